@@ -1,0 +1,113 @@
+"""Breadth-first and depth-first search. Each returns the cells of a path, and may add events to a trace."""
+
+from collections import deque
+
+from .._codes import DEAD_END, ENTERED, STEPS, Cell
+from .grid import TIE_ORDER, Grid
+
+Trace = list[tuple[int, int]] | None
+NOWHERE = 0  # the parent of an end point; cell 0 lies in the margin
+
+
+def trail(parents: dict[int, int], cell: int) -> list[int]:
+    cells = []
+    while cell != NOWHERE:
+        cells.append(cell)
+        cell = parents[cell]
+    return cells
+
+
+def flood_order(grid: Grid, starts: list[int], goals: set[int]) -> dict[int, int]:
+    """The parent of each cell that a breadth-first search enters, in order, up to the first goal."""
+    parents = {}
+    for start in starts:
+        parents[start] = NOWHERE
+        if start in goals:
+            return parents
+    moves, choices, frontier = grid.moves, grid.choices, deque(parents)
+    while frontier:
+        cell = frontier.popleft()
+        for _, offset in choices[moves[cell]]:
+            neighbour = cell + offset
+            if neighbour not in parents:
+                parents[neighbour] = cell
+                if neighbour in goals:
+                    return parents
+                frontier.append(neighbour)
+    return parents
+
+
+def bfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace) -> list[int]:
+    parents = flood_order(grid, starts, set(goals))
+    if trace is not None:
+        trace += ((cell, ENTERED) for cell in parents)
+    last = next(reversed(parents))
+    return trail(parents, last)[::-1] if last in goals else []
+
+
+def bibfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace) -> list[int]:
+    parents = [dict.fromkeys(starts, NOWHERE), dict.fromkeys(goals, NOWHERE)]
+    frontiers = [list(side) for side in parents]
+    met = next((cell for cell in starts if cell in parents[1]), NOWHERE)
+    moves, choices, side = grid.moves, grid.choices, 0
+    if trace is not None:
+        trace += ((cell, ENTERED) for cell in parents[0] | parents[1])
+    while not met and frontiers[side]:
+        mine, theirs, level = parents[side], parents[1 - side], []
+        for cell in frontiers[side]:
+            for _, offset in choices[moves[cell]]:
+                neighbour = cell + offset
+                if neighbour not in mine:
+                    mine[neighbour] = cell
+                    if neighbour in theirs:
+                        met = met or neighbour
+                    else:
+                        level.append(neighbour)
+        if trace is not None:
+            trace += ((cell, ENTERED) for cell in level)
+        frontiers[side], side = level, 1 - side
+    return trail(parents[0], met)[::-1] + trail(parents[1], met)[1:]
+
+
+def squared_distance(a: Cell, b: Cell) -> int:
+    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
+
+
+def _order_by_goal(point: Cell, targets: list[Cell]) -> list[int]:
+    target = min(targets, key=lambda each: squared_distance(each, point))
+    gap = target[0] - point[0], target[1] - point[1]
+    return sorted(TIE_ORDER, key=lambda direction: squared_distance(STEPS[direction], gap))
+
+
+def dfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace, order: bytes, both_ends: bool) -> list[int]:
+    parents: list[dict[int, int]] = [{}, {} if both_ends else dict.fromkeys(goals, NOWHERE)]
+    stacks = [[(cell, NOWHERE) for cell in reversed(ends)] for ends in (starts, goals)]
+    targets = [[grid.point(cell) for cell in ends] for ends in (goals, starts)]
+    tips, side, taking_turns = [NOWHERE, NOWHERE], 0, both_ends
+
+    def back_out(fork: int) -> None:
+        while trace is not None and tips[side] != fork:
+            trace.append((tips[side], DEAD_END))
+            tips[side] = parents[side][tips[side]]
+
+    while True:
+        if not stacks[side]:
+            back_out(NOWHERE)
+            if not taking_turns or len(targets[side]) == 1:
+                return []
+            side, taking_turns = 1 - side, False  # this side may have passed an end that the other has yet to try
+            continue
+        cell, parent = stacks[side].pop()
+        if cell in parents[side]:
+            continue
+        back_out(parent)
+        parents[side][cell], tips[side] = parent, cell
+        met = cell in parents[1 - side]
+        if trace is not None and not (met and both_ends):
+            trace.append((cell, ENTERED))
+        if met:
+            return trail(parents[0], cell)[::-1] + trail(parents[1], cell)[1:]
+        for direction in reversed(order or _order_by_goal(grid.point(cell), targets[side])):
+            if grid.moves[cell] >> direction & 1 and cell + grid.offsets[direction] not in parents[side]:
+                stacks[side].append((cell + grid.offsets[direction], cell))
+        side ^= taking_turns

@@ -1,0 +1,40 @@
+"""The link between a robot map's cells and the world."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._codes import Cell
+from ._errors import EndpointError
+
+
+@dataclass(frozen=True)
+class Frame:
+    """`origin` is the (x, y, yaw) of the map's lower left corner; `resolution` is metres per cell."""
+
+    resolution: float
+    origin: tuple[float, float, float]
+    shape: Cell
+
+    def to_cell(self, x: float, y: float) -> Cell:
+        """The cell that holds a point given in metres."""
+        left, bottom, yaw = self.origin
+        along = ((x - left) * math.cos(yaw) + (y - bottom) * math.sin(yaw)) / self.resolution
+        up = ((y - bottom) * math.cos(yaw) - (x - left) * math.sin(yaw)) / self.resolution
+        along, up = round(along, 9), round(up, 9)  # 0.15 / 0.05 is a shade under 3
+        if not (0 <= up < self.shape[0] and 0 <= along < self.shape[1]):
+            height, width = (side * self.resolution for side in self.shape)
+            raise EndpointError(f"point {x, y} is off the map, which spans {width:g} x {height:g} m from {left, bottom}")
+        return self.shape[0] - 1 - int(up), int(along)
+
+    def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
+        """The (x, y) in metres of the centre of a cell, or of each in an array."""
+        given = np.asarray(cells, np.float64)
+        if given.shape[-1:] != (2,):
+            raise EndpointError(f"cells has shape {given.shape}; it must be a (row, col) or an array of them")
+        left, bottom, yaw = self.origin
+        along, up = (given[..., 1] + 0.5) * self.resolution, (self.shape[0] - 0.5 - given[..., 0]) * self.resolution
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        return np.stack([left + along * cos - up * sin, bottom + along * sin + up * cos], axis=-1)

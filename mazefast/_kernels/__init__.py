@@ -1,0 +1,1 @@
+"""The compiled back end: one extension module, `core`, built from one include file per algorithm."""

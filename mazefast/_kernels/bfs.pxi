@@ -1,0 +1,146 @@
+# Breadth-first search, from one end or both.
+#
+# Both ends share one queue, so their levels alternate, and the first meeting is a shortest path.
+# The queue is a plain array whose live part moves back to the front between batches.
+
+cdef enum:
+    LONGEST_BATCH = 4096
+
+cdef enum Purpose:
+    ONE_END, BOTH_ENDS, DISTANCES, NEAREST_CELL
+
+cdef uint8_t[4] BFS_ORDER = [EAST, SOUTH, WEST, NORTH]
+
+
+cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
+    cdef Stack* queue = &s.frontiers[0]
+    cdef int64_t i, head = 0, batch = 64
+    cdef int found
+    cdef Fan fan
+    make_fan(&fan, s.bitmap.stride, BFS_ORDER)
+    for i in range(s.starts.count):
+        push(queue, end_entry(s, s.starts.at[i], START_SIDE))
+    if purpose == ONE_END:
+        mark_goals(s)
+    elif purpose == BOTH_ENDS:
+        for i in range(s.goals.count):
+            push(queue, end_entry(s, s.goals.at[i], GOAL_SIDE))
+    while head < queue.size:
+        if head >= queue.size - head:
+            queue.size -= head
+            memmove(queue.data, queue.data + head, queue.size * sizeof(int64_t))
+            head = 0
+            if purpose == BOTH_ENDS and not holds_both_sides(queue):
+                break
+        reserve(queue, 8 * batch)
+        if s.marks.wide or s.tracing or purpose >= DISTANCES:
+            found = expand_watching(s, &fan, &head, batch, purpose)
+        else:
+            found = expand(s, &fan, &head, batch)
+        if found:
+            if purpose == ONE_END:
+                record(s, queue.data[head] >> MARK_BITS, ENTERED)
+            return join(s, queue.data[head])
+        beat(&s.pulse, batch)
+        batch = min(2 * batch, LONGEST_BATCH)
+    return 0
+
+
+cdef int expand(Search* s, const Fan* fan, int64_t* position, int64_t batch) except -1 nogil:
+    """Take up to `batch` entries; stop at one that meets the other side. In corridors no branch here is a guess."""
+    cdef Stack* queue = &s.frontiers[0]
+    cdef Bitmap bitmap = s.bitmap
+    cdef Marks marks = s.marks
+    cdef int64_t* head = queue.data + position[0]
+    cdef int64_t* tail = queue.data + queue.size
+    cdef int64_t* stop = head + batch
+    cdef int64_t entry, cell, i
+    cdef int seen
+    marks.wide = False
+    while head != tail and head != stop:
+        entry = head[0]
+        cell = entry >> MARK_BITS
+        seen = mark_at(marks, cell)
+        if not seen:
+            add_mark(marks, cell, entry & MARK_MASK)
+            tail = fan_out(fan, tail, entry, straight_moves(bitmap, cell) & ONWARD[entry & MARK_MASK])
+        elif (seen ^ entry) & 1:
+            break
+        head += 1
+    if s.touched.size < s.touch_limit:
+        try_touching(s, queue.data + position[0], head)
+    position[0], queue.size = head - queue.data, tail - queue.data
+    return head != tail and head != stop
+
+
+cdef int try_touching(Search* s, const int64_t* entry, const int64_t* end) except -1 nogil:
+    while entry != end:
+        touch(s, entry[0] >> MARK_BITS)
+        entry += 1
+    return 0
+
+
+cdef int expand_watching(Search* s, const Fan* fan, int64_t* head, int64_t batch, Purpose purpose) except -1 nogil:
+    """`expand` with all the extras: diagonals, a trace, distances, or the cell nearest a goal."""
+    cdef Stack* queue = &s.frontiers[0]
+    cdef Bitmap bitmap = s.bitmap
+    cdef Marks marks = s.marks
+    cdef int64_t* entries = queue.data
+    cdef int64_t* tail = entries + queue.size
+    cdef int64_t i = head[0], stop = i + batch, cell, neighbour
+    cdef int mark, seen, direction
+    cdef unsigned moves
+    cdef double distance
+    while entries + i != tail and i != stop:
+        cell, mark = entries[i] >> MARK_BITS, entries[i] & MARK_MASK
+        seen = mark_at(marks, cell)
+        if seen and (seen ^ mark) & 1:
+            break
+        i += 1
+        if seen:
+            continue
+        if purpose == DISTANCES:
+            distance = 0 if mark < FIRST_STEP else distance_at(s, cell - s.offsets[direction_of(mark)]) + 1
+            if distance > s.limit:
+                continue
+            set_distance(s, cell, distance)
+        else:
+            touch(s, cell)
+            record(s, cell, ENTERED)
+            if purpose == NEAREST_CELL:
+                keep_if_nearer(s, point_of(bitmap, cell))
+        add_mark(marks, cell, mark)
+        moves = legal_moves(bitmap, cell, s.rule) & ONWARD[mark]
+        tail = fan_out(fan, tail, entries[i - 1], moves & 15)
+        moves &= ~15
+        while moves:
+            direction = lowest_bit(moves)
+            moves &= moves - 1
+            neighbour = cell + s.offsets[direction]
+            tail[0] = entry_for(neighbour, direction, mark & 1)
+            tail += 1
+    head[0], queue.size = i, tail - entries
+    return entries + i != tail and i != stop
+
+
+cdef bint holds_both_sides(const Stack* queue) noexcept nogil:
+    """Once one side has run dry without a meeting there is no path, however far the other could go."""
+    cdef int64_t i
+    for i in range(1, queue.size):
+        if (queue.data[i] ^ queue.data[0]) & 1:
+            return True
+    return False
+
+
+cdef int keep_if_nearer(Search* s, Point point) except -1 nogil:
+    """Keep in `first` the point nearest to any goal, and in `limit` the square of that distance."""
+    cdef Point in_box
+    cdef double squared
+    in_box.row = min(max(point.row, s.low_goal.row), s.high_goal.row)
+    in_box.col = min(max(point.col, s.low_goal.col), s.high_goal.col)
+    if squared_distance(point, in_box) < s.limit:
+        squared = <double>squared_distance(point, nearest_of(s.goals, point))
+        if squared < s.limit:
+            s.first, s.limit = point, squared
+        beat(&s.pulse, s.goals.count)
+    return 0

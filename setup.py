@@ -1,0 +1,73 @@
+"""Builds the optional extension. Everything else is in pyproject.toml.
+
+MAZEFAST_BACKEND=auto|c|python   whether a failed build is tolerated, is fatal, or is not tried
+MAZEFAST_CHECKED=1               bounds checks, AddressSanitizer and UBSan
+MAZEFAST_PORTABLE=1              plain C in place of every intrinsic
+"""
+
+import os
+import sysconfig
+from glob import glob
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+BACKEND = "c" if os.environ.get("CIBUILDWHEEL") == "1" else os.environ.get("MAZEFAST_BACKEND") or "auto"
+CHECKED = os.environ.get("MAZEFAST_CHECKED") == "1"
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+if BACKEND not in ("auto", "c", "python"):
+    raise SystemExit(f"MAZEFAST_BACKEND is {BACKEND!r}; it must be auto, c or python")
+
+
+class BuildKernels(build_ext):
+    """Gives flags per compiler, because CFLAGS would replace Python's own."""
+
+    def build_extension(self, ext: Extension) -> None:
+        if self.compiler.compiler_type == "msvc":
+            ext.extra_compile_args = ["/O2"]
+        elif CHECKED:
+            ext.extra_compile_args = ["-O1", "-g", "-fno-wrapv", *SANITIZERS]
+            ext.extra_link_args = SANITIZERS
+        else:  # no fused multiply-add, so that sums of costs round alike on every processor
+            ext.extra_compile_args = ["-O3", "-g0", "-ffp-contract=off"]
+        super().build_extension(ext)
+
+
+def extensions() -> list[Extension]:
+    if BACKEND == "python":
+        return []
+    from Cython.Build import cythonize
+
+    macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
+    if os.environ.get("MAZEFAST_PORTABLE") == "1":
+        macros.append(("MAZEFAST_PORTABLE", "1"))
+    core = Extension(
+        "mazefast._kernels.core",
+        ["mazefast/_kernels/core.pyx"],
+        include_dirs=["mazefast/_kernels"],
+        depends=glob("mazefast/_kernels/*.h"),
+        define_macros=macros,
+        py_limited_api=STABLE_ABI,
+    )
+    directives = {
+        "language_level": 3,
+        "boundscheck": CHECKED,
+        "initializedcheck": CHECKED,
+        "wraparound": False,
+        "cdivision": True,
+        "auto_pickle": False,
+        "freethreading_compatible": True,
+    }
+    built: list[Extension] = cythonize([core], build_dir="build", compiler_directives=directives, force=True)
+    for extension in built:
+        extension.optional = BACKEND == "auto"  # cythonize drops it if it is set earlier
+    return built
+
+
+setup(
+    ext_modules=extensions(),
+    cmdclass={"build_ext": BuildKernels},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI and BACKEND != "python" else {},
+)

@@ -1,0 +1,202 @@
+"""One maze asked many times: the index, edits, threads and pickles."""
+
+import copy
+import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import oracle
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+import mazefast
+from mazefast import Maze, MazeError
+
+
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+def test_prepared_answers(diagonal, backend):
+    for seed in range(100 if backend == "c" else 8):
+        rng = np.random.default_rng(seed)
+        grid = mazefast.generate(9, 14, seed=seed, loops=0.5).walls if seed % 5 == 0 else oracle.random_grid(rng)
+        maze = Maze(grid, diagonal=diagonal)
+        assert maze.prepare() is maze
+        for _ in range(5):
+            start, goal = oracle.open_cells(rng, grid, 2)
+            solution = maze.solve(start, goal)
+            oracle.check(solution, grid, start, goal, diagonal)
+            assert solution.method == "index" or backend == "python"
+        starts, goals = oracle.open_cells(rng, grid, 3), oracle.open_cells(rng, grid, 2)
+        oracle.check(maze.solve(starts, goals), grid, starts, goals, diagonal)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+def test_prepared_equals_unprepared_on_larger_maps(diagonal):
+    rng = np.random.default_rng(3)
+    for density in (0.005, 0.1, 0.35):
+        grid = rng.random((90, 140)) < density
+        starts, goals = oracle.open_cells(rng, grid, 400), oracle.open_cells(rng, grid, 400)
+        maze = Maze(grid, diagonal=diagonal)
+        assert np.array_equal(maze.solve_many(starts, goals).cost, maze.prepare().solve_many(starts, goals).cost)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("bound", ["MOST_CORNERS", "INDEX_WORK"])
+def test_an_index_past_its_bounds_is_left_unbuilt(bound, monkeypatch):
+    monkeypatch.setattr(mazefast._maze, bound, 10)
+    maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
+    assert maze.solve().method != "index"
+    oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
+
+
+class EditsAndQueries(RuleBasedStateMachine):
+    cells = st.tuples(st.integers(0, 10), st.integers(0, 16))
+    boxes = st.builds(lambda at, size: np.s_[at[0] : at[0] + size, at[1] : at[1] + 2 * size], cells, st.integers(0, 4))
+    masks = st.integers(0, 99).map(lambda seed: np.random.default_rng(seed).random((11, 17)) < 0.1)
+
+    @initialize(seed=st.integers(0, 99), diagonal=st.sampled_from(oracle.RULES))
+    def begin(self, seed, diagonal):
+        self.rng = np.random.default_rng(seed)
+        self.grid = mazefast.generate(5, 8, seed=seed).walls.copy() if seed % 2 else self.rng.random((11, 17)) < 0.2
+        self.cost, self.diagonal = None, diagonal
+        self.maze = Maze(self.grid, diagonal=diagonal)
+
+    @rule(where=cells | boxes | masks, wall=st.booleans())
+    def edit_walls(self, where, wall):
+        if not wall and self.cost is not None and np.isinf(self.cost[where]).any():
+            with pytest.raises(MazeError, match="costs inf"):
+                self.maze.update(where, wall=wall)
+        else:
+            self.maze.update(where, wall=wall)
+            self.grid[where] = wall
+
+    @rule(where=cells | boxes | masks, cost=st.sampled_from([0, 0.25, 3, 5000, np.inf]), rarely=st.integers(0, 3))
+    def edit_costs(self, where, cost, rarely):
+        if self.grid[where].size and (rarely == 3 or self.cost is not None):
+            self.maze.update(where, cost=cost)
+            self.cost = np.ones(self.grid.shape) if self.cost is None else self.cost
+            self.cost[where] = cost
+
+    @rule()
+    def prepare(self):
+        self.maze.prepare()
+
+    @rule()
+    def travel(self):
+        self.maze = pickle.loads(pickle.dumps(self.maze))
+
+    @rule(method=st.sampled_from(["auto", "auto", "astar", "dijkstra"]))
+    def query(self, method):
+        walls = oracle.blocked(self.grid, self.cost)
+        assert np.array_equal(self.maze.walls, walls)
+        for _ in range(3 * (not walls.all())):
+            ends = oracle.open_cells(self.rng, walls, 2)
+            oracle.check(self.maze.solve(*ends, method=method), self.grid, *ends, self.diagonal, self.cost)
+
+
+def test_edits_preparation_and_queries_in_any_order():
+    run_state_machine_as_test(EditsAndQueries, settings=settings(max_examples=60, stateful_step_count=25))
+
+
+def test_an_edit_takes_arrays_strides_and_single_rows():
+    maze, expected = Maze(np.zeros((6, 20))), np.zeros((6, 20), bool)
+    for where, wall in [(np.s_[1:6:2, 3:19:5], True), (np.s_[2, 7:10], [1, 0, 1]), (np.s_[4:, :2], np.eye(2))]:
+        maze.update(where, wall=wall)
+        expected[where] = wall
+        assert np.array_equal(maze.walls, expected)
+    maze.update(expected, cost=np.arange(120).reshape(6, 20))
+    assert np.array_equal(maze.cost, np.where(expected, np.arange(120).reshape(6, 20), 1))
+
+
+@pytest.mark.parametrize(
+    ("where", "change", "message"),
+    [
+        ((0, 0), {}, "wall=, cost="),
+        ((5, 0), {"wall": True}, "outside"),
+        ((-1, 0), {"wall": True}, "negative"),
+        (np.s_[-1:, :], {"wall": True}, "negative"),
+        (np.ones((2, 2), bool), {"wall": True}, r"shape \(3, 4\)"),
+        ([(0, 0), (1, 1)], {"wall": True}, "mask of bools"),
+        ((1, 2), {"wall": True, "cost": np.nan}, r"\(1, 2\) is NaN"),
+        (np.s_[1:, 1:3], {"cost": [1, -1]}, r"\(1, 2\) is -1"),
+        (np.s_[1:, 1:3], {"cost": [1, 2, 3]}, r"shape \(3,\).*\(2, 2\)"),
+        ((1, 2), {"wall": "yes"}, "must be a number"),
+    ],
+)
+def test_a_refused_edit_changes_nothing(where, change, message):
+    maze = Maze(np.zeros((3, 4)))
+    solution = maze.solve((0, 0), (2, 3))
+    with pytest.raises(MazeError, match=message):
+        maze.update(where, **change)
+    assert not maze.walls.any() and maze.cost is None and solution.marked().max() == 2
+
+
+def test_earlier_results_keep_their_answers_or_say_they_are_stale():
+    maze = Maze(np.zeros((1, 4)))
+    solution, field, walls = maze.solve((0, 0), (0, 3)), maze.field((0, 3)), maze.walls
+    maze.update((0, 1), wall=True)
+    assert solution.steps == 3 and not walls.any() and not maze.solve((0, 0), (0, 3))
+    assert field.distance[0, 0] == 3 and field.direction[0, 0].tolist() == [0, 1] and field.path_from((0, 1)).steps == 2
+    for stale in (solution.marked, solution.waypoints, pickle.loads(pickle.dumps(solution)).marked):
+        with pytest.raises(MazeError, match="stale"):
+            stale()
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_queries_during_edits_see_one_map_or_the_other(diagonal, backend):
+    side = 200 if backend == "c" else 20
+    grids = np.zeros((2, side, side), bool)
+    grids[:, side // 2] = True
+    grids[0, side // 2, 1] = grids[1, side // 2, -1] = False
+    ends = (0, 0), (side - 1, 0)
+    allowed = {round(oracle.cheapest(grid, *ends, diagonal), 6) for grid in grids}
+    maze, done = Maze(grids[0], diagonal=diagonal), threading.Event()
+
+    def edit():
+        turn = 0
+        while not done.wait(0.0001):
+            turn += 1
+            maze.update(np.s_[:, :], wall=grids[turn % 2])
+            if turn % 3 == 0:
+                maze.prepare()
+        return turn
+
+    def ask(number):
+        return round(maze.solve(*ends, method=["auto", "astar", "dijkstra"][number % 3]).cost, 6)
+
+    with ThreadPoolExecutor(4) as pool:
+        editor = pool.submit(edit)
+        try:
+            answers = set(pool.map(ask, range(600)))
+        finally:
+            done.set()
+    assert answers <= allowed and editor.result() > 0
+
+
+def test_many_threads_share_a_maze():
+    rng = np.random.default_rng(0)
+    grid = oracle.random_grid(rng, (40, 50))
+    maze, pairs = Maze(grid, diagonal=True), [oracle.open_cells(rng, grid, 2) for _ in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        paths = list(pool.map(lambda pair: maze.solve(*pair).path.tolist(), pairs))
+    assert paths == [mazefast.solve(grid, *pair, diagonal=True).path.tolist() for pair in pairs]
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
+def test_results_pickle(duplicate):
+    rng = np.random.default_rng(0)
+    grid = mazefast.generate(5, 6, seed=1, loops=1).walls
+    maze = Maze(grid, cost=rng.uniform(1, 2, grid.shape), diagonal="cut", start=(1, 1), goal=[(9, 11), (9, 1)])
+    twin = duplicate(maze)
+    assert (twin.start, twin.goal, twin.diagonal) == (maze.start, maze.goal, "cut")
+    assert np.array_equal(twin.walls, maze.walls) and np.array_equal(twin.cost, maze.cost)
+    for solution in (maze.solve(trace=True), mazefast.solve(grid, (1, 1), (9, 11))):
+        assert np.array_equal(duplicate(solution).marked(), solution.marked())
+    field = maze.field(maze.goal)
+    for name in ("distance", "nearest", "direction"):
+        assert np.array_equal(getattr(duplicate(field), name), getattr(field, name))
+    assert duplicate(field).path_from((1, 1)).cost == pytest.approx(maze.solve().cost)
+    assert duplicate(maze.solve_many([(1, 1), (3, 3)], (9, 1)))[1].cost == maze.solve((3, 3), (9, 1)).cost
