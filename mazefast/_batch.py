@@ -39,7 +39,9 @@ def solve_batch(
     first, last = check_cells(starts, "starts", terrain), check_cells(goals, "goals", terrain)
     if len(first) != len(last):
         if np.ndim(starts if len(first) == 1 else goals) != 1 or 1 not in (len(first), len(last)):
-            raise EndpointError(f"there are {len(first)} starts but {len(last)} goals; give as many of each, or one cell")
+            raise EndpointError(
+                f"there are {len(first)} starts but {len(last)} goals; give as many of each, or one cell"
+            )
         first, last = (each.copy() for each in np.broadcast_arrays(first, last))
     cancelled = bytearray(1)
 

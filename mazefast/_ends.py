@@ -67,7 +67,9 @@ def _inside(value: Any, name: str, shape: Cell) -> Path:
     if given.shape in ((0,), (0, 2)):
         return np.empty((0, 2), np.int32)
     if given.dtype.kind not in "iuf" or given.ndim not in (1, 2) or given.shape[-1] != 2:
-        raise EndpointError(f"{name} is {_first_odd(value)}; it must be a (row, col) of whole numbers, or a list of them")
+        raise EndpointError(
+            f"{name} is {_first_odd(value)}; it must be a (row, col) of whole numbers, or a list of them"
+        )
     cells = given.reshape(-1, 2)
     for bad in (cells != np.trunc(cells) if cells.dtype.kind == "f" else None, (cells < 0) | (cells >= shape)):
         if bad is not None and bad.any():
@@ -144,10 +146,12 @@ def from_openings(terrain: Terrain, start: Ends | None, goal: Ends | None) -> tu
     return free[0] if start is None else start, free[-1] if goal is None else goal
 
 
-def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None) -> EndpointError:
+def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, openings: int | None) -> EndpointError:
+    """`openings` is how many a picture's reader counted, if the maze came from one."""
     missing = [name for name, ends in (("start", start), ("goal", goal)) if ends is None]
-    gaps = find_openings(terrain)
-    wall = "no outer wall" if gaps is None else f"{len(gaps)} opening{'s' * (len(gaps) != 1)} in its outer wall"
+    if openings is None and (gaps := find_openings(terrain)) is not None:
+        openings = len(gaps)
+    wall = "no outer wall" if openings is None else f"{openings} opening{'s' * (openings != 1)} in its outer wall"
     return EndpointError(
         f"the maze marks no {' or '.join(missing)} and has {wall}; give a {' and a '.join(missing)} as (row, col)"
     )

@@ -26,7 +26,9 @@ class Frame:
         along, up = round(along, 9), round(up, 9)  # 0.15 / 0.05 is a shade under 3
         if not (0 <= up < self.shape[0] and 0 <= along < self.shape[1]):
             height, width = (side * self.resolution for side in self.shape)
-            raise EndpointError(f"point {x, y} is off the map, which spans {width:g} x {height:g} m from {left, bottom}")
+            raise EndpointError(
+                f"point {x, y} is off the map, which spans {width:g} x {height:g} m from {left, bottom}"
+            )
         return self.shape[0] - 1 - int(up), int(along)
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:

@@ -42,8 +42,11 @@ class Maze:
     __module__ = "mazefast"
 
     _frame: Frame | None = None
-    _reading = ""  # how a reader understood its file, for the command's summary
-    _picture: NDArray[np.uint8] | None = None  # the RGB pixels it was read from, to draw a route on
+    # What a reader saw in its file, for summaries and errors
+    _reading = ""
+    _ends_from = "marks"
+    _openings: int | None = None
+    _picture: NDArray[np.uint8] | None = None  # the pixels it was read from, to draw a route on
 
     def __init__(
         self,
@@ -60,6 +63,7 @@ class Maze:
             rule = grid._rule if diagonal is None else check_rule(diagonal)
             terrain = grid._steady(lambda theirs: build_terrain(theirs, grid.cost if cost is None else cost, rule))
             self._start, self._goal, self._frame, self._picture = grid._start, grid._goal, grid._frame, grid._picture
+            self._openings = grid._openings
         else:
             rule = check_rule(diagonal)
             terrain = build_terrain(grid, cost, rule)
@@ -192,7 +196,7 @@ class Maze:
         if start is None or goal is None:
             start, goal = from_openings(terrain, start, goal)
         if start is None or goal is None:
-            raise missing_ends(terrain, start, goal)
+            raise missing_ends(terrain, start, goal, self._openings)
         return start, goal
 
     def solve_many(

@@ -82,7 +82,16 @@ class Solution:
         return f"<Solution: {outcome}{self.steps} steps, cost {self.cost:.10g}, by {self.method}>"
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Solution, (self.found, self._path, self.cost, self.method, self.trace, self.maze, self._edits, self._ends)
+        return Solution, (
+            self.found,
+            self._path,
+            self.cost,
+            self.method,
+            self.trace,
+            self.maze,
+            self._edits,
+            self._ends,
+        )
 
     def _check_fresh(self) -> None:
         if self.maze._edits != self._edits:

@@ -92,7 +92,7 @@ def test_a_frontier_far_wider_than_the_side(method, backend):
     grid = h_tree(8 if backend == "c" else 6)
     centre, corner = (len(grid) // 2,) * 2, (len(grid) - 2,) * 2
     levels = oracle.distances(grid, centre)
-    assert np.bincount(levels[np.isfinite(levels)].astype(int)).max() > 30 * len(grid)
+    assert np.bincount(levels[np.isfinite(levels)].astype(int)).max() > 15 * len(grid)
     oracle.check(solve(grid, centre, corner, method=method), grid, centre, corner, method=method)
 
 

@@ -27,7 +27,9 @@ def search_many(
 ) -> tuple[NDArray[np.float64], NDArray[np.int64], Path, int]:
     """Each pair's cost and number of cells, all their paths end to end, and the method that ran."""
 
-def solve_small(grid: NDArray[Any], start: object, goal: object) -> tuple[Path, tuple[bytes, int, int, Cell, Cell]] | None:
+def solve_small(
+    grid: NDArray[Any], start: object, goal: object
+) -> tuple[Path, tuple[bytes, int, int, Cell, Cell]] | None:
     """A whole plain query on a tiny grid of bytes: the path, and what makes its maze. None if anything is unusual."""
 
 def build_index(terrain: Terrain, most_corners: int, budget: int) -> Index | None:

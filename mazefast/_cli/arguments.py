@@ -1,0 +1,75 @@
+"""The command's grammar."""
+
+import argparse
+import re
+from typing import Any, NoReturn
+
+from .._backend import backend
+from .._codes import Cell
+from .._errors import MazeError
+from .._generate import GENERATORS
+from .._save import SUFFIXES
+from .._validate import DEFAULT_ORDER, METHOD_CODES
+from . import commands
+from .check import check
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)  # so that a new flag never breaks a shortened old one
+        self._negative_number_matcher = re.compile(r"-[0-9.]")  # -1,0 is a value, to be refused for what it is
+
+    def error(self, message: str) -> NoReturn:
+        raise MazeError(f"{message}; see '{self.prog} --help'")
+
+
+def _cell(text: str) -> Cell:
+    match = re.fullmatch(r"\(? *(-?[0-9]{1,18}) *, *(-?[0-9]{1,18}) *\)?", text)
+    if match is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers")
+    return int(match[1]), int(match[2])
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="mazefast",
+        description="Solve, generate and play mazes.",
+        epilog=f"Exit status: 0 solved, 1 no path or a failed check, 2 bad input. Back end: {backend()}.",
+    )
+    command = top.add_subparsers(required=True, metavar="COMMAND").add_parser
+    output = f"write to this file: {' '.join(SUFFIXES)}"
+
+    solve = command("solve", help="find the way through a maze")
+    solve.set_defaults(run=commands.solve)
+    add = solve.add_argument
+    add("file", metavar="FILE", help="text, a picture, .npy, a Moving AI map or a ROS map; - for standard input")
+    add("--start", type=_cell, action="append", metavar="R,C", help="row and column, from 0; may be repeated")
+    add("--goal", type=_cell, action="append", metavar="R,C", help="likewise; both default to the marks or openings")
+    add("--method", default="auto", metavar="M", help=", ".join(METHOD_CODES))
+    add("--order", default=DEFAULT_ORDER, metavar="O", help="for dfs and bidfs: N, E, S and W in some order, or goal")
+    add("--diagonal", action="store_const", const=True, help="allow diagonal steps, never past a wall's corner")
+    add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
+    add("--wall", metavar="CHARS", help="the symbols that are walls in text")
+    add("--threshold", type=float, metavar="N", help="the grey level, 0 to 255, below which a pixel is dark")
+    add("--radius", type=float, metavar="R", help="keep this far from walls: metres on a ROS map, else cells")
+    add("-o", "--output", metavar="OUT", help=output)
+    add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
+
+    generate = command("generate", help="make a maze")
+    generate.set_defaults(run=commands.generate)
+    add = generate.add_argument
+    add("size", metavar="ROWSxCOLS", help="in rooms, such as 10x30")
+    add("--method", default="dfs", metavar="M", help=", ".join(GENERATORS))
+    add("--seed", type=int, metavar="N", help="the same seed gives the same maze")
+    add("--loops", type=float, default=0.0, metavar="P", help="the share of dead ends to open, 0 to 1")
+    add("-o", "--output", metavar="OUT", help=output)
+
+    play = command("play", help="play a maze in the browser")
+    play.set_defaults(run=commands.play)
+    play.add_argument("maze", nargs="?", default="12x16", metavar="FILE | ROWSxCOLS", help="by default, a new 12x16")
+    play.add_argument("-o", "--output", metavar="OUT.html", help="write the page here, and do not open it")
+
+    checker = command("check", help="compare with a Moving AI scenario file's published lengths")
+    checker.set_defaults(run=check)
+    checker.add_argument("file", metavar="FILE.scen", help="its maps must lie beside it")
+    return top

@@ -1,0 +1,66 @@
+"""`mazefast check`: solves a Moving AI scenario file and compares with its published lengths."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from .._ends import check_ends
+from .._errors import EndpointError, FormatError
+from .._formats import load
+from .._formats.movingai import Scenario, read_scenarios
+from .._maze import Maze
+
+T = TypeVar("T")
+TOLERANCE = 0.01  # some files give only two decimals
+BATCH = 250
+MOST_LISTED = 20
+
+
+def check(options: Namespace) -> int:
+    path = Path(options.file)
+    by_map: dict[str, list[Scenario]] = {}
+    for scenario in read_scenarios(sys.stdin.buffer if options.file == "-" else path):
+        by_map.setdefault(scenario.map_name, []).append(scenario)
+    batches = []
+    for name, scenarios in by_map.items():
+        maze = _map_for(path, name, scenarios)
+        batches += [(maze, scenarios[first : first + BATCH]) for first in range(0, len(scenarios), BATCH)]
+    wrong, count, seconds = [], 0, 0.0
+    for maze, batch in _with_progress(batches):
+        began = time.perf_counter()
+        costs = maze.solve_many([each.start for each in batch], [each.goal for each in batch], paths=False).cost
+        seconds += time.perf_counter() - began
+        count += len(batch)
+        wrong += [pair for pair in zip(batch, costs, strict=True) if not abs(pair[0].length - pair[1]) <= TOLERANCE]
+    for scenario, cost in wrong[:MOST_LISTED]:
+        print(f"line {scenario.line}: {scenario.start} to {scenario.goal} costs {cost:.4f}, not {scenario.length:.4f}")
+    print(f"{count} scenarios, {len(wrong)} mismatches, mean time {1000 * seconds / count:.3f} ms")
+    return 1 if wrong else 0
+
+
+def _map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
+    maze = load(path.parent / name)
+    for each in scenarios:
+        if each.shape != maze.shape:
+            (height, width), (rows, cols) = each.shape, maze.shape
+            raise FormatError(f"{path}: line {each.line} says {name} is {width} x {height}, but it is {cols} x {rows}")
+        try:
+            check_ends(each.start, "start", maze._terrain)
+            check_ends(each.goal, "goal", maze._terrain)
+        except EndpointError as error:
+            raise FormatError(f"{path}: line {each.line}: {error}") from None
+    return maze
+
+
+def _with_progress(batches: list[T]) -> Iterable[T]:
+    if not sys.stderr.isatty():
+        return batches
+    try:
+        from tqdm import tqdm
+    except ImportError:
+        print("mazefast: a progress bar needs tqdm, from the extra mazefast[all]", file=sys.stderr)
+        return batches
+    return tqdm(batches, unit="batch", leave=False)

@@ -1,0 +1,1 @@
+"""Mazes and solutions as text, pictures and pages."""
