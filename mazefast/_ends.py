@@ -110,28 +110,31 @@ def as_public(ends: Ends | None) -> Cell | list[Cell] | None:
     return [(row, col) for row, col in ends.tolist()] if isinstance(ends, np.ndarray) else ends
 
 
-def border_cells(rows: int, cols: int) -> Path:
-    """The outermost cells, clockwise from (0, 0)."""
-    down, across = np.arange(rows, dtype=np.int32), np.arange(cols, dtype=np.int32)
-    sides: list[tuple[Any, Any]] = [(0, across), (down[1:], cols - 1)]
-    if min(rows, cols) > 1:
-        sides += [(rows - 1, across[-2::-1]), (down[-2:0:-1], 0)]
-    return np.concatenate([np.stack(np.broadcast_arrays(*side), axis=1) for side in sides]).astype(np.int32)
-
-
 def find_openings(terrain: Terrain) -> list[Path] | None:
     """The gaps in the outer wall, in reading order; None if the border is not mostly wall."""
     rows, cols = terrain.layout.shape
-    border = border_cells(rows, cols)
-    is_open = terrain.layout.at(terrain.bits, border[:, 0], border[:, 1])
+    down, across = np.arange(rows, dtype=np.int32), np.arange(cols, dtype=np.int32)
+    clockwise: list[tuple[Any, Any]] = [(0, across), (down[1:], cols - 1)]
+    if min(rows, cols) > 1:
+        clockwise += [(rows - 1, across[-2::-1]), (down[-2:0:-1], 0)]
+    sides = [np.stack(np.broadcast_arrays(*side), axis=1).astype(np.int32) for side in clockwise]
+    open_sides = [terrain.layout.at(terrain.bits, *side.T) for side in sides]
+    border, is_open = np.concatenate(sides), np.concatenate(open_sides)
     if 2 * is_open.sum() > len(border):
         return None
+    # A side that is riddled with gaps has had its wall cropped off, and the grid's edge stands in for it.
+    cropped = [len(_runs(side)) > 4 and side.mean() > 0.2 for side in open_sides]
+    if sum(cropped) <= 2:
+        is_open = np.concatenate([side & (not gone) for side, gone in zip(open_sides, cropped, strict=True)])
     if min(rows, cols) > 1:  # begin at a wall, so that no gap is split
         first = int(is_open.argmin())
         border, is_open = np.roll(border, -first, axis=0), np.roll(is_open, -first)
-    edges = np.flatnonzero(np.diff(is_open, prepend=False, append=False)).reshape(-1, 2)
-    gaps = [border[begin:end] for begin, end in edges]
+    gaps = [border[begin:end] for begin, end in _runs(is_open)]
     return sorted((gap[np.lexsort(gap.T[::-1])] for gap in gaps), key=lambda gap: gap[0].tolist())
+
+
+def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def from_openings(terrain: Terrain, start: Ends | None, goal: Ends | None) -> tuple[Ends | None, Ends | None]:

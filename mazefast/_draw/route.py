@@ -19,9 +19,12 @@ def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
     picture = pillow.fromarray(colours)
     picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
     if len(scene.path):
-        width = min(corridor_width(scene.marks == WALL), max(pixels.shape) // 16 + 1)
+        width = corridor_width(scene.marks == WALL)
         route = scene.path if scene.maze.frame else _down_the_middle(scene, width)  # a robot's is drawn as planned
-        points, thickness = (route[:, ::-1] + 0.5) * scale - 0.5, max(round(width * scale / 4), 2)
+        points, thickness = (
+            (route[:, ::-1] + 0.5) * scale - 0.5,
+            max(round(min(width / 4, max(pixels.shape) / 60) * scale), 2),
+        )
         pen = drawing.Draw(picture)
         for point in points:
             pen.ellipse([*(point - (thickness - 1) / 2), *(point + (thickness - 1) / 2)], COLOURS[ON_PATH])

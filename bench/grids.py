@@ -1,0 +1,77 @@
+"""The seeded grids, and the real ones from the folder that MAZEFAST_DATA names."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import mazefast
+
+Cell = tuple[int, int]
+SIDE = 2049
+
+
+@dataclass
+class Case:
+    name: str
+    grid: np.ndarray
+    start: Cell
+    goal: Cell
+
+
+def corner_to_corner(name: str, walls: np.ndarray) -> Case:
+    """Between the first and the last cell of the largest region."""
+    regions = mazefast.Maze(walls).regions()
+    cells = np.argwhere(regions == np.bincount(regions[regions > 0]).argmax())
+    sums = cells.sum(axis=1)
+    start, goal = (tuple(cells[place].tolist()) for place in (sums.argmin(), sums.argmax()))
+    return Case(name, np.array(walls, np.uint8, order="C"), start, goal)
+
+
+def generated(seed: int = 1, rows: int = SIDE, cols: int = SIDE) -> Iterator[Case]:
+    """Three mazes with one-cell corridors, then three kinds of open ground."""
+    rooms = rows // 2, cols // 2
+    yield corner_to_corner("backtracker maze", mazefast.generate(*rooms, seed=seed).walls)
+    yield corner_to_corner("Kruskal maze", mazefast.generate(*rooms, method="kruskal", seed=seed).walls)
+    yield corner_to_corner("maze with loops", mazefast.generate(*rooms, seed=seed, loops=0.3).walls)
+    yield corner_to_corner("30% random walls", np.random.default_rng(seed).random((rows, cols)) < 0.3)
+    wide = mazefast.generate(rows // 17, cols // 17, seed=seed).walls
+    for axis in (0, 1):
+        wide = wide.repeat(np.resize([1, 16], wide.shape[axis]), axis)
+    yield corner_to_corner("corridors 16 wide", wide)
+    room = np.zeros((rows, cols), bool)
+    room[rows // 16 :, cols // 2] = True
+    yield corner_to_corner("open, one long wall", room)
+
+
+def terrains(side: int = SIDE) -> Iterator[tuple[str, np.ndarray]]:
+    rng = np.random.default_rng(1)
+    yield "uniform 1..10", rng.integers(1, 11, (side, side)).astype(np.float32)
+    rows, cols = np.ogrid[:side, :side]
+    waves = zip(rng.normal(0, 25 / side, (12, 2)), rng.uniform(0, 7, 12), strict=True)
+    hills = sum(np.sin(down * rows + across * cols + phase) for (down, across), phase in waves)
+    yield "smooth", (1 + 9 * (hills - hills.min()) / np.ptp(hills)).astype(np.float32)
+
+
+def data_files(pattern: str) -> list[Path]:
+    if not os.environ.get("MAZEFAST_DATA"):
+        print(f"<!-- {pattern} is left out: MAZEFAST_DATA is not set -->")
+        return []
+    return sorted(Path(os.environ["MAZEFAST_DATA"]).glob(pattern))
+
+
+def real(pattern: str = "mazes/*[24]k.png") -> Iterator[Case]:
+    for path in data_files(pattern):
+        maze = mazefast.load(path)
+        yield Case(path.stem, maze.walls.astype(np.uint8), maze.start, maze.goal)
+
+
+def moving_ai(count: int = 200) -> Iterator[tuple[str, mazefast.Maze, list[tuple[Cell, Cell]]]]:
+    """Each map, with `count` scenarios spread evenly over its file."""
+    for path in data_files("movingai/*.scen"):
+        rows = [list(map(int, line.split()[4:8])) for line in path.read_text().splitlines()[1:] if line.strip()]
+        picked = (rows[place] for place in np.linspace(0, len(rows) - 1, count).astype(int))
+        pairs = [((start_y, start_x), (goal_y, goal_x)) for start_x, start_y, goal_x, goal_y in picked]
+        yield path.name.removesuffix(".map.scen"), mazefast.load(path.with_suffix("")), pairs

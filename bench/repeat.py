@@ -1,0 +1,129 @@
+"""Many queries on one map: the Moving AI maps, the index, the size of the map, and threads."""
+
+import importlib.util
+import math
+import pickle
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import mazefast
+
+from . import grids, peers
+from .grids import Cell
+from .measure import Entry, best_time, fastest, geometric_mean, heading, race, row, timed, times_as_fast
+
+Pairs = list[tuple[Cell, Cell]]
+
+
+def _each(solve: Callable[[Cell, Cell], Any], pairs: Pairs) -> Entry:
+    """Each result holds its whole path, and is dropped after its cost is read, as a program would."""
+    return Entry("", lambda: [solve(start, goal).cost for start, goal in pairs], sum)
+
+
+def _prepare(maze: mazefast.Maze) -> tuple[float, float]:
+    """Its time, and the megabytes that the maze grows by: the index, and four bytes a cell for the regions."""
+    size, seconds = len(pickle.dumps(maze)), timed(maze.prepare)[0]
+    return seconds, (len(pickle.dumps(maze)) - size + 4 * math.prod(maze.shape)) / 1e6
+
+
+def _moving_ai() -> None:
+    if importlib.util.find_spec("semita") is None:
+        print("<!-- the Moving AI maps are left out: semita needs Python 3.12 -->")
+        return
+    import semita
+
+    columns = "semita", "unprepared", "ratio", "prepared", "ratio", "prepare (ms)", "MB", "pays after (queries)"
+    heading("Moving AI maps, eight neighbours (µs per query)", "map", *columns)
+    ratios = []
+    for name, maze, pairs in grids.moving_ai():
+        theirs = _each(partial(semita.cheapest_path, ~maze.walls), pairs)
+        plain, times = race(_each(maze.solve, pairs), [theirs])
+        building, megabytes = _prepare(maze)
+        prepared, again = race(_each(maze.solve, pairs), [theirs])
+        peer, plain, prepared = (each / len(pairs) for each in (min(times[""], again[""]), plain, prepared))
+        ratios.append((peer / plain, peer / prepared, building / peer))
+        pays = f"{math.ceil(building / (plain - prepared)):,}" if prepared < plain else "never"
+        speeds = 1e6 * plain, times_as_fast(peer, plain), 1e6 * prepared, times_as_fast(peer, prepared)
+        row(name, 1e6 * peer, *speeds, 1000 * building, megabytes, pays)
+    if ratios:
+        plain, prepared, building = zip(*ratios, strict=True)
+        print(f"{geometric_mean(plain)} unprepared, {geometric_mean(prepared).split(': ')[1]} prepared.", end=" ")
+        print(f"`prepare()` takes as long as {math.exp(np.log(building).mean()):,.0f} semita queries.")
+
+
+def _random_pairs(grid: np.ndarray, count: int) -> Pairs:
+    cells = np.random.default_rng(1).choice(np.argwhere(grid == 0), (count, 2)).tolist()
+    return [(tuple(start), tuple(goal)) for start, goal in cells]
+
+
+def _large_maze() -> None:
+    for case in grids.real("mazes/perfect2k.png"):
+        columns = "prepared", "ratio", "fastest peer", "its time", "prepare (ms)", "MB", "pays after (queries)"
+        heading("20 random pairs, four neighbours (µs per query)", "maze", *columns)
+        maze, pairs, totals = mazefast.Maze(case.grid), _random_pairs(case.grid, 20), {}
+        plain = best_time(_each(maze.solve, pairs).call)[0]
+        building, megabytes = _prepare(maze)
+        for start, goal in pairs:
+            _, times = race(_each(maze.solve, [(start, goal)]), peers.unit_cost(replace(case, start=start, goal=goal)))
+            totals = {name: totals.get(name, 0) + times[name] for name in times}
+        # A thousand other pairs come before each timing, so that the twenty cannot stay in the cache.
+        others = _each(maze.solve, _random_pairs(case.grid, 1000)).call
+        seconds = min((others(), timed(_each(maze.solve, pairs).call)[0])[1] for _ in range(5))
+        (peer, theirs), pays = fastest(totals), math.ceil(20 * building / (plain - seconds))
+        row(
+            case.name,
+            5e4 * seconds,
+            times_as_fast(theirs, seconds),
+            peer,
+            5e4 * theirs,
+            1000 * building,
+            megabytes,
+            pays,
+        )
+
+
+def _short_queries() -> None:
+    heading("A 20-step query on a small and a large map (µs)", "map", "129 x 129", "8193 x 8193", "growth")
+    patch = np.zeros((129, 129), bool)
+    patch[60:69, 64] = True
+    maze = mazefast.generate(64, 64, seed=1).walls
+    for name, tile, options in [
+        ("maze", maze, {}),
+        ("open", patch, {}),
+        ("open, diagonal", patch, {"diagonal": True}),
+        ("open, costs", patch, {"cost": np.random.default_rng(1).integers(1, 11, patch.shape)}),
+    ]:
+        small = mazefast.Maze(tile, **options)
+        start = 63, 57
+        goal = next(cell for cell in np.ndindex(129, 129) if cell[0] > 60 and cell[1] > 64 - 20 * (name == "maze")
+                    and not tile[cell] and small.solve(start, cell).steps == 20)  # fmt: skip
+        padded = {key: np.pad(value, 4032, "wrap") if key == "cost" else value for key, value in options.items()}
+        large = mazefast.Maze(np.pad(tile, 4032, "wrap" if name == "maze" else "constant"), **padded)
+        far = tuple((row + 4032, col + 4032) for row, col in (start, goal))
+        here, there = race(_each(small.solve, [(start, goal)] * 100), [_each(large.solve, [far] * 100)])
+        row(name, 1e4 * here, 1e4 * there[""], f"{there[''] / here:.2f}x")
+
+
+def _threads() -> None:
+    heading("solve_many, 4,000 random pairs with paths (ms)", "map", "one worker", "two workers", "ratio")
+    grid = np.random.default_rng(1).random((512, 512)) < 0.1
+    maze, ends = mazefast.Maze(grid, diagonal=True), np.transpose(_random_pairs(grid, 4000), (1, 0, 2))
+    for name in ("512 x 512, 10% walls", "the same, prepared"):
+        entries = [
+            Entry("", partial(maze.solve_many, *ends, workers=n), lambda each: each.cost[each.found].sum())
+            for n in (1, 2)
+        ]
+        one, two = race(entries[0], entries[1:])
+        row(name, 1000 * one, 1000 * two[""], times_as_fast(one, two[""]))
+        maze.prepare()
+
+
+def run() -> None:
+    _moving_ai()
+    _large_maze()
+    _short_queries()
+    _threads()

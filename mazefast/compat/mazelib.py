@@ -1,0 +1,36 @@
+"""A solver for mazelib: `maze.solver = ShortestPath()`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._codes import Cell
+from .._ends import as_cell
+from .._maze import solve
+from .._validate import as_matrix
+from ._shared import as_tuples
+
+__all__ = ["ShortestPath"]
+
+
+class ShortestPath:
+    def solve(self, grid: NDArray[Any], start: Cell, end: Cell) -> list[list[Cell]]:
+        """A list of one shortest solution, or of none. A solution is the cells between the two entrances."""
+        walls = np.array(as_matrix(grid, "grid") != 0)
+        ends = as_cell(start, "start", walls.shape), as_cell(end, "end", walls.shape)
+        inner = [self._just_inside(cell, walls) for cell in ends]
+        solution = solve(walls, *inner)
+        if not solution:
+            return []
+        return [as_tuples(solution.path[inner[0] == ends[0] : len(solution.path) - (inner[1] == ends[1])])]
+
+    @staticmethod
+    def _just_inside(cell: Cell, walls: NDArray[np.bool_]) -> Cell:
+        """mazelib leaves an outer entrance as part of the outer wall; the way in is the room behind it."""
+        row, col = (min(max(place, 1), size - 2) for place, size in zip(cell, walls.shape, strict=True))
+        return (row, col) if walls[cell] else cell
+
+    def prune_solutions(self, solutions: list[list[Cell]]) -> list[list[Cell]]:
+        """mazelib calls this to remove detours, of which a shortest path has none."""
+        return solutions

@@ -1,0 +1,8 @@
+from .finder import Finder
+
+
+class BreadthFirstFinder(Finder):
+    """Finds a path with the fewest steps."""
+
+    weighted = False
+    _diagonal_length = 1

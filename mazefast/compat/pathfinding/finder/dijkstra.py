@@ -1,0 +1,16 @@
+from ..core.diagonal_movement import DiagonalMovement
+from .a_star import AStarFinder
+from .finder import MAX_RUNS, TIME_LIMIT
+
+
+class DijkstraFinder(AStarFinder):
+    """As AStarFinder, without the argument for a heuristic."""
+
+    def __init__(
+        self,
+        weight: float = 1,
+        diagonal_movement: int = DiagonalMovement.never,
+        time_limit: float = TIME_LIMIT,
+        max_runs: float = MAX_RUNS,
+    ) -> None:
+        super().__init__(None, weight, diagonal_movement, time_limit, max_runs)
