@@ -6,6 +6,7 @@ import math
 import platform
 import re
 import statistics
+import sys
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -56,18 +57,18 @@ def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def race(ours: Entry, peers: Iterable[Entry]) -> tuple[float, dict[str, float]]:
-    """Our time, and each peer's best. A peer with a worse answer is not timed; a better answer is our fault."""
+    """Our time, and each peer's best. A peer's answer may be up to 1% worse and still count, but never better."""
     seconds, result = best_time(ours.call)
     expected, times = ours.answer(result), {}
     for peer in peers:
         peer_seconds, result = best_time(peer.call)
         answer = peer.answer(result)
-        if math.isclose(answer, expected, rel_tol=1e-5):  # some peers add in float32
-            times[peer.name] = min(peer_seconds, times.get(peer.name, math.inf))
-        elif answer < expected:
+        if answer < expected * (1 - 1e-9):
             raise AssertionError(f"{peer.name} found {answer}, but mazefast found {expected}")
-        else:
-            print(f"<!-- one setting of {peer.name} is left out: it found {answer:.8g}, not {expected:.8g} -->")
+        if answer > expected * (1 + 1e-9):
+            print(f"{peer.name} found {answer:.8g}, where the best is {expected:.8g}", file=sys.stderr)
+        if answer <= expected * 1.01:
+            times[peer.name] = min(peer_seconds, times.get(peer.name, math.inf))
     return seconds, times
 
 

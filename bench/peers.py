@@ -88,7 +88,7 @@ def weighted(cost: np.ndarray, start: Cell, goal: Cell, diagonal: bool) -> Itera
         yield Entry("pyastar2d", partial(pyastar2d.astar_path, cost, start, goal), price)
         yield Entry("scikit-image", partial(_route, cost.astype(float), start, goal, False, False), price)
     rule = {"connectivity": 8, "anisotropy": (1, 1, 1)} if diagonal else {"connectivity": 4}
-    for options in ({}, {"bidirectional": True}, {"compass": True}):
+    for options in ({}, {"compass": True}, *[{"bidirectional": True}] * (not diagonal)):
         call = partial(dijkstra3d.dijkstra, cost.T, start[::-1], goal[::-1], **rule, **options)
         yield Entry("dijkstra3d", call, lambda path: price(path[:, 1::-1]))
     call = partial(tcod.path.AStar(cost, math.sqrt(2) * diagonal).get_path, *start, *goal)

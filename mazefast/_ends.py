@@ -122,11 +122,16 @@ def find_openings(terrain: Terrain) -> list[Path] | None:
     border, is_open = np.concatenate(sides), np.concatenate(open_sides)
     if 2 * is_open.sum() > len(border):
         return None
-    # A side that is riddled with gaps has had its wall cropped off, and the grid's edge stands in for it.
-    cropped = [len(_runs(side)) > 4 and side.mean() > 0.2 for side in open_sides]
-    if sum(cropped) <= 2:
-        is_open = np.concatenate([side & (not gone) for side, gone in zip(open_sides, cropped, strict=True)])
-    if min(rows, cols) > 1:  # begin at a wall, so that no gap is split
+    gaps = _gaps(border, is_open, min(rows, cols) > 1)
+    if len(gaps) > 2:  # a side that is riddled with gaps has had its wall cropped off; the grid's edge stands in
+        walled = [side & (len(_runs(side)) < 2 or side.mean() < (0.2 if len(_runs(side)) > 4 else 0.6)) for side in open_sides]
+        if len(fewer := _gaps(border, np.concatenate(walled), min(rows, cols) > 1)) == 2:
+            return fewer
+    return gaps
+
+
+def _gaps(border: Path, is_open: NDArray[np.bool_], is_ring: bool) -> list[Path]:
+    if is_ring:  # begin at a wall, so that no gap is split
         first = int(is_open.argmin())
         border, is_open = np.roll(border, -first, axis=0), np.roll(is_open, -first)
     gaps = [border[begin:end] for begin, end in _runs(is_open)]

@@ -16,6 +16,7 @@ NOISE = re.compile(
 )
 NESTED = re.compile(r"""[\[{(]\s*+(?=[\[{(]\s*+[-+.\w'"]|(?:"[^"\n]+"|'[^'\n]+')\s*+[,\]})])""")
 ROW = re.compile(rf"[\s,;]*+(?:[\[{{(]([^\[\]{{}}()]*+)[\]}})]|({STRING}))")
+PRINTED_ROW = re.compile(r"^[ \t]*+\[[^\[\]\n, ]*+[, ][^\[\]\n]*+\],?(?=\s*+(\[|\Z))", re.MULTILINE)  # with no outer pair
 CLOSE = re.compile(r"[\s,;]*+[\]})]")
 DECLARED = re.compile(r"\[ *([0-9]{1,12}) *(?:\] *\[|,) *([0-9]{1,12}) *\][\s=]*$")
 VALUE = re.compile(rf"{STRING}|[^\s,]+")
@@ -27,9 +28,10 @@ def read(text: str) -> Symbols | None:
         return None
     _check_depth(text)
     code = NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
-    if re.match(r"\s*+\[[^\[\]'\"]*\][ \t,]*(\n\s*+\[|\s*\Z)", code):  # rows printed one by one
-        code = f"[{code}]"
     first = next((match for match in NESTED.finditer(code) if not _is_call(code, match.start())), None)
+    if first is None and (printed := PRINTED_ROW.search(code)):
+        code = f"{code[: printed.start()]}[{code[printed.start() :]}]"
+        first = NESTED.search(code, printed.start())
     if first is None:
         return None
     place, line, rows, lines = first.start() + 1, code.count("\n", 0, first.start()) + 1, [], []

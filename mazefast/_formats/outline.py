@@ -65,6 +65,8 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
     if outline and len(outline.openings) == 2:
         return outline
     maze_ink = _without_decorations(walls, width)
+    if maze_ink is None:
+        return None
     outline = _as_rectangle(maze_ink, width)
     return outline if outline and len(outline.openings) == 2 else _as_any_shape(maze_ink, width)
 
@@ -77,15 +79,18 @@ def _as_rectangle(walls: Mask, width: int) -> Outline | None:
     return Outline(box, None, [gap + np.int32([box[0].start, box[1].start]) for gap in gaps])
 
 
-def _without_decorations(walls: Mask, width: int) -> Mask:
-    """Keep the longest stroke, what lies mostly within its box, and long strokes beside it. Captions, arrows,
-    drawings and a frame round the page go."""
+def _without_decorations(walls: Mask, width: int) -> Mask | None:
+    """The longest stroke and the long ones within or beside it, without captions, arrows, drawings or a frame.
+
+    None if most strokes lie elsewhere, as obstacles on open ground do.
+    """
     scipy = ndimage()
     labels, count = scipy.label(walls, EIGHT)
     lengths = np.bincount(labels[walls & ~scipy.binary_erosion(walls)], minlength=count + 1)[1:]
     spans = np.array([[(span.start, span.stop) for span in box] for box in scipy.find_objects(labels)])
     low, high = spans[..., 0], spans[..., 1]
     sides = high - low
+    is_long = sides.max(axis=1) > 2 * width
     is_frame = (lengths < 4.4 * sides.sum(axis=1)) & (sides > 0.8 * np.array(walls.shape)).all(axis=1)
     kept = np.arange(count) == np.where(is_frame & (count > 1), lengths / 4, lengths).argmax()
     for _ in range(8):
@@ -94,7 +99,9 @@ def _without_decorations(walls: Mask, width: int) -> Mask:
         within = np.maximum(shared, 0).prod(axis=1) >= sides.prod(axis=1) / 2
         beside = (shared >= -1.5 * width).all(axis=1) & (sides >= (bottom_right - top_left) / 2).any(axis=1)
         far_round = is_frame & (np.maximum(top_left - low, high - bottom_right) > 2 * width).any(axis=1)
-        kept |= (within | beside) & ~far_round
+        kept |= (within | beside) & is_long & ~far_round
+    if not (is_long & kept).any() or lengths[kept | within].sum() < lengths[~is_frame].sum() / 4:
+        return None
     return np.asarray(np.r_[False, kept][labels])
 
 

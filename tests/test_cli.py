@@ -1,0 +1,195 @@
+"""The command."""
+
+import csv
+import io
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import mazefast
+from mazefast._cli import main
+
+SMALL = "#####\n#S  #\n# #E#\n#####\n"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "small.txt").write_text(SMALL)
+
+    def call(*arguments):
+        status = main(list(map(str, arguments)))
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_solve_draws_and_says_how_it_read_the_file(run):
+    status, out, err = run("solve", "small.txt")
+    assert (status, err) == (0, "") and out.startswith("#####\n#S..#\n# #E#\n#####\n3 steps from (1, 1) to (2, 3)")
+    assert out.endswith("4 x 5 grid, '#' is wall, ends from marks\n")
+
+
+def test_json_and_no_path(run, tmp_path):
+    status, out, _ = run("solve", "small.txt", "--json", "--method", "bfs", "--goal", "2,1")
+    assert status == 0
+    assert json.loads(out) == {"found": True, "steps": 1, "cost": 1, "method": "bfs", "path": [[1, 1], [2, 1]]}
+    (tmp_path / "shut.txt").write_text("S#E")
+    status, out, _ = run("solve", "shut.txt", "--json", "--method", "bfs")
+    assert status == 1
+    assert json.loads(out) == {"found": False, "steps": None, "cost": None, "method": "bfs", "path": []}
+
+
+def test_a_wide_maze_gets_only_the_summary(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "4")
+    assert run("solve", "small.txt")[1].count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("solve none.txt", "none.txt: cannot be read"),
+        ("solve small.txt --start 0,0", "on a wall"),
+        ("solve small.txt --start -1,0", "negative"),
+        ("solve small.txt --start 1.5,1", "whole numbers"),
+        ("solve small.txt --goal 9,9", "outside"),
+        ("solve small.txt --method fast", "unknown method"),
+        ("solve small.txt --method dfs --order NNNN", "unknown order"),
+        ("solve small.txt --threshold 9", "does not apply"),
+        ("solve small.txt --radius -1", "--radius is -1"),
+        ("solve small.txt --radius 2", "within --radius 2"),
+        ("solve small.txt -o out.doc", ".png"),
+        ("solve small.txt -o small.txt", "would be overwritten"),
+        ("solve", "required"),
+        ("", "required"),
+        ("generate 0x5", "rows is 0"),
+        ("generate -3x5", "rows is -3"),
+        ("generate big", "10x30"),
+        ("generate 99999999x99999999", "limit"),
+        ("play 3x3 -o game.txt", ".html"),
+        ("check small.txt", "scenario"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, arguments, message, tmp_path):
+    status, out, err = run(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1) and message in err
+    assert (tmp_path / "small.txt").read_text() == SMALL
+
+
+def test_generate_pipes_into_solve(tmp_path):
+    command = [sys.executable, "-m", "mazefast"]
+    maze = subprocess.check_output([*command, "generate", "10x30", "--seed", "1"], cwd=tmp_path)
+    solved = subprocess.check_output([*command, "solve", "-", "--json"], input=maze, cwd=tmp_path)
+    assert json.loads(solved)["steps"] == mazefast.generate(10, 30, seed=1).solve().steps
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("encoding", "environment", "expected"),
+    [
+        ("utf-8", {}, "\x1b[97;48;5;35m    "),
+        ("ascii", {}, "\x1b[97;48;5;35m    "),
+        ("utf-8", {"COLUMNS": "6"}, "▀"),
+        ("utf-8", {"NO_COLOR": "1"}, "██S ••••██"),
+        ("ascii", {"NO_COLOR": "1"}, "##S ....##"),
+        ("ascii", {"COLUMNS": "6"}, "#S..#"),
+    ],
+)
+def test_terminals(run, encoding, environment, expected, monkeypatch):
+    for name, value in {"NO_COLOR": "", "TERM": "xterm", "COLUMNS": "80", **environment}.items():
+        monkeypatch.setenv(name, value)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", terminal := Terminal(io.BytesIO(), encoding))
+        assert main(["solve", "small.txt"]) == 0
+    shown = terminal.buffer.getvalue().decode(encoding)
+    assert expected in shown and ("\x1b" in shown) == (expected[0] in "\x1b▀")
+
+
+def test_an_animated_output_records_the_trace(run):
+    assert run("solve", "small.txt", "--method", "dfs", "--order", "SENW", "-o", "search.gif")[0] == 0
+    assert Image.open("search.gif").n_frames == 5  # bare; into the dead end and out; two steps along
+
+
+def test_play_opens_the_page(run, monkeypatch, tmp_path):
+    opened = []
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    assert run("play")[0] == 0 and opened == [next(tmp_path.glob("mazefast-*/game.html")).as_uri()]
+
+
+def test_radius_is_in_metres_on_a_ros_map(run, tmp_path):
+    pixels = np.full((21, 21), 254, np.uint8)
+    pixels[10, :7] = pixels[10, 12:] = 0
+    Image.fromarray(pixels).save("map.pgm")
+    fields = "resolution: 0.1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.2"
+    (tmp_path / "map.yaml").write_text(f"image: map.pgm\n{fields}")
+    statuses = [run("solve", "map.yaml", "--start", "4,9", "--goal", "16,9", "--radius", r)[0] for r in (0.25, 0.26)]
+    assert statuses == [0, 1]
+
+
+def test_check_compares_both_ways(run, tmp_path):
+    (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n...\n..@\n")
+    rows = [f"0\told/a.map\t3\t2\t0\t1\t2\t0\t{length}" for length in (2.41, 2.3, 2.5)]
+    (tmp_path / "a.scen").write_text("\r\n".join(["version 1", *rows, ""]))
+    status, out, _ = run("check", "a.scen")
+    assert status == 1 and "line 3" in out and "line 4" in out and "3 scenarios, 2 mismatches, mean time" in out
+    for row, message in (
+        ("3 2 2 1 0 0 1", "line 2: start (1, 2) is on a wall"),
+        ("2 3 0 0 0 0 0", "is 2 x 3"),
+        ("3", "line 2"),
+    ):
+        (tmp_path / "a.scen").write_text(f"version 1\n0 a.map {row}")
+        status, _, err = run("check", "a.scen")
+        assert status == 2 and message in err
+
+
+@pytest.mark.compiled
+def test_every_real_scenario_with_and_without_the_index(run, data):
+    files = sorted(data.glob("movingai/*.scen"))
+    assert files
+    for file in files:
+        status, out, _ = run("check", file)
+        assert status == 0 and " 0 mismatches" in out
+        ends = np.loadtxt(file, skiprows=1, usecols=(5, 4, 7, 6), dtype=int).reshape(-1, 2, 2).transpose(1, 0, 2)
+        maze = mazefast.load(file.with_suffix(""))
+        plain, prepared = maze.solve_many(*ends, paths=False), maze.prepare().solve_many(*ends, paths=False)
+        assert np.array_equal(plain.cost, prepared.cost) and prepared[0].method == "index"
+
+
+# The box, as (top, bottom, left, right), round each gap of the real pictures that have no exact answer.
+GAPS = {
+    "margin_thickwalls.jpg": [(200, 239, 40, 50), (400, 439, 440, 450)],
+    "stock_1.jpg": [(8, 28, 215, 268), (378, 398, 153, 207)],
+    "transparent_navy.png": [(0, 8, 349, 372), (712, 719, 9, 32)],
+    "arrows_18x18.gif": [(5, 16, 6, 34), (553, 566, 530, 559)],
+    "red_green_gates.png": [(728, 736, 717, 763), (141, 186, 171, 179)],
+    "worksheet_chicken.jpg": [(88, 98, 265, 285), (346, 356, 16, 36)],
+}
+
+
+def test_every_real_file(run, data, backend):
+    with open(data / "expected.tsv") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    assert rows
+    for row in rows:
+        if backend == "python" and row["file"].endswith("k.png"):
+            continue
+        status, out, _ = run("solve", data / row["file"], *row["arguments"].split(), "--json")
+        assert status == {"none": 1, "error": 2}.get(row["steps"], 0), row
+        if row["steps"].isdigit():
+            assert json.loads(out)["steps"] == int(row["steps"]), row
+        elif row["steps"] == "through":
+            path = json.loads(out)["path"]
+            for (y, x), (top, bottom, left, right) in zip(
+                (path[0], path[-1]), GAPS[os.path.basename(row["file"])], strict=True
+            ):
+                assert top <= y <= bottom and left <= x <= right, row
