@@ -124,7 +124,9 @@ def find_openings(terrain: Terrain) -> list[Path] | None:
         return None
     gaps = _gaps(border, is_open, min(rows, cols) > 1)
     if len(gaps) > 2:  # a side that is riddled with gaps has had its wall cropped off; the grid's edge stands in
-        walled = [side & (len(_runs(side)) < 2 or side.mean() < (0.2 if len(_runs(side)) > 4 else 0.6)) for side in open_sides]
+        walled = [
+            side & (len(_runs(side)) < 2 or side.mean() < (0.2 if len(_runs(side)) > 4 else 0.6)) for side in open_sides
+        ]
         if len(fewer := _gaps(border, np.concatenate(walled), min(rows, cols) > 1)) == 2:
             return fewer
     return gaps

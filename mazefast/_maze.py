@@ -245,7 +245,7 @@ class Maze:
                     self._edits += 1
 
     def nearest_open(self, cell: ArrayLike) -> Cell:
-        """The open cell nearest in a straight line, the first in reading order on a tie; `cell` itself if it is open."""
+        """The open cell nearest in a straight line, which may be `cell`; on a tie, the first in reading order."""
         return self._steady(_clearance.nearest_open, as_cell(cell, "cell", self.shape))
 
     def inflated(self, radius: float) -> "Maze":

@@ -4,6 +4,7 @@ import copy
 import importlib
 import math
 import random
+from itertools import pairwise
 
 import numpy as np
 import oracle
@@ -70,9 +71,7 @@ def test_skimage(fully_connected, geometric, wall):
     for weights, start, goal in cases(100, wall):
         arguments = weights, list(start), np.subtract(goal, weights.shape), fully_connected, geometric
         mine, theirs = (outcome_of(each.route_through_array, *arguments) for each in (our_skimage, original))
-        if not 0 <= weights[start] < np.inf:  # the original sets out from an impassable start
-            assert mine is None
-        elif theirs is None:
+        if not 0 <= weights[start] < np.inf or theirs is None:  # the original sets out from an impassable start
             assert mine is None
         else:
             assert mine[1] == pytest.approx(theirs[1]) and (mine[0][0], mine[0][-1]) == (start, goal)
@@ -102,7 +101,7 @@ def test_pathfinding(module, movement):
             path, runs = finder(diagonal_movement=movement).find_path(*ends, grid)
             assert type(path) is list and type(runs) is int and runs > 0
             assert not path or (path[0] is ends[0] and path[-1] is ends[1])
-            steps = [grid.calc_cost(*pair, module != "bi_a_star") for pair in zip(path, path[1:], strict=False)]
+            steps = [grid.calc_cost(*pair, module != "bi_a_star") for pair in pairwise(path)]
             costs.append((len(steps) if module == "breadth_first" else sum(steps)) if path else math.inf)
         if module != "bi_a_star":
             assert costs[0] == pytest.approx(costs[1])

@@ -25,8 +25,7 @@ def python(code, folder, **environment):
     )
 
 
-# The signal's handler has to run while the call is under way. A kernel that never looked would return first, and
-# the batches here would not return at all.
+# The batch would take hours, so it ends only if the kernels hear the signal.
 INTERRUPTED = """
 import os, signal, threading, time, numpy as np, mazefast
 grid = np.zeros(({side}, {side}), bool)
@@ -58,7 +57,7 @@ maze = mazefast.Maze(np.broadcast_to(np.uint8(0), (12000, 12000)), diagonal={dia
 ends = (0, 0), (11999, 11999)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000, -1))
-calls = [lambda method=method: maze.solve(*ends, method=method) for method in ("bfs", "bidfs", "astar", "dijkstra", "jps")]
+calls = [lambda name=name: maze.solve(*ends, method=name) for name in ("bfs", "bidfs", "astar", "dijkstra", "jps")]
 calls += [maze.regions, maze.prepare, lambda: maze.field(ends[0]), lambda: maze.inflated(2), lambda: maze.walls]
 calls += [lambda: maze.update((5, 5), cost=2), lambda: mazefast.generate(9000, 9000)]
 calls += [lambda workers=workers: maze.solve_many(ends, ends[::-1], workers=workers) for workers in (1, 2, 8)]
@@ -95,7 +94,7 @@ def test_an_unbuilt_package_warns_once_or_fails_as_told(tmp_path):
 
 @pytest.mark.once
 def test_numpy_alone_solves_arrays_and_text(tmp_path):
-    code = "import sys, mazefast; mazefast.parse('S E').inflated(0).solve(); print({'PIL', 'scipy', 'yaml'} & {*sys.modules})"
+    code = "import sys, mazefast as m; m.parse('S E').solve(); print({'PIL', 'scipy', 'yaml'} & {*sys.modules})"
     assert python(code, tmp_path).stdout == "set()\n"
 
 

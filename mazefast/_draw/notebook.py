@@ -38,7 +38,7 @@ def _draw_scene(scene: Scene) -> Any:
     pen = require("PIL.ImageDraw", "drawing a picture").Draw(picture)
 
     def placed(cells: NDArray[Any]) -> NDArray[Any]:
-        return (cells[:, ::-1] + 0.5) * picture.size / shape[::-1] - 0.5
+        return np.asarray((cells[:, ::-1] + 0.5) * picture.size / shape[::-1] - 0.5)
 
     pen.line(placed(scene.path[:: len(scene.path) // 200_000 + 1]).ravel().tolist(), COLOURS[ON_PATH], 2)
     for ends, kind in ((scene.start, START), (scene.goal, GOAL)):

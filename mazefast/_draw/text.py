@@ -16,7 +16,7 @@ LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
 
 
 def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
-    """Draw with # for walls, S and E for the ends, . for the path and ~ for other explored cells; `parse` reads it back.
+    """Draw # for walls, S and E for the ends, . for the path and ~ for other explored cells. `parse` reads it.
 
     With `color`, draw for a terminal instead: two columns a cell, in ANSI colours.
     """

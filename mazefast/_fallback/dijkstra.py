@@ -56,5 +56,5 @@ def straightest_parent(grid: Grid, settled: Settled, cell: int) -> int:
         if cell + offset in settled:
             before, step = settled[cell + offset][0], grid.step_cost(cell + offset, cell, direction)
             if before < here and before + step <= here + min(1e-12 * here, 1e-9 * step):
-                return cell + offset
+                return int(cell + offset)
     return parent

@@ -51,7 +51,8 @@ def _find(grid: Grid, method: int, starts: list[int], goals: list[int], order: b
     settled = settle(grid, starts, set(goals), math.inf, estimator(grid, goals) if method == ASTAR else None)
     if trace is not None:
         trace += ((cell, ENTERED) for cell in settled)
-    cell, cells = next(reversed(settled)), []
+    cell = next(reversed(settled))
+    cells: list[int] = []
     while cell != NOWHERE and (cells or cell in goals):
         cells.append(cell)
         cell = straightest_parent(grid, settled, cell)

@@ -57,7 +57,7 @@ def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     solid = some_rows(grey_of(pixels))[some_rows(alpha) > alpha.max() // 2]
     ground = 0 if solid.size and np.percentile(solid, 15) > 160 else 255
     weight = (alpha if pixels.ndim == 2 else alpha[..., None]).astype(np.uint16)
-    return ((pixels * weight + ground * (255 - weight) + 127) // 255).astype(np.uint8)
+    return np.asarray((pixels * weight + ground * (255 - weight) + 127) // 255, np.uint8)
 
 
 def _otsu(values: Pixels) -> int:

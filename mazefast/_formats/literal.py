@@ -16,7 +16,9 @@ NOISE = re.compile(
 )
 NESTED = re.compile(r"""[\[{(]\s*+(?=[\[{(]\s*+[-+.\w'"]|(?:"[^"\n]+"|'[^'\n]+')\s*+[,\]})])""")
 ROW = re.compile(rf"[\s,;]*+(?:[\[{{(]([^\[\]{{}}()]*+)[\]}})]|({STRING}))")
-PRINTED_ROW = re.compile(r"^[ \t]*+\[[^\[\]\n, ]*+[, ][^\[\]\n]*+\],?(?=\s*+(\[|\Z))", re.MULTILINE)  # with no outer pair
+PRINTED_ROW = re.compile(
+    r"^[ \t]*+\[[^\[\]\n, ]*+[, ][^\[\]\n]*+\],?(?=\s*+(\[|\Z))", re.MULTILINE
+)  # with no outer pair
 CLOSE = re.compile(r"[\s,;]*+[\]})]")
 DECLARED = re.compile(r"\[ *([0-9]{1,12}) *(?:\] *\[|,) *([0-9]{1,12}) *\][\s=]*$")
 VALUE = re.compile(rf"{STRING}|[^\s,]+")

@@ -1,6 +1,7 @@
 """The note that mazefast adds to a .npy or a PNG, so that the end points come back with the grid.
 
-It is stored data: JSON with "start" and "goal", each a list of [row, col], and in a PNG "scale". Keys may be added.
+It is stored data: JSON with "start" and "goal", each a list of [row, col]; in a PNG, "scale" and "shape"; in a .npy,
+"solved". Keys may be added.
 """
 
 import json

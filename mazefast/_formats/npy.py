@@ -7,6 +7,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy_format
 
+from .._codes import WALL
 from .._errors import FormatError
 from .._maze import Maze
 from .._scene import Scene
@@ -39,13 +40,15 @@ def read(stream: IO[bytes], path: Path | None, invert: bool) -> Maze:
     else:
         grid = np.memmap(path or stream, dtype, "r", begin, math.prod(shape))
     grid = grid.reshape(shape, order="F" if fortran else "C")
-    if invert:
-        return notes.maze_with(~notes.maze_with(grid, {}, "").walls, {}, "zeros are walls")
     stream.seek(begin + length)
     note = notes.read(stream.read()) if stream.read(len(NOTE_LEAD)) == NOTE_LEAD else {}
+    if note.get("solved"):  # the array is `Solution.marked()`
+        grid = grid == WALL
+    if invert:
+        return notes.maze_with(~notes.maze_with(grid, {}, "").walls, {}, "zeros are walls")
     return notes.maze_with(grid, note, "non-zero cells are walls")
 
 
 def write(stream: IO[bytes], scene: Scene) -> None:
     np.save(stream, scene.marks)
-    stream.write(NOTE_LEAD + notes.write(scene).encode())
+    stream.write(NOTE_LEAD + notes.write(scene, solved=scene.solution is not None).encode())

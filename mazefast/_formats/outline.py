@@ -76,7 +76,7 @@ def _as_rectangle(walls: Mask, width: int) -> Outline | None:
     gaps = find_openings(pack_grid(walls[box]))
     if gaps is None or (width > 2 and any(len(gap) > WIDEST_OPENING * width for gap in gaps)):
         return None
-    return Outline(box, None, [gap + np.int32([box[0].start, box[1].start]) for gap in gaps])
+    return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])
 
 
 def _without_decorations(walls: Mask, width: int) -> Mask | None:

@@ -145,9 +145,8 @@ def _guess_walls(plain: set[str], symbols: Symbols) -> set[str]:
     if not walls and len(unknown) == 1 and "0" in plain and NUMBER.fullmatch(min(unknown)):
         return unknown  # zero and one other number
     if unknown:
-        raise FormatError(
-            f"line {symbols.line_of(unknown)}: cannot tell what {shown(unknown)} mean{'s' * (len(unknown) == 1)}; {HINT}"
-        )
+        mean = "means" if len(unknown) == 1 else "mean"
+        raise FormatError(f"line {symbols.line_of(unknown)}: cannot tell what {shown(unknown)} {mean}; {HINT}")
     if len({"█" if name in BLOCKS else name for name in walls}) > 1:
         raise FormatError(f"cannot tell which of {shown(walls)} are walls; {HINT}")
     if not walls and len(plain) > 1 and not plain <= set("-.~"):

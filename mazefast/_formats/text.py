@@ -43,7 +43,8 @@ def _body(lines: list[Line], wall: str) -> tuple[list[Line], list[Line]]:
     if not filled:
         raise FormatError("it is empty: there are only blank lines")
     middle = lines[filled[len(filled) // 2]][1].strip()
-    first, last, sizes = 0, len(filled) - 1, []
+    first, last = 0, len(filled) - 1
+    sizes: list[Line] = []
     while first < last and _is_prose(lines[filled[last]][1], middle, wall):
         last -= 1
     model = lines[filled[last]][1].strip()
@@ -64,6 +65,8 @@ def _is_prose(line: str, row: str, wall: str) -> bool:
     line = line.strip()
     if len(line) > LONGEST_TITLE and len(line.rstrip(",;\t")) > LONGEST_TITLE:
         return False
+    if re.fullmatch("sep=.?", line):  # a spreadsheet's note of its separator
+        return True
     words = [
         word
         for word in WORD.findall(line)

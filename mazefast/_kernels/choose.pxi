@@ -53,6 +53,7 @@ cdef Method choose(const Search* s, Method usual, bint indexed) noexcept nogil:
 cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
     """Search from `s.starts` to `s.goals`. True if there is a route."""
     cdef int64_t i
+    cdef Point goal
     s.frontiers[0].size = s.frontiers[1].size = s.heaps[0].size = s.heaps[1].size = 0
     s.nodes.size = s.steps.size = s.trace.size = 0
     s.limit = INFINITY
@@ -62,8 +63,9 @@ cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
         s.marks.data = <uint8_t*>zeroed(s.size << s.marks.wide >> 1)
     s.low_goal = s.high_goal = s.goals.at[0]
     for i in range(1, s.goals.count):
-        s.low_goal.row, s.high_goal.row = min(s.low_goal.row, s.goals.at[i].row), max(s.high_goal.row, s.goals.at[i].row)
-        s.low_goal.col, s.high_goal.col = min(s.low_goal.col, s.goals.at[i].col), max(s.high_goal.col, s.goals.at[i].col)
+        goal = s.goals.at[i]
+        s.low_goal.row, s.high_goal.row = min(s.low_goal.row, goal.row), max(s.high_goal.row, goal.row)
+        s.low_goal.col, s.high_goal.col = min(s.low_goal.col, goal.col), max(s.high_goal.col, goal.col)
     if method == BFS or method == BIBFS:
         return bfs(s, BOTH_ENDS if method == BIBFS else ONE_END)
     if method == DFS or method == BIDFS:

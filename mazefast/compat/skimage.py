@@ -19,7 +19,7 @@ def route_through_array(
 ) -> tuple[list[Cell], np.float64]:
     """A cheapest path as a list of cells, and its cost. Negative, infinite and NaN cells are walls.
 
-    If `geometric`, a step costs its length times the mean of its two cells; otherwise a path costs the sum of its cells.
+    If `geometric`, a step costs its length times the mean of its two cells; if not, a path costs the sum of its cells.
     """
     if np.ndim(array) != 2:
         raise NotImplementedError(f"route_through_array supports 2-D arrays, not {np.ndim(array)}-D")
