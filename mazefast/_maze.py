@@ -24,9 +24,8 @@ from ._validate import DEFAULT_ORDER, check_method, check_number, check_rule
 
 T = TypeVar("T")
 
-# `prepare` gives up on its index past these: about 2 GB while building, and half a minute.
-MOST_CORNERS = 8_000_000
-INDEX_WORK = 2_000_000_000
+MOST_CORNERS = 8_000_000  # past this, about 2 GB while building, `prepare` makes no index
+INDEX_WORK = 300_000_000  # past this, a few seconds, it leaves the rest of the hierarchy uncontracted
 INDEX_FORMAT = 1  # raise it when the index's arrays change: a pickle with another is opened without its index
 
 

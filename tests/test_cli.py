@@ -163,6 +163,7 @@ def test_every_real_scenario_with_and_without_the_index(run, data):
         maze = mazefast.load(file.with_suffix(""))
         plain, prepared = maze.solve_many(*ends, paths=False), maze.prepare().solve_many(*ends, paths=False)
         assert np.array_equal(plain.cost, prepared.cost)
+        assert prepared[0].method == "index"
 
 
 # The box, as (top, bottom, left, right), round each gap of the real pictures that have no exact answer.

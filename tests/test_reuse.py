@@ -44,12 +44,25 @@ def test_prepared_equals_unprepared_on_larger_maps(diagonal):
 
 
 @pytest.mark.compiled
-@pytest.mark.parametrize("bound", ["MOST_CORNERS", "INDEX_WORK"])
-def test_an_index_past_its_bounds_is_left_unbuilt(bound, monkeypatch):
-    monkeypatch.setattr(mazefast._maze, bound, 10)
+def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
+    monkeypatch.setattr(mazefast._maze, "MOST_CORNERS", 10)
     maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
     assert maze.solve().method != "index"
     oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+@pytest.mark.parametrize("work", [-(10**9), 0, 10**6])
+def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
+    monkeypatch.setattr(mazefast._maze, "INDEX_WORK", work)
+    rng = np.random.default_rng(4)
+    grid = rng.random((60, 90)) < 0.15
+    maze = Maze(grid, diagonal=diagonal).prepare()
+    for _ in range(25):
+        start, goal = oracle.open_cells(rng, grid, 2)
+        assert maze.solve(start, goal).method == "index"
+        oracle.check(maze.solve(start, goal), grid, start, goal, diagonal)
 
 
 class EditsAndQueries(RuleBasedStateMachine):

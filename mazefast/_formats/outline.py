@@ -23,7 +23,7 @@ class Outline:
 
     def holds(self, cells: Path) -> Mask:
         local = cells - (self.box[0].start, self.box[1].start)
-        inside: Mask = ((local >= 0) & (cells < (self.box[0].stop, self.box[1].stop))).all(axis=1)
+        inside = np.asarray(((local >= 0) & (cells < (self.box[0].stop, self.box[1].stop))).all(axis=1))
         if self.body is not None:
             inside[inside] = self.body[tuple(local[inside].T)]
         return inside

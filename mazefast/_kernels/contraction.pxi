@@ -2,7 +2,8 @@
 #
 # Corners are taken out one at a time, the least important first. Where the only shortest way between two neighbours
 # led through the corner, a shortcut replaces it. The arcs that a corner has when it goes all lead to more important
-# corners, and those are the only arcs that a query follows.
+# corners, and those are the only arcs that a query follows. In dense clutter the last corners are too dear to take
+# out; they stay, with all their arcs, as the core.
 
 cdef struct Arc:
     double length
@@ -11,7 +12,7 @@ cdef struct Arc:
 
 cdef struct Link:  # what an arc stands for: a leg from a to b, or the links a-middle and middle-b
     int32_t a, b
-    int32_t first, second  # -1 for a leg
+    int32_t first, second  # LEG in both; or, once it is spelt out, minus the number of its steps and where they are
 
 cdef struct Node:
     Buffer arcs
@@ -33,6 +34,7 @@ cdef struct Shortcut:
     Arc one, other
 
 cdef enum:
+    LEG = -1
     WITNESS_REACH = 60  # corners settled in a search for a way round; giving up only adds a needless shortcut
 
 
@@ -141,26 +143,24 @@ cdef int take_out(Graph* graph, int64_t corner) except -1 nogil:
     return 0
 
 
-cdef int contract(Graph* graph, int64_t budget) except -1 nogil:
-    """Take out every corner. False if that needs more work than `budget`."""
+cdef int contract(Graph* graph, int64_t budget, uint8_t* in_core) except -1 nogil:
+    """Take out corners until none is left or the work passes `budget`, and clear `in_core` for each."""
     cdef int64_t corner
     cdef double priority
     for corner in range(graph.count):
         graph.nodes[corner].distance = INFINITY
     for corner in range(graph.count):
-        heap_push(&graph.queue, importance(graph, corner), corner)
-        if graph.work > budget:
-            return False
-    while graph.queue.size:
+        if graph.work < budget:
+            heap_push(&graph.queue, importance(graph, corner), corner)
+    while graph.queue.size and graph.work < budget:
         corner = heap_pop(&graph.queue)
         priority = importance(graph, corner)  # it may have risen since it was queued
         if priority > heap_least(&graph.queue):
             heap_push(&graph.queue, priority, corner)
         else:
             take_out(graph, corner)
-        if graph.work > budget:
-            return False
-    return True
+            in_core[corner] = False
+    return 0
 
 
 cdef void release_graph(Graph* graph) noexcept nogil:

@@ -5,8 +5,8 @@ from cpython.buffer cimport (PyBUF_SIMPLE, PyBUF_STRIDES, PyBuffer_Release,
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, sqrt
-from libc.stdint cimport (SIZE_MAX, int32_t, int64_t, uint8_t, uint32_t,
-                          uint64_t)
+from libc.stdint cimport (INT32_MAX, SIZE_MAX, int32_t, int64_t, uint8_t,
+                          uint32_t, uint64_t)
 from libc.stdlib cimport free, llabs, realloc
 from libc.string cimport memcpy, memmove, memset
 
@@ -35,12 +35,14 @@ include "bfs.pxi"
 include "dfs.pxi"
 include "hadlock.pxi"
 include "dijkstra.pxi"
+include "buckets.pxi"
 include "jps.pxi"
 
 # The index for repeated queries
 include "corner_graph.pxi"
 include "contraction.pxi"
 include "index.pxi"
+include "index_build.pxi"
 
 # What the thin layer calls
 include "choose.pxi"

@@ -18,8 +18,10 @@ cdef double DIAGONAL_UNITS = 131836323
 
 
 cdef inline double leg_units(Point a, Point b, int rule) noexcept nogil:
-    cdef Leg leg = leg_between(a, b, rule)
-    return leg.counts[0] * (STRAIGHT_UNITS if rule == FOUR else DIAGONAL_UNITS) + leg.counts[1] * STRAIGHT_UNITS
+    cdef int64_t rows = llabs(b.row - a.row), cols = llabs(b.col - a.col)
+    if rule == FOUR:
+        return (rows + cols) * STRAIGHT_UNITS
+    return max(rows, cols) * STRAIGHT_UNITS + min(rows, cols) * (DIAGONAL_UNITS - STRAIGHT_UNITS)
 
 
 cdef inline bint is_corner(const Search* s, int64_t cell) noexcept nogil:
@@ -56,45 +58,58 @@ cdef inline int64_t corner_number(const Search* s, const Corners* corners, int64
     return min(corners.before[cell >> 6] + count_bits(here & ((<uint64_t>1 << (cell & 63)) - 1)), corners.count - 1)
 
 
-cdef inline int run_to_corner(const Search* s, const Corners* corners, Point point, int direction,
-                              Stack* found) except -1 nogil:
+cdef inline int64_t run_to_corner(const Search* s, const Corners* corners, Point point, int direction, int64_t reach,
+                                  Stack* found) except -1 nogil:
+    """List the corner that a run meets within `reach` steps, if any, and return how many plain cells it passed."""
     cdef Bitmap plain = corners.plain_columns if direction & 1 else corners.plain
     cdef int64_t cell = cell_at(plain, point.col, point.row) if direction & 1 else cell_of(plain, point)
     cdef int64_t steps = 1
     cdef uint64_t stops
-    while True:
+    while steps <= reach:
         if direction >= EAST:
             stops = ~cells_from(plain, cell + steps, 0) & SCAN_MASK
         else:
             stops = ~cells_until(plain, cell - steps, 0) & SCAN_MASK << (64 - SCAN)
         if stops:
+            steps += lowest_bit(stops) if direction >= EAST else 63 - highest_bit(stops)
             break
         steps += SCAN
-    steps += lowest_bit(stops) if direction >= EAST else 63 - highest_bit(stops)
+    if steps > reach:
+        return reach
     cell = cell_of(s.bitmap, moved(point, direction, steps))
-    if is_open(s.bitmap, cell) and corners.count:
+    if is_open(s.bitmap, cell):
         push(found, corner_number(s, corners, cell))
-    return 0
+    return steps - 1
 
 
 cdef int corners_in_reach(Search* s, const Corners* corners, Point source, Stack* found) except -1 nogil:
-    """List the corners that one leg from `source` reaches without passing another."""
-    cdef int direction
-    cdef int64_t cell
+    """List the corners that one leg from `source` reaches, unless another corner lies on a way as short.
+
+    So no run need be longer than the one before it: what lies beyond is reached through the corner that stopped it.
+    """
+    cdef int direction, one, other
+    cdef int64_t cell, one_reach, other_reach
+    cdef int64_t[4] reaches
     cdef Point point
     found.size = 0
+    if not corners.count:
+        return 0
+    for direction in range(4):
+        if not is_sweep(direction, s.rule):
+            reaches[direction] = run_to_corner(s, corners, source, direction, s.size, found)
     for direction in range(4 if s.rule == FOUR else 8):
         if not is_sweep(direction, s.rule):
-            run_to_corner(s, corners, source, direction, found)
             continue
         point, cell = source, cell_of(s.bitmap, source)
-        while legal_moves(s.bitmap, cell, s.rule) >> direction & 1 and corners.count:
+        one, other = lowest_bit(runs_of(direction)), highest_bit(runs_of(direction))
+        one_reach, other_reach = reaches[one], reaches[other]
+        while legal_moves(s.bitmap, cell, s.rule) >> direction & 1:
             point = moved(point, direction, 1)
             cell += s.offsets[direction]
             if not is_open(corners.plain, cell):
                 push(found, corner_number(s, corners, cell))
                 break
-            run_to_corner(s, corners, point, lowest_bit(runs_of(direction)), found)
-            run_to_corner(s, corners, point, highest_bit(runs_of(direction)), found)
+            one_reach = run_to_corner(s, corners, point, one, one_reach, found)
+            other_reach = run_to_corner(s, corners, point, other, other_reach, found)
             beat(&s.pulse, 8)
     return 0

@@ -16,7 +16,9 @@ def flood(terrain, sources, double limit, bint outward, double[::1] distance, ui
             else:
                 dijkstra(s)
                 for cell in range(s.size):
-                    if marks[cell]:
+                    if distance[cell] > limit:
+                        distance[cell] = INFINITY
+                    elif distance[cell] < INFINITY:
                         marks[cell] = straightest_mark(s, cell, marks[cell])
                     beat(&s.pulse, 2)
     finally:

@@ -62,7 +62,7 @@ cdef struct Search:
     int64_t touch_limit
     Stack frontiers[2]
     Heap heaps[2]
-    Stack* buckets
+    Buffer* buckets
     Buffer nodes
     Pulse pulse
     # The answer
