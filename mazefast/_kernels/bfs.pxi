@@ -26,12 +26,9 @@ cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
         for i in range(s.goals.count):
             push(queue, end_entry(s, s.goals.at[i], GOAL_SIDE))
     while head < queue.size:
-        if head >= queue.size - head:
-            queue.size -= head
-            memmove(queue.data, queue.data + head, queue.size * sizeof(int64_t))
-            head = 0
-            if purpose == BOTH_ENDS and not holds_both_sides(queue):
-                break
+        head = close_up(queue, head)
+        if purpose == BOTH_ENDS and not head and not holds_both_sides(queue):
+            break
         reserve(queue, 8 * batch)
         if s.marks.wide or s.tracing or purpose >= DISTANCES:
             found = expand_watching(s, &fan, &head, batch, purpose)

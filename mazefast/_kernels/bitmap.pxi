@@ -95,6 +95,10 @@ cdef inline unsigned next_sides(unsigned straight) noexcept nogil:
     return (straight >> 1 | straight << 3) & 15
 
 
+cdef inline unsigned last_sides(unsigned straight) noexcept nogil:
+    return (straight << 1 | straight >> 3) & 15
+
+
 cdef inline unsigned legal_moves(Bitmap bitmap, int64_t cell, int rule) noexcept nogil:
     cdef unsigned straight = straight_moves(bitmap, cell), diagonals
     if rule == FOUR:

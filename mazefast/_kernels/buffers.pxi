@@ -65,6 +65,15 @@ cdef inline int64_t pop(Stack* stack) noexcept nogil:
     return stack.data[stack.size]
 
 
+cdef inline int64_t close_up(Stack* queue, int64_t head) noexcept nogil:
+    """Once half of a queue has been taken, move the rest to the front. Returns where its head now is."""
+    if head < queue.size - head:
+        return head
+    queue.size -= head
+    memmove(queue.data, queue.data + head, queue.size * sizeof(int64_t))
+    return 0
+
+
 cdef int check_interrupt(Pulse* pulse) except -1 nogil:
     pulse.work = 0
     with gil:

@@ -76,6 +76,6 @@ cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
         return (s.starts.count == 1 == s.goals.count and not s.tracing and go_direct(s)) or jps(s)
     if method == DIJKSTRA:
         return dijkstra(s)
-    if s.cost == NULL and s.rule == FOUR and s.starts.count == 1 == s.goals.count:
+    if s.cost == NULL and s.rule == FOUR and s.starts.count == 1 == s.goals.count and not s.tracing:
         return hadlock(s)
     return by_heap(s, s.least_cost)

@@ -19,11 +19,14 @@ cdef struct Node:
     double distance    # in the witness search that last reached it
     double wanted      # the length via the corner being contracted, while a way round is still sought
     int32_t depth      # of the hierarchy below it
+    uint8_t around     # bit d is set if the neighbouring cell in direction d is open
 
 cdef struct Graph:
     Node* nodes
     int64_t count
+    int rule
     Buffer links
+    Buffer headings    # for each end of each link, the directions in which it can set out from there
     Buffer shortcuts   # those that the corner last tried needs
     Heap queue, witnesses
     Stack reached
@@ -35,7 +38,7 @@ cdef struct Shortcut:
 
 cdef enum:
     LEG = -1
-    WITNESS_REACH = 60  # corners settled in a search for a way round; giving up only adds a needless shortcut
+    WITNESS_WORK = 100  # arcs tried in a search for a way round; giving up only adds a needless shortcut
 
 
 cdef inline Arc* arcs_of(const Node* node) noexcept nogil:
@@ -55,91 +58,120 @@ cdef void remove_arc(Node* node, int64_t to) noexcept nogil:
             return
 
 
-cdef int connect(Graph* graph, int32_t a, int32_t b, double length, int32_t first, int32_t second) except -1 nogil:
-    cdef Link* link = <Link*>extend(&graph.links, sizeof(Link))
-    cdef Arc arc
-    link.a, link.b, link.first, link.second = a, b, first, second
-    arc.length, arc.link = length, <int32_t>(link - <Link*>graph.links.data)
-    arc.to = b
-    (<Arc*>extend(&graph.nodes[a].arcs, sizeof(Arc)))[0] = arc
-    arc.to = a
-    (<Arc*>extend(&graph.nodes[b].arcs, sizeof(Arc)))[0] = arc
+cdef int connect(Graph* graph, Link link, double length, uint8_t from_a, uint8_t from_b) except -1 nogil:
+    cdef int32_t number = <int32_t>(graph.headings.size // 2)
+    cdef uint8_t* headings = <uint8_t*>extend(&graph.headings, 2)
+    headings[link.a > link.b], headings[link.b > link.a] = from_a, from_b
+    (<Link*>extend(&graph.links, sizeof(Link)))[0] = link
+    (<Arc*>extend(&graph.nodes[link.a].arcs, sizeof(Arc)))[0] = Arc(length, link.b, number)
+    (<Arc*>extend(&graph.nodes[link.b].arcs, sizeof(Arc)))[0] = Arc(length, link.a, number)
     return 0
 
 
-cdef int seek_witnesses(Graph* graph, int64_t source, int64_t avoided, double bound, int64_t sought) except -1 nogil:
-    """Search from `source` for ways that avoid one corner, and clear `wanted` on each corner that has one."""
+cdef inline uint8_t heading(const Graph* graph, int32_t link, int64_t corner, int64_t other) noexcept nogil:
+    return graph.headings.data[2 * <int64_t>link + (corner > other)]
+
+
+cdef unsigned too_sharp(unsigned headings, unsigned around, int rule) noexcept nogil:
+    """The directions out of a corner in which no shortest path leaves, if it came along these headings."""
+    cdef unsigned straight = headings & 15, diagonal = headings >> 4, sides = around & 15
+    cdef unsigned square = 15 if rule >= CUT else around >> 4  # diagonals across which a right angle can be cut
+    if rule == FOUR:
+        return headings
+    return (headings | diagonal | last_sides(diagonal) | (straight | next_sides(straight)) << 4
+            | last_sides(straight & square) | (next_sides(straight) & square)
+            | (next_sides(diagonal & sides) | (last_sides(diagonal) & sides)) << 4)
+
+
+cdef int search_around(Graph* graph, int64_t source, int64_t avoided, double bound, int64_t sought) except -1 nogil:
+    """Search a little way from `source`, avoiding one corner, until `sought` corners are as near as they are wanted."""
     cdef Node* nodes = graph.nodes
     cdef Node* node
     cdef Arc arc
     cdef double distance
-    cdef int64_t i, settled = 0
+    cdef int64_t i, enough = graph.work + WITNESS_WORK
     graph.witnesses.size = 0
     nodes[source].distance = nodes[avoided].distance = 0
     push(&graph.reached, source)
-    push(&graph.reached, avoided)
     heap_push(&graph.witnesses, 0, source)
-    while graph.witnesses.size and sought and settled < WITNESS_REACH:
+    while graph.witnesses.size and sought and graph.work < enough:
         distance = heap_least(&graph.witnesses)
         node = &nodes[heap_pop(&graph.witnesses)]
         if distance > node.distance:
             continue
-        settled += 1
         graph.work += degree_of(node)
         for i in range(degree_of(node)):
             arc = arcs_of(node)[i]
             arc.length += distance
             if arc.length <= bound and arc.length < nodes[arc.to].distance:
+                sought -= arc.length <= nodes[arc.to].wanted < nodes[arc.to].distance
                 nodes[arc.to].distance = arc.length
                 push(&graph.reached, arc.to)
                 heap_push(&graph.witnesses, arc.length, arc.to)
-                if arc.length <= nodes[arc.to].wanted:
-                    nodes[arc.to].wanted = 0
-                    sought -= 1
-    while graph.reached.size:
-        nodes[pop(&graph.reached)].distance = INFINITY
+    nodes[avoided].distance = INFINITY
     return 0
+
+
+cdef inline bint has_witness(Graph* graph, const Node* node) noexcept nogil:
+    """Whether the last search came near enough to a corner, or to one of its neighbours."""
+    cdef int64_t i
+    if node.distance <= node.wanted:
+        return True
+    for i in range(degree_of(node)):
+        if graph.nodes[arcs_of(node)[i].to].distance + arcs_of(node)[i].length <= node.wanted:
+            graph.work += i // 4
+            return True
+    graph.work += degree_of(node) // 4
+    return False
 
 
 cdef double importance(Graph* graph, int64_t corner) except -1 nogil:
     """List the shortcuts that taking a corner out would need, and say how late it should go."""
     cdef Node* node = &graph.nodes[corner]
     cdef Arc* arcs = arcs_of(node)
-    cdef int64_t i, j, degree = degree_of(node), work = graph.work
+    cdef int64_t i, j, sought, degree = degree_of(node), work = graph.work
+    cdef unsigned sharp
     cdef Shortcut* shortcut
     cdef double bound
     graph.shortcuts.size = 0
     for i in range(1, degree):
-        bound = 0
+        bound, sought = 0, 0
+        sharp = too_sharp(heading(graph, arcs[i].link, corner, arcs[i].to), node.around, graph.rule)
         for j in range(i):
-            graph.nodes[arcs[j].to].wanted = arcs[i].length + arcs[j].length
-            bound = max(bound, arcs[i].length + arcs[j].length)
-        seek_witnesses(graph, arcs[i].to, corner, bound, i)
+            if not sharp & heading(graph, arcs[j].link, corner, arcs[j].to):
+                graph.nodes[arcs[j].to].wanted = arcs[i].length + arcs[j].length
+                bound = max(bound, arcs[i].length + arcs[j].length)
+                sought += 1
+        graph.work += i // 4
+        if not sought:
+            continue
+        search_around(graph, arcs[i].to, corner, bound, sought)
         for j in range(i):
-            if graph.nodes[arcs[j].to].wanted:
-                graph.nodes[arcs[j].to].wanted = 0
+            if graph.nodes[arcs[j].to].wanted and not has_witness(graph, &graph.nodes[arcs[j].to]):
                 shortcut = <Shortcut*>extend(&graph.shortcuts, sizeof(Shortcut))
                 shortcut.one, shortcut.other = arcs[i], arcs[j]
-        graph.work += i
+            graph.nodes[arcs[j].to].wanted = 0
+        while graph.reached.size:
+            graph.nodes[pop(&graph.reached)].distance = INFINITY
     beat(graph.pulse, 16 + graph.work - work)
-    return node.depth + 4.0 * (graph.shortcuts.size // <int64_t>sizeof(Shortcut)) / max(degree, 1)
+    return 0.5 * node.depth + 0.1 * degree + 4.0 * (graph.shortcuts.size // <int64_t>sizeof(Shortcut)) / max(degree, 1)
 
 
 cdef int take_out(Graph* graph, int64_t corner) except -1 nogil:
     cdef Node* node = &graph.nodes[corner]
     cdef Node* neighbour
-    cdef Shortcut shortcut
+    cdef Arc one, other
     cdef int64_t i
     for i in range(degree_of(node)):
         neighbour = &graph.nodes[arcs_of(node)[i].to]
         remove_arc(neighbour, corner)
         neighbour.depth = max(neighbour.depth, node.depth + 1)
     for i in range(graph.shortcuts.size // <int64_t>sizeof(Shortcut)):
-        shortcut = (<Shortcut*>graph.shortcuts.data)[i]
-        remove_arc(&graph.nodes[shortcut.one.to], shortcut.other.to)  # any arc there is longer, or it was a witness
-        remove_arc(&graph.nodes[shortcut.other.to], shortcut.one.to)
-        connect(graph, shortcut.one.to, shortcut.other.to, shortcut.one.length + shortcut.other.length,
-                shortcut.one.link, shortcut.other.link)
+        one, other = (<Shortcut*>graph.shortcuts.data)[i].one, (<Shortcut*>graph.shortcuts.data)[i].other
+        remove_arc(&graph.nodes[one.to], other.to)  # any arc there is longer, or it would have been a witness
+        remove_arc(&graph.nodes[other.to], one.to)
+        connect(graph, Link(one.to, other.to, one.link, other.link), one.length + other.length,
+                heading(graph, one.link, one.to, corner), heading(graph, other.link, other.to, corner))
     return 0
 
 
@@ -169,6 +201,7 @@ cdef void release_graph(Graph* graph) noexcept nogil:
         free(graph.nodes[corner].arcs.data)
     free(graph.nodes)
     free(graph.links.data)
+    free(graph.headings.data)
     free(graph.shortcuts.data)
     free(graph.queue.items)
     free(graph.witnesses.items)

@@ -58,58 +58,75 @@ cdef inline int64_t corner_number(const Search* s, const Corners* corners, int64
     return min(corners.before[cell >> 6] + count_bits(here & ((<uint64_t>1 << (cell & 63)) - 1)), corners.count - 1)
 
 
-cdef inline int64_t run_to_corner(const Search* s, const Corners* corners, Point point, int direction, int64_t reach,
-                                  Stack* found) except -1 nogil:
-    """List the corner that a run meets within `reach` steps, if any, and return how many plain cells it passed."""
-    cdef Bitmap plain = corners.plain_columns if direction & 1 else corners.plain
-    cdef int64_t cell = cell_at(plain, point.col, point.row) if direction & 1 else cell_of(plain, point)
-    cdef int64_t steps = 1
+cdef inline int64_t plain_run(Bitmap plain, int64_t cell, bint forward, int64_t reach) noexcept nogil:
+    """How many plain cells follow this one; any number from `reach` up, if there are that many."""
+    cdef int64_t steps = 0
     cdef uint64_t stops
-    while steps <= reach:
-        if direction >= EAST:
-            stops = ~cells_from(plain, cell + steps, 0) & SCAN_MASK
+    while True:
+        if forward:
+            stops = ~cells_from(plain, cell + steps + 1, 0) & SCAN_MASK
         else:
-            stops = ~cells_until(plain, cell - steps, 0) & SCAN_MASK << (64 - SCAN)
+            stops = ~cells_until(plain, cell - steps - 1, 0) & SCAN_MASK << (64 - SCAN)
         if stops:
-            steps += lowest_bit(stops) if direction >= EAST else 63 - highest_bit(stops)
-            break
+            return steps + (lowest_bit(stops) if forward else 63 - highest_bit(stops))
         steps += SCAN
-    if steps > reach:
+        if steps >= reach:
+            return steps
+
+
+cdef inline int64_t run_to_corner(const Search* s, const Corners* corners, Point point, int64_t cell, int direction,
+                                  int64_t reach, Stack* found) except -1 nogil:
+    """List the corner that a run meets within `reach` steps, if any, and return how many plain cells it passed."""
+    cdef int64_t steps
+    if direction & 1:
+        steps = plain_run(corners.plain_columns, cell_at(corners.plain_columns, point.col, point.row),
+                          direction == SOUTH, reach)
+    else:
+        steps = plain_run(corners.plain, cell, direction == EAST, reach)
+    if steps >= reach:
         return reach
-    cell = cell_of(s.bitmap, moved(point, direction, steps))
+    cell += (steps + 1) * s.offsets[direction]
     if is_open(s.bitmap, cell):
         push(found, corner_number(s, corners, cell))
-    return steps - 1
+    return steps
+
+
+cdef inline int sweep_to_corners(const Search* s, const Corners* corners, Point point, int direction, int one,
+                                 int other, const int64_t* reaches, Stack* found) except -1 nogil:
+    """No run need be longer than the one before it: what lies beyond is reached through the corner that stopped it."""
+    cdef int64_t cell = cell_of(s.bitmap, point), one_reach = reaches[one], other_reach = reaches[other]
+    while is_open(s.bitmap, cell + s.offsets[direction]):
+        if direction >= 4 and not (one_reach and other_reach or legal_moves(s.bitmap, cell, s.rule) >> direction & 1):
+            break
+        point = moved(point, direction, 1)
+        cell += s.offsets[direction]
+        if not is_open(corners.plain, cell):
+            return push(found, corner_number(s, corners, cell))
+        if one_reach:
+            one_reach = run_to_corner(s, corners, point, cell, one, one_reach, found)
+        if other_reach:
+            other_reach = run_to_corner(s, corners, point, cell, other, other_reach, found)
+    return 0
 
 
 cdef int corners_in_reach(Search* s, const Corners* corners, Point source, Stack* found) except -1 nogil:
-    """List the corners that one leg from `source` reaches, unless another corner lies on a way as short.
-
-    So no run need be longer than the one before it: what lies beyond is reached through the corner that stopped it.
-    """
-    cdef int direction, one, other
-    cdef int64_t cell, one_reach, other_reach
+    """List the corners that one leg from `source` reaches, unless another corner lies on a way as short."""
     cdef int64_t[4] reaches
-    cdef Point point
+    cdef int64_t span = 0
+    cdef int direction
     found.size = 0
     if not corners.count:
         return 0
     for direction in range(4):
         if not is_sweep(direction, s.rule):
-            reaches[direction] = run_to_corner(s, corners, source, direction, s.size, found)
-    for direction in range(4 if s.rule == FOUR else 8):
-        if not is_sweep(direction, s.rule):
-            continue
-        point, cell = source, cell_of(s.bitmap, source)
-        one, other = lowest_bit(runs_of(direction)), highest_bit(runs_of(direction))
-        one_reach, other_reach = reaches[one], reaches[other]
-        while legal_moves(s.bitmap, cell, s.rule) >> direction & 1:
-            point = moved(point, direction, 1)
-            cell += s.offsets[direction]
-            if not is_open(corners.plain, cell):
-                push(found, corner_number(s, corners, cell))
-                break
-            one_reach = run_to_corner(s, corners, point, one, one_reach, found)
-            other_reach = run_to_corner(s, corners, point, other, other_reach, found)
-            beat(&s.pulse, 8)
-    return 0
+            reaches[direction] = run_to_corner(s, corners, source, cell_of(s.bitmap, source), direction, s.size, found)
+            span += reaches[direction]
+    if s.rule == FOUR:
+        sweep_to_corners(s, corners, source, NORTH, WEST, EAST, reaches, found)
+        sweep_to_corners(s, corners, source, SOUTH, WEST, EAST, reaches, found)
+    else:  # spelt out, so that the compiler makes a loop for each
+        sweep_to_corners(s, corners, source, NORTH_WEST, WEST, NORTH, reaches, found)
+        sweep_to_corners(s, corners, source, NORTH_EAST, EAST, NORTH, reaches, found)
+        sweep_to_corners(s, corners, source, SOUTH_EAST, EAST, SOUTH, reaches, found)
+        sweep_to_corners(s, corners, source, SOUTH_WEST, WEST, SOUTH, reaches, found)
+    return beat(&s.pulse, 16 + span * (1 + span // 256))

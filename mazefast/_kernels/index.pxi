@@ -31,13 +31,10 @@ cdef inline double units_to_go(const Search* s, const Index* index, int64_t corn
 
 cdef inline int reach_corner(Search* s, Index* index, int64_t corner, int side, double distance,
                              int32_t link) except -1 nogil:
-    """Distances here start from 1, so that 0 can mean unreached."""
+    """Distances here start from 1, so that 0 can mean unreached; less 1, its bits exceed any other's."""
     cdef Label* label = &index.labels[corner]
-    cdef double at_least
-    if label.distance[side] and distance >= label.distance[side]:
-        return 0
-    at_least = distance + units_to_go(s, index, corner, side)
-    if at_least < index.best:
+    cdef double at_least = distance + units_to_go(s, index, corner, side)
+    if (at_least < index.best) & (bits_of(distance) <= bits_of(label.distance[side]) - 1):
         push(&s.frontiers[1], corner)
         label.distance[side], label.link[side] = distance, link
         if label.distance[1 - side] and distance + label.distance[1 - side] - 1 < index.best:

@@ -8,18 +8,26 @@ cdef enum:  # a winding shortcut is spelt out in steps, which are quicker to cop
     LONGEST_SPELT = 256
 
 
+cdef inline uint8_t headings_of(Point a, Point b, int rule) noexcept nogil:
+    cdef Leg leg = leg_between(a, b, rule)
+    return (leg.counts[0] > 0) << leg.directions[0] | (leg.counts[1] > 0) << leg.directions[1]
+
+
 cdef int link_corners(Search* s, const Corners* corners, Graph* graph, int64_t most) except -1 nogil:
     """Join corners that reach each other both ways. If only one leg is clear, a third corner lies on a way as short."""
     cdef Stack* found = &s.frontiers[0]
     cdef int64_t a, b
+    cdef Point here
     for a in range(corners.count):
-        corners_in_reach(s, corners, corners.points[a], found)
+        here = corners.points[a]
+        graph.nodes[a].around = legal_moves(s.bitmap, cell_of(s.bitmap, here), SQUEEZE)
+        corners_in_reach(s, corners, here, found)
         graph.work += 8 * found.size
         while found.size:
             b = pop(found)
-            if b > a and leg_is_clear(s, corners.points[b], corners.points[a], corners.plain):
-                connect(graph, <int32_t>a, <int32_t>b, leg_units(corners.points[a], corners.points[b], s.rule),
-                        LEG, LEG)
+            if b > a and leg_is_clear(s, corners.points[b], here, corners.plain):
+                connect(graph, Link(<int32_t>a, <int32_t>b, LEG, LEG), leg_units(here, corners.points[b], s.rule),
+                        headings_of(here, corners.points[b], s.rule), headings_of(corners.points[b], here, s.rule))
         if graph.links.size > most * <int64_t>sizeof(Link):
             return False
         beat(&s.pulse, 16)
@@ -81,7 +89,7 @@ cdef int build_index_arrays(Search* s, terrain, list arrays, int64_t most_corner
     try:
         with nogil:
             graph.nodes = <Node*>zeroed(corners.count * sizeof(Node))
-            graph.count, graph.pulse = corners.count, &s.pulse
+            graph.count, graph.rule, graph.pulse = corners.count, s.rule, &s.pulse
             if not link_corners(s, &corners, &graph, 2 * most_corners):
                 return False
             contract(&graph, budget + WORK_PER_CORNER * corners.count, &in_core[0])

@@ -63,6 +63,7 @@ cdef struct Search:
     Stack frontiers[2]
     Heap heaps[2]
     Buffer* buckets
+    void* strips
     Buffer nodes
     Pulse pulse
     # The answer
@@ -233,6 +234,7 @@ cdef void release(Search* s) noexcept nogil:
         free(s.frontiers[i].data)
         free(s.heaps[i].items)
     free(s.buckets)
+    free(s.strips)
     free(s.marks.data)
     free(s.distance)
     free(s.touched.data)
