@@ -1,5 +1,6 @@
 """`Maze`, a map that can be asked many times, and `solve`, which asks once."""
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -156,6 +157,13 @@ class Maze:
         closest: bool = False,
     ) -> Solution:
         """Find a path from a start to a goal. The options are those of `mazefast.solve`."""
+        edits = self._edits
+        if method == "auto" and order is DEFAULT_ORDER and not (trace or closest or edits & 1):
+            answer = self._with_space(kernels.search_plain, self._terrain, start, goal)
+            if answer is not None and edits == self._edits:  # the usual case, in half the time of the general way
+                path, cost, ran, _ = answer
+                ends: Any = start, goal
+                return Solution(cost < math.inf, path, cost, METHODS[ran], None, self, edits, ends)
         return self._steady(self._solve, start, goal, method, order, trace, closest, self._with_space)
 
     def _solve(
@@ -215,7 +223,7 @@ class Maze:
 
     def field(self, cells: ArrayLike, *, limit: float | None = None, outward: bool = False) -> Field:
         """The cost from every cell to the nearest of `cells`, or from them if `outward`, as far as `limit`."""
-        bound = np.inf if limit is None else check_number(limit, "limit")
+        bound = math.inf if limit is None else check_number(limit, "limit")
         return self._steady(lambda terrain: Field(self, terrain, check_ends(cells, "cells", terrain), bound, outward))
 
     def regions(self) -> NDArray[np.int32]:
@@ -347,7 +355,7 @@ def solve(
                 if small is not None:
                     path, parts = small
                     steps = len(path) - 1
-                    cost = float(steps) if steps >= 0 else np.inf
+                    cost = float(steps) if steps >= 0 else math.inf
                     return Solution(steps >= 0, path, cost, "bibfs", None, (Maze._from_bits, parts), 0, parts[3:])
         elif isinstance(grid, Maze):
             return grid.solve(start, goal, method=method, order=order, trace=trace, closest=closest)

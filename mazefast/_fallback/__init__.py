@@ -20,6 +20,7 @@ __all__ = [
     "pack",
     "search",
     "search_many",
+    "search_plain",
     "solve_small",
     "spread_labels",
     "transpose",
@@ -37,6 +38,10 @@ def transpose(source: Bits, target: Bits) -> None:
 
 def solve_small(grid: Any, start: Any, goal: Any) -> None:
     """There is no short cut here: the general way is as quick."""
+
+
+def search_plain(space: Any, terrain: Any, start: Any, goal: Any) -> None:
+    """Nor here."""
 
 
 def build_index(terrain: Any, most_corners: int, budget: int) -> None:

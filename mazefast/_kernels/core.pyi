@@ -22,6 +22,9 @@ def search(
 ) -> tuple[Path, float, int, Path | None]:
     """The path, its cost, the method that ran, and the trace. An empty `order` heads for the goal."""
 
+def search_plain(space: Any, terrain: Terrain, start: object, goal: object) -> tuple[Path, float, int, None] | None:
+    """`search` with no options, on ends that nobody has checked. None unless each is a tuple for an open cell."""
+
 def search_many(
     space: Any, terrain: Terrain, starts: Path, goals: Path, paths: bool, cancelled: bytearray
 ) -> tuple[NDArray[np.float64], NDArray[np.int64], Path, int]:
@@ -33,7 +36,7 @@ def solve_small(
     """A whole plain query on a tiny grid of bytes: the path, and what makes its maze. None if anything is unusual."""
 
 def build_index(terrain: Terrain, most_corners: int, budget: int) -> Index | None:
-    """The index for repeated queries, or None if it would pass either bound."""
+    """The index for repeated queries, or None if there are too many corners. `budget` bounds its work."""
 
 def flood(
     terrain: Terrain, sources: Ends, limit: float, outward: bool, distance: NDArray[np.float64], marks: Bits

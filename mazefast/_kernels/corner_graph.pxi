@@ -124,7 +124,7 @@ cdef int corners_in_reach(Search* s, const Corners* corners, Point source, Stack
     if s.rule == FOUR:
         sweep_to_corners(s, corners, source, NORTH, WEST, EAST, reaches, found)
         sweep_to_corners(s, corners, source, SOUTH, WEST, EAST, reaches, found)
-    else:  # spelt out, so that the compiler makes a loop for each
+    else:
         sweep_to_corners(s, corners, source, NORTH_WEST, WEST, NORTH, reaches, found)
         sweep_to_corners(s, corners, source, NORTH_EAST, EAST, NORTH, reaches, found)
         sweep_to_corners(s, corners, source, SOUTH_EAST, EAST, SOUTH, reaches, found)

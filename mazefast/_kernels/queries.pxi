@@ -1,4 +1,4 @@
-# Queries as the thin layer asks them. It has checked every argument; `solve_small` alone checks its own.
+# Queries as the thin layer asks them. It has checked every argument; the last two alone check their own.
 
 cdef object new_array = np.empty
 cdef object INT32 = np.dtype(np.int32)
@@ -59,6 +59,15 @@ cdef class Workspace:
             wipe(s, method[0] == DIJKSTRA or method[0] == ASTAR)
         return found
 
+    cdef tuple results(self, Method method):
+        cdef Search* s = &self.search
+        cdef int found
+        s.trace.size, s.pulse.cancelled = 0, NULL
+        with nogil:
+            found = self.answer(&method)
+        return (path_array(s, found), route_cost(s) if found else INFINITY, <int>method,
+                trace_array(s) if s.tracing else None)
+
 
 cdef bint share_a_region(const Search* s, const int32_t* regions) noexcept nogil:
     cdef int64_t i, j
@@ -111,13 +120,10 @@ def workspace(bint reused):
 def search(Workspace space, terrain, Method method, starts, goals, bytes order, bint trace):
     cdef Search* s = space.bind(terrain)
     cdef Point start, goal
-    cdef int found
     s.starts, s.goals = points_in(starts, &start), points_in(goals, &goal)
     s.order = <const uint8_t*>PyBytes_AsString(order) if order else NULL
-    s.tracing, s.trace.size, s.pulse.cancelled = trace, 0, NULL
-    with nogil:
-        found = space.answer(&method)
-    return path_array(s, found), route_cost(s) if found else INFINITY, <int>method, trace_array(s) if trace else None
+    s.tracing = trace
+    return space.results(method)
 
 
 def search_many(Workspace space, terrain, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, bint paths,
@@ -161,14 +167,23 @@ def build_index(terrain, int64_t most_corners, int64_t budget):
     return tuple(arrays) if build_index_arrays(space.bind(terrain), terrain, arrays, most_corners, budget) else None
 
 
-cdef bint read_point(end, const Py_buffer* grid, Point* point) except -1:
+cdef bint read_point(end, const Search* s, Point* point) except -1:
     if type(end) is not tuple or len(<tuple>end) != 2:
         return False
     row, col = <tuple>end
-    if type(row) is not int or type(col) is not int or not (0 <= row < grid.shape[0] and 0 <= col < grid.shape[1]):
+    if type(row) is not int or type(col) is not int or not (0 <= row < s.rows and 0 <= col < s.cols):
         return False
     point.row, point.col = row, col
-    return (<uint8_t*>grid.buf)[point.row * grid.strides[0] + point.col] == 0
+    return is_open(s.bitmap, cell_of(s.bitmap, point[0]))
+
+
+def search_plain(Workspace space, terrain, start, goal):
+    cdef Search* s = space.bind(terrain)
+    cdef Point first, last
+    if not read_point(start, s, &first) or not read_point(goal, s, &last):
+        return None
+    s.starts, s.goals, s.tracing = Points(&first, 1), Points(&last, 1), False
+    return space.results(AUTO)
 
 
 def solve_small(grid, start, goal):
@@ -180,8 +195,9 @@ def solve_small(grid, start, goal):
     PyObject_GetBuffer(grid, &view, PyBUF_STRIDES)
     memset(&s, 0, sizeof(Search))
     try:
-        if (view.ndim != 2 or view.strides[1] != 1 or view.len > TINY or size_for(view.shape[0], view.shape[1]) > TINY
-                or not read_point(start, &view, &first) or not read_point(goal, &view, &last)):
+        if view.ndim != 2 or view.strides[1] != 1 or not 0 < view.len < TINY:
+            return None
+        if size_for(view.shape[0], view.shape[1]) > TINY:
             return None
         packed = PyBytes_FromStringAndSize(NULL, size_for(view.shape[0], view.shape[1]) >> 3)
         bits = <uint8_t*>PyBytes_AsString(packed)
@@ -189,6 +205,8 @@ def solve_small(grid, start, goal):
         memset(bits, 0, s.size >> 3)
         for row in range(s.rows):
             pack_row(<uint8_t*>view.buf + row * view.strides[0], s.cols, bits + (cell_at(s.bitmap, row, 0) >> 3))
+        if not read_point(start, &s, &first) or not read_point(goal, &s, &last):
+            return None
         s.starts, s.goals = Points(&first, 1), Points(&last, 1)
         return path_array(&s, run_method(&s, BIBFS, NULL)), (packed, s.rows, s.cols, start, goal)
     finally:

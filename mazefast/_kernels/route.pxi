@@ -129,8 +129,19 @@ cdef double route_cost(const Search* s) noexcept nogil:
 
 
 cdef void write_points(Point point, const uint8_t* steps, int64_t count, Point* path) noexcept nogil:
+    """A point is moved as one word. Neither half ever goes below zero, so nothing is borrowed from the other."""
+    cdef uint64_t[8] moves
+    cdef uint64_t word = word_of(point)
     cdef int64_t i
+    for i in range(8):
+        moves[i] = word_of(moved(Point(1, 1), i, 1)) - word_of(Point(1, 1))
     for i in range(count):
-        path[i] = point
-        point = moved(point, steps[i], 1)
-    path[count] = point
+        memcpy(path + i, &word, 8)
+        word += moves[steps[i]]
+    memcpy(path + count, &word, 8)
+
+
+cdef inline uint64_t word_of(Point point) noexcept nogil:
+    cdef uint64_t word
+    memcpy(&word, &point, 8)
+    return word
