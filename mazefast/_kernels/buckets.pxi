@@ -1,8 +1,8 @@
 # Dijkstra's algorithm where no step is free and the dearest is under about a thousand times the cheapest.
 #
 # The queue is a ring of buckets, each one cheapest step wide. No cell can improve another in its own bucket, so a
-# bucket needs no sorting, and its cells can go through each stage in groups: drop the stale, relax, file the improved.
-# No stage has a branch to guess, so the cache misses of a whole group overlap. Only distances are kept, no marks.
+# bucket needs no sorting, and its cells go through each stage together: drop the stale, list offers to neighbours,
+# file the best. No stage has a branch to guess, so their cache misses overlap. Only distances are kept, no marks.
 
 cdef enum:
     GROUP = 64
@@ -33,7 +33,8 @@ cdef int by_buckets(Search* s) except -1 nogil:
             if distance_at(s, goal) * per_cost < level + 1:
                 break
         touch_bucket(s, bucket)
-        while bucket.size:
+        bucket.size = drop_stale(s, <HeapItem*>bucket.data, items_in(bucket)) * sizeof(HeapItem)
+        while bucket.size:  # a group leaves the bucket first, since an offer to a wall may move the bucket
             count = min(items_in(bucket), GROUP)
             bucket.size -= count * sizeof(HeapItem)
             settle_group(s, <HeapItem*>(bucket.data + bucket.size), count, per_cost, ring)
@@ -65,50 +66,64 @@ cdef int64_t nearest_goal(const Search* s) noexcept nogil:
     return nearest
 
 
-cdef int settle_group(Search* s, HeapItem* group, int64_t count, double per_cost, int64_t ring) except -1 nogil:
-    cdef HeapItem[8 * GROUP + 1] improved
+cdef int64_t drop_stale(const Search* s, HeapItem* items, int64_t count) noexcept nogil:
+    cdef const uint64_t* distance = s.distance
+    cdef uint64_t blank = s.blank
+    cdef int64_t i, live = 0
+    cdef HeapItem item
+    for i in range(count):
+        item = items[i]
+        items[live] = item
+        live += distance[item.value] ^ blank == item.key
+    return live
+
+
+cdef int settle_group(Search* s, const HeapItem* group, int64_t count, double per_cost, int64_t ring) except -1 nogil:
+    cdef HeapItem[8 * GROUP + 1] offers
     cdef HeapItem* last
     cdef HeapItem item
-    cdef int64_t i, live = 0, stride = s.bitmap.stride
-    for i in range(count):
-        item = group[i]
-        group[live] = item
-        live += s.distance[item.value] ^ s.blank == item.key
-        prefetch(s.distance + item.value - stride)
-        prefetch(s.distance + item.value + stride)
-    if s.rule == FOUR:
-        last = relax(s[0], group, live, improved, FOUR)
+    cdef Buffer* bucket
+    cdef Buffer* buckets = s.buckets
+    cdef Bitmap bitmap = s.bitmap
+    cdef uint64_t* distance = s.distance
+    cdef uint64_t old, blank = s.blank
+    cdef int64_t i
+    if s.cost == NULL or s.leaving_share:  # three calls, so that the compiler makes a leaner loop for the usual two
+        last = relax(s[0], group, count, offers, s.rule, 0 if s.cost == NULL else -1, s.leaving_share)
+    elif s.rule == FOUR:
+        last = relax(s[0], group, count, offers, FOUR, -1, 0)
     else:
-        last = relax(s[0], group, live, improved, s.rule)
-    for i in range(last - &improved[0]):
-        item = improved[i]
-        (<HeapItem*>extend(&s.buckets[<int64_t>(double_of(item.key) * per_cost) & ring], sizeof(HeapItem)))[0] = item
+        last = relax(s[0], group, count, offers, s.rule, -1, 0)
+    for i in range(last - &offers[0]):
+        item = offers[i]
+        bucket = &buckets[<int64_t>(double_of(item.key) * per_cost) & ring]
+        old = distance[item.value] ^ blank  # another cell of the group may have offered less
+        item.key |= <uint64_t>is_open(bitmap, item.value) - 1
+        distance[item.value] = min(item.key, old) ^ blank
+        (<HeapItem*>extend(bucket, sizeof(HeapItem)))[0] = item
+        bucket.size -= sizeof(HeapItem) * (item.key >= old)
     return beat(&s.pulse, 4 * count)
 
 
-cdef inline HeapItem* relax(Search s, const HeapItem* group, int64_t count, HeapItem* improved,
-                            int rule) noexcept nogil:
-    cdef const double* cost = &UNIT_COST if s.cost == NULL else <double*>s.cost
-    cdef int64_t each = 0 if s.cost == NULL else -1, i, cell, neighbour
-    cdef double here, leaving, price, entering_share = 1 - s.leaving_share
-    cdef uint64_t key, old, moves
+cdef inline HeapItem* relax(Search s, const HeapItem* group, int64_t count, HeapItem* offers, int rule, int64_t each,
+                            double leaving_share) noexcept nogil:
+    """List the neighbours that a group would bring nearer. `each` is all ones, or 0 if there is one cost for all."""
+    cdef const double* cost = <double*>s.cost if each else &UNIT_COST
+    cdef int64_t i, cell, neighbour
+    cdef double price
+    cdef uint64_t key, moves
     cdef int direction
     for i in range(count):
-        cell, here = group[i].value, double_of(group[i].key)
-        moves, leaving = legal_moves(s.bitmap, cell, rule), s.leaving_share * cost[cell & each]
-        for direction in range(4):
+        cell = group[i].value
+        moves = 15 if rule == FOUR else legal_moves(s.bitmap, cell, rule)  # it is cheaper to refuse walls later
+        for direction in range(8):
+            if rule == FOUR and direction == 4:
+                break
             neighbour = cell + offset_of(s.bitmap.stride, direction)
-            price = leaving + entering_share * cost[neighbour & each]
-            key, old = bits_of(here + price) | ((moves >> direction & 1) - 1), s.distance[neighbour] ^ s.blank
-            s.distance[neighbour] = min(key, old) ^ s.blank
-            improved.key, improved.value = key, neighbour
-            improved += key < old
-        if rule != FOUR:
-            for direction in range(4, 8):
-                neighbour = cell + offset_of(s.bitmap.stride, direction)
-                price = s.diagonal_length * (leaving + entering_share * cost[neighbour & each])
-                key, old = bits_of(here + price) | ((moves >> direction & 1) - 1), s.distance[neighbour] ^ s.blank
-                s.distance[neighbour] = min(key, old) ^ s.blank
-                improved.key, improved.value = key, neighbour
-                improved += key < old
-    return improved
+            price = cost[neighbour & each]
+            if leaving_share:
+                price = leaving_share * cost[cell & each] + (1 - leaving_share) * price
+            key = bits_of(double_of(group[i].key) + (price if direction < 4 else s.diagonal_length * price))
+            offers.key, offers.value = key, neighbour
+            offers += (key < s.distance[neighbour] ^ s.blank) & moves >> direction
+    return offers

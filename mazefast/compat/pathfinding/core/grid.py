@@ -11,7 +11,7 @@ from ...._backend import kernels
 from ...._codes import CUT, FOUR, SQUEEZE, STEPS, STRICT, Path
 from ...._errors import MazeError
 from ...._terrain import Terrain
-from ...._validate import as_matrix
+from ...._validate import as_matrix, as_numbers
 from ..._shared import find_path, terrain_for
 from .diagonal_movement import DiagonalMovement
 from .node import GridNode
@@ -44,7 +44,8 @@ class Grid:
     ) -> None:
         if matrix is not None and len(matrix):
             rows = [list(row) for row in matrix] if isinstance(matrix[0], str) else matrix
-            self._weights = as_matrix(np.array(rows, np.float64), "matrix")
+            weights = as_numbers(rows)  # bytes stay bytes until a weight is set
+            self._weights = as_matrix(np.array(weights, None if weights.dtype == np.uint8 else np.float64), "matrix")
         else:
             self._weights = np.ones((height, width))
         self._walkable = self._weights <= 0 if inverse else self._weights > 0
@@ -73,7 +74,7 @@ class Grid:
 
     @property
     def min_weight(self) -> float:
-        return float(self._weights.min(initial=math.inf, where=self._walkable))
+        return float(self._weights[self._walkable].astype(float).min(initial=math.inf))
 
     def inside(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
@@ -89,6 +90,7 @@ class Grid:
 
     def _change(self, x: int, y: int, weight: float | None = None, walkable: bool | None = None) -> None:
         if weight is not None:
+            self._weights = self._weights.astype(np.float64, copy=False)
             self._weights[y, x] = weight
         if walkable is not None:
             self._walkable[y, x] = walkable
@@ -129,7 +131,7 @@ class Grid:
             walls = ~self._walkable
             walls[first] = False
             # An inverse grid gives its open cells a weight of 0, at which any path would do; take the shortest.
-            costs = np.where(self._weights > 0, self._weights, 1) if weighted else None
+            costs = np.maximum(self._weights, self._weights <= 0) if weighted else None
             searches[key] = terrain_for(walls, costs, rule, diagonal_length), None
         terrain, space = searches.pop(key)
         space = kernels.workspace(True) if space is None else space

@@ -1,0 +1,97 @@
+"""Very large grids. No peer fits, so each answer is checked on its own. Needs 4 GB of memory and 3 GB of disk."""
+
+import os
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import mazefast
+
+from .measure import best_time, heading, peak_memory, row, timed
+
+SIDE = 50_000
+
+
+def _check_walk(grid: np.ndarray, path: np.ndarray, start: tuple[int, int], goal: tuple[int, int]) -> None:
+    """The path joins its ends by open cells, and never turns back. In a maze without loops, it is then the shortest."""
+    assert (tuple(path[0]), tuple(path[-1])) == (start, goal)
+    for first in range(0, len(path), 1 << 22):
+        some = path[first : first + (1 << 22) + 2]
+        assert not grid[some[:, 0], some[:, 1]].any()
+        assert (np.abs(np.diff(some, axis=0)).sum(axis=1) == 1).all()
+        assert (some[2:] != some[:-2]).any(axis=1).all()
+
+
+def _solve(name: str, grid: np.ndarray, start: tuple[int, int], goal: tuple[int, int], method: str = "auto") -> int:
+    grid.max()  # so that a mapped file's pages count as the grid's, not the search's
+    peak, (seconds, solution) = peak_memory(partial(timed, partial(mazefast.solve, grid, start, goal, method=method)))
+    _check_walk(grid, solution.path, start, goal)
+    row(name, solution.method, seconds, f"{solution.steps:,}", (peak - solution.path.nbytes) / grid.size)
+    return solution.steps
+
+
+def _billions() -> None:
+    seconds, maze = timed(partial(mazefast.generate, 16384, 16384, seed=1))
+    heading("Billions of cells", "grid", "method", "seconds", "steps", "bytes per cell beyond the grid and the path")
+    row("32769 x 32769 maze", "generate", seconds, "-", "-")
+    _solve("32769 x 32769 maze", maze.walls, maze.start, maze.goal)
+    del maze
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "grid.npy"
+        grid = np.lib.format.open_memmap(file, "w+", np.uint8, (SIDE, SIDE))
+        walls = range(999, SIDE - 1, 1000)  # each with a gap at one end, and the next with a gap at the other
+        for number, place in enumerate(walls):
+            grid[place, :] = 1
+            grid[place, 0 if number % 2 else -1] = 0
+        grid.flush()
+        grid = np.load(file, mmap_mode="r")
+        for method in ("auto", "bfs"):
+            steps = _solve(f"{SIDE} x {SIDE} zigzag, mapped .npy", grid, (0, 0), (SIDE - 1, 0), method)
+            assert steps == (SIDE - 1) * (len(walls) + 2)
+
+
+def _growth() -> None:
+    heading("Nanoseconds per open cell", "maze", "2001 x 2001", "20001 x 20001", "growth")
+    for name, options in (("backtracker", {}), ("Kruskal", {"method": "kruskal"}), ("with loops", {"loops": 0.3})):
+        times = []
+        for rooms, seeds in ((1000, range(1, 9)), (10_000, range(1, 3))):  # the share explored varies with the seed
+            each = []
+            for seed in seeds:
+                grid = mazefast.generate(rooms, rooms, seed=seed, **options).walls
+                seconds = best_time(partial(mazefast.solve, grid, (1, 1), (2 * rooms - 1,) * 2))[0]
+                each.append(1e9 * seconds / (grid.size - np.count_nonzero(grid)))
+            times.append(float(np.mean(each)))
+        row(name, *times, f"{times[1] / times[0]:.2f}x")
+
+
+def _time_to_stop(call: Callable[[], object], after: float) -> float:
+    threading.Timer(after, os.kill, (os.getpid(), signal.SIGINT)).start()
+    began = time.perf_counter()
+    try:
+        while True:
+            call()
+    except KeyboardInterrupt:
+        return time.perf_counter() - began - after
+
+
+def _interrupts() -> None:
+    heading("From Ctrl-C to KeyboardInterrupt on 10001 x 10001, the worst of five (ms)", "call", "delay")
+    maze = mazefast.generate(5000, 5000, seed=1, loops=0.3)
+    calls = {method: partial(maze.solve, method=method) for method in ("auto", "dfs", "astar", "dijkstra", "jps")}
+    calls["solve_many"] = partial(maze.solve_many, [maze.start] * 8, maze.goal)
+    calls["field"] = partial(maze.field, maze.start)
+    calls["generate"] = partial(mazefast.generate, 5000, 5000)
+    for name, call in calls.items():
+        row(name, 1000 * max(_time_to_stop(call, after) for after in (0.05, 0.1, 0.2, 0.4, 0.8)))
+
+
+def run() -> None:
+    _billions()
+    _growth()
+    _interrupts()
