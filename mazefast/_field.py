@@ -11,7 +11,7 @@ from ._codes import FIRST_STEP, FOUR, STEPS, Ends
 from ._ends import as_array, as_cell
 from ._errors import EndpointError
 from ._solution import Solution, read_only
-from ._terrain import Terrain
+from ._terrain import BAND_CELLS, Terrain
 
 if TYPE_CHECKING:
     from ._maze import Maze
@@ -30,7 +30,9 @@ class Field:
         self._maze, self._edits, self._sources, self._outward = maze, maze._edits, as_array(sources), bool(outward)
         self._method = "bfs" if terrain.cost is None and terrain.rule == FOUR else "dijkstra"
         self._bits = terrain.bits.copy()
-        distance, self._marks = np.full(layout.size, np.inf), np.zeros(layout.size, np.uint8)
+        distance, self._marks = np.empty(layout.size), np.zeros(layout.size, np.uint8)
+        for first in range(0, layout.size, BAND_CELLS):  # in bands, so that Ctrl-C is heard
+            distance[first : first + BAND_CELLS] = np.inf
         kernels.flood(terrain, sources, limit, outward, distance, self._marks)
         self._layout, self._distance = layout, read_only(layout.plain(distance))
 

@@ -20,6 +20,12 @@ def test_any_number_but_zero_is_a_wall(wall):
     assert solve(np.where(GRID, wall, type(wall)(0)), *ENDS).steps == 10
 
 
+@pytest.mark.parametrize("wall", [1, True, 255, 256, -1, 0.5, np.True_, np.int64(7)])
+def test_a_list_of_lists_may_mix_its_types(wall):
+    rows = [[wall if cell else 0 for cell in row] for row in GRID]
+    assert np.array_equal(solve(rows, *ENDS).maze.walls, GRID)
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 def test_every_memory_layout(dtype, tmp_path):
     grid = GRID.astype(dtype)

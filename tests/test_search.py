@@ -200,3 +200,41 @@ def test_closest_leads_to_the_nearest_cell_in_reach(method):
         assert solution.found == (least == 0) and tuple(solution.path[0]) == start
         assert ((solution.path[-1] - goals) ** 2).sum(axis=1).min() == least
         assert solution.cost == pytest.approx(oracle.walk(grid, solution.path, diagonal))
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("method", ["bfs", "bibfs"])
+@pytest.mark.parametrize("width", [1499, 1500, 1501, 1503, 1504])
+def test_a_search_across_a_map_large_enough_to_be_folded(width, method):
+    rng = np.random.default_rng(width)
+    huge = np.ones((23_000, width), np.uint8)
+    for density in (0, 0.2, 0.3, 0.4):
+        grid = huge[:40]
+        grid[:] = rng.random(grid.shape) < density
+        start, goal = (int(rng.integers(40)), int(rng.choice([0, 29, 30]))), (0, width - 1)
+        grid[start] = grid[goal] = 0
+        for ends in ((start, goal), (goal, start)):
+            oracle.check(solve(huge, *ends, method=method), grid, *ends, method=method)
+
+
+@pytest.mark.parametrize("density", [0.1, 0.3, 0.38])
+def test_astar_again_and_again_in_clutter_many_words_wide(density):
+    rng = np.random.default_rng(5)
+    grid = rng.random((50, 320)) < density
+    maze = Maze(grid)
+    for _ in range(30):
+        start, goal = oracle.open_cells(rng, grid, 2)
+        oracle.check(maze.solve(start, goal, method="astar"), grid, start, goal)
+
+
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+@pytest.mark.parametrize("priced", [False, True])
+def test_an_end_in_a_small_room_with_and_without_a_door(diagonal, priced, backend):
+    side = 500 if backend == "c" else 30
+    grid = np.zeros((side, side), np.uint8)
+    grid[-3, -2:] = grid[-2:, -3] = 1  # the corner is missing, so only a squeeze gets in
+    cost = 1 + np.indices(grid.shape)[0] % 3 if priced else None
+    for wall in (1, 0):
+        grid[-1, -3] = wall
+        for ends in ((0, 0), (side - 1, side - 1)), ((side - 1, side - 1), (0, 0)):
+            oracle.check(solve(grid, *ends, diagonal=diagonal, cost=cost), grid, *ends, diagonal, cost)

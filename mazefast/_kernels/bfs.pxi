@@ -5,16 +5,18 @@
 
 cdef enum:
     LONGEST_BATCH = 4096
+    PROBE_SHARE = 1024
 
 cdef enum Purpose:
-    ONE_END, BOTH_ENDS, DISTANCES, NEAREST_CELL
+    ONE_END, BOTH_ENDS, PROBE, DISTANCES, NEAREST_CELL
 
 cdef uint8_t[4] BFS_ORDER = [EAST, SOUTH, WEST, NORTH]
 
 
 cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
     cdef Stack* queue = &s.frontiers[0]
-    cdef int64_t i, head = 0, batch = 64
+    cdef int64_t i, head = 0, batch = 64, taken = 0
+    cdef bint both_ends = purpose == BOTH_ENDS or purpose == PROBE
     cdef int found
     cdef Fan fan
     make_fan(&fan, s.bitmap.stride, BFS_ORDER)
@@ -22,18 +24,21 @@ cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
         push(queue, end_entry(s, s.starts.at[i], START_SIDE))
     if purpose == ONE_END:
         mark_goals(s)
-    elif purpose == BOTH_ENDS:
+    elif both_ends:
         for i in range(s.goals.count):
             push(queue, end_entry(s, s.goals.at[i], GOAL_SIDE))
     while head < queue.size:
         head = close_up(queue, head)
-        if purpose == BOTH_ENDS and not head and not holds_both_sides(queue):
+        if both_ends and not head and not holds_both_sides(queue):
             break
         reserve(queue, 8 * batch)
         if s.marks.wide or s.tracing or purpose >= DISTANCES:
             found = expand_watching(s, &fan, &head, batch, purpose)
         else:
             found = expand(s, &fan, &head, batch)
+        taken += batch
+        if purpose == PROBE and (found or taken > s.size // PROBE_SHARE):
+            return True
         if found:
             if purpose == ONE_END:
                 record(s, queue.data[head] >> MARK_BITS, ENTERED)
@@ -41,6 +46,17 @@ cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
         beat(&s.pulse, batch)
         batch = min(2 * batch, LONGEST_BATCH)
     return 0
+
+
+cdef int is_walled_in(Search* s) except -1 nogil:
+    """Whether a short search from both ends shows one to be shut in. A search from the other would fill the map."""
+    cdef int64_t touch_limit = s.touch_limit
+    need_marks(s)
+    s.touch_limit = s.size
+    cdef int open_ended = bfs(s, PROBE)
+    wipe(s, False)
+    s.touch_limit = touch_limit
+    return not open_ended
 
 
 cdef int expand(Search* s, const Fan* fan, int64_t* position, int64_t batch) except -1 nogil:
@@ -51,17 +67,19 @@ cdef int expand(Search* s, const Fan* fan, int64_t* position, int64_t batch) exc
     cdef int64_t* head = queue.data + position[0]
     cdef int64_t* tail = queue.data + queue.size
     cdef int64_t* stop = head + batch
-    cdef int64_t entry, cell, i
+    cdef const int64_t* shifts = s.seam_shifts
+    cdef int64_t entry, cell
     cdef int seen
     marks.wide = False
     while head != tail and head != stop:
-        entry = head[0]
+        entry = head[0] + shifts[head[0] >> MARK_BITS & (FOLDED_STRIDE - 1)] if shifts != NULL else head[0]
         cell = entry >> MARK_BITS
         seen = mark_at(marks, cell)
         if not seen:
             add_mark(marks, cell, entry & MARK_MASK)
             tail = fan_out(fan, tail, entry, straight_moves(bitmap, cell) & ONWARD[entry & MARK_MASK])
         elif (seen ^ entry) & 1:
+            head[0] = entry
             break
         head += 1
     if s.touched.size < s.touch_limit:

@@ -54,28 +54,30 @@ cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
     """Search from `s.starts` to `s.goals`. True if there is a route."""
     cdef int64_t i
     cdef Point goal
+    cdef bint plain_pair = s.starts.count == 1 == s.goals.count and not s.tracing
     s.frontiers[0].size = s.frontiers[1].size = s.heaps[0].size = s.heaps[1].size = 0
     s.nodes.size = s.steps.size = s.trace.size = 0
     s.limit = INFINITY
     if method == INDEX:
         return ask_index(s, index)
-    if s.marks.data == NULL:
-        s.marks.data = <uint8_t*>zeroed(s.size << s.marks.wide >> 1)
+    need_marks(s)
     s.low_goal = s.high_goal = s.goals.at[0]
     for i in range(1, s.goals.count):
         goal = s.goals.at[i]
         s.low_goal.row, s.high_goal.row = min(s.low_goal.row, goal.row), max(s.high_goal.row, goal.row)
         s.low_goal.col, s.high_goal.col = min(s.low_goal.col, goal.col), max(s.high_goal.col, goal.col)
     if method == BFS or method == BIBFS:
+        if plain_pair and s.rule == FOUR and is_worth_folding(s):
+            return bfs_folded(s, BOTH_ENDS if method == BIBFS else ONE_END)
         return bfs(s, BOTH_ENDS if method == BIBFS else ONE_END)
     if method == DFS or method == BIDFS:
         return dfs(s, method == BIDFS)
     if method == NEAREST:
         return not bfs(s, NEAREST_CELL)
     if method == JPS:
-        return (s.starts.count == 1 == s.goals.count and not s.tracing and go_direct(s)) or jps(s)
+        return (plain_pair and go_direct(s)) or jps(s)
     if method == DIJKSTRA:
         return dijkstra(s)
-    if s.cost == NULL and s.rule == FOUR and s.starts.count == 1 == s.goals.count and not s.tracing:
+    if s.cost == NULL and s.rule == FOUR and plain_pair:
         return hadlock(s)
     return by_heap(s, s.least_cost)

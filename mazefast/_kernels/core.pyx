@@ -32,6 +32,7 @@ include "route.pxi"
 
 # Searches
 include "bfs.pxi"
+include "folded.pxi"
 include "dfs.pxi"
 include "hadlock.pxi"
 include "dijkstra.pxi"

@@ -31,6 +31,7 @@ cdef int walk_back(Search* s, int64_t* cells) except -1 nogil:
     """Follow the marks from two cells to their end points: both at once, since each step waits on a load."""
     cdef Marks marks = s.marks
     cdef int64_t one = cells[0], other = cells[1], batch = 64, i
+    cdef const int64_t* shifts = s.seam_shifts
     cdef int64_t[32] back
     cdef int one_mark, other_mark
     cdef uint8_t* one_trail
@@ -46,8 +47,7 @@ cdef int walk_back(Search* s, int64_t* cells) except -1 nogil:
             one_trail[0], other_trail[0] = direction_of(one_mark) ^ 2, direction_of(other_mark) ^ 2
             one_trail += one_mark >= FIRST_STEP
             other_trail += other_mark >= FIRST_STEP
-            one -= back[one_mark]
-            other -= back[other_mark]
+            one, other = landing(shifts, one - back[one_mark]), landing(shifts, other - back[other_mark])
         s.steps.size, s.back_steps.size = one_trail - s.steps.data, other_trail - s.back_steps.data
         beat(&s.pulse, batch)
         batch = min(2 * batch, 1 << 16)

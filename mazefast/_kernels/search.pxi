@@ -23,6 +23,7 @@ cdef enum:  # states in a trace
 cdef enum:
     FEW_GOALS = 8        # up to here an estimate looks at each goal; past it, at the box round them
     BUCKETS = 1024
+    FOLDED_STRIDE = 32
     TOUCH_SHARE = 128    # once a query has touched 1 cell in this many, wiping all is as cheap as a list
 
 cdef struct Marks:
@@ -48,6 +49,7 @@ cdef struct Search:
     double diagonal_length
     double leaving_share    # how much of a step's price comes from the cell it leaves
     int64_t offsets[8]
+    const int64_t* seam_shifts  # on a folded map, by column: what to add to an entry to land it (see folded.pxi)
     # The question
     Points starts, goals
     Point low_goal, high_goal
@@ -72,6 +74,12 @@ cdef struct Search:
     Stack trace
 
 
+cdef int need_marks(Search* s) except -1 nogil:
+    if s.marks.data == NULL:
+        s.marks.data = <uint8_t*>zeroed(s.size << s.marks.wide >> 1)
+    return 0
+
+
 cdef inline int mark_at(Marks marks, int64_t cell) noexcept nogil:
     if marks.wide:
         return marks.data[cell]
@@ -90,9 +98,13 @@ cdef inline int direction_of(int mark) noexcept nogil:
     return (mark - FIRST_STEP) >> 1
 
 
+cdef inline int64_t landing(const int64_t* shifts, int64_t cell) noexcept nogil:
+    return cell + (shifts[cell & (FOLDED_STRIDE - 1)] >> MARK_BITS) if shifts != NULL and cell else cell
+
+
 cdef inline int64_t parent_of(const Search* s, int64_t cell, int mark) noexcept nogil:
     """For an end point it is 0, a cell in the margin that never has a mark."""
-    return cell - s.offsets[direction_of(mark)] if mark >= FIRST_STEP else 0
+    return landing(s.seam_shifts, cell - s.offsets[direction_of(mark)]) if mark >= FIRST_STEP else 0
 
 
 cdef inline int64_t entry_for(int64_t cell, int direction, int side) noexcept nogil:
