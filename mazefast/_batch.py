@@ -61,7 +61,11 @@ def solve_batch(
     else:
         with ThreadPoolExecutor(workers, "mazefast") as pool:
             try:
-                chunks = _gather([pool.submit(here, *piece) for piece in split(workers * CHUNKS_PER_THREAD)])
+                futures = [pool.submit(here, *piece) for piece in split(workers * CHUNKS_PER_THREAD)]
+            except RuntimeError as error:
+                raise MemoryError(f"there is no room for {workers} threads ({error}); ask for fewer workers") from None
+            else:
+                chunks = _gather(futures)
             finally:
                 cancelled[0] = 1
     return Solutions(maze, edits, first, last, paths, chunks)

@@ -52,7 +52,7 @@ def test_ctrl_c_stops_a_batch_and_leaves_the_maze_working(workers, backend, tmp_
 
 
 STARVED = """
-import resource, numpy as np, mazefast
+import resource, threading, numpy as np, mazefast
 maze = mazefast.Maze(np.broadcast_to(np.uint8(0), (12000, 12000)), diagonal={diagonal})
 ends = (0, 0), (11999, 11999)
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
@@ -60,7 +60,8 @@ resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000, -1))
 calls = [lambda name=name: maze.solve(*ends, method=name) for name in ("bfs", "bidfs", "astar", "dijkstra", "jps")]
 calls += [maze.regions, maze.prepare, lambda: maze.field(ends[0]), lambda: maze.inflated(2), lambda: maze.walls]
 calls += [lambda: maze.update((5, 5), cost=2), lambda: mazefast.generate(9000, 9000)]
-calls += [lambda workers=workers: maze.solve_many(ends, ends[::-1], workers=workers) for workers in (1, 2, 8)]
+calls += [lambda workers=workers: maze.solve_many(ends, ends[::-1], workers=workers) for workers in (1, 2)]
+calls += [lambda: threading.stack_size(1 << 26) + len(maze.solve_many(ends, ends[::-1], workers=2))]
 for number, call in enumerate(calls):
     try:
         call()
