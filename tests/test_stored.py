@@ -25,7 +25,7 @@ def test_pickles_open_and_still_answer():
     kept, cost = pickle.loads((STORED / "1-objects.pickle").read_bytes()), np.full(MAZE.shape, 2.5)
     oracle.check(kept["prepared"].solve(), MAZE.walls, *ENDS)
     oracle.check(kept["priced"].solve(), MAZE.walls, *ENDS, "cut", cost)
-    assert np.array_equal(kept["solution"].marked(), MAZE.solve(method="dfs", trace=True).marked())
+    assert np.array_equal(kept["solution"].marked(), mazefast.Maze(MAZE).solve(method="dfs", trace=True).marked())
     oracle.check(kept["solutions"][0], MAZE.walls, *ENDS)
     assert np.allclose(kept["field"].distance, oracle.distances(MAZE.walls, ENDS[1], "cut", cost, inward=True))
     oracle.check(kept["field"].path_from(ENDS[0]), MAZE.walls, *ENDS, "cut", cost)
