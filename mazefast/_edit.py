@@ -2,23 +2,30 @@
 
 import math
 import numbers
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._codes import STRICT
-from ._ends import as_cell
+from ._codes import STRICT, Mask
+from ._ends import as_cell, inside
 from ._errors import MazeError
 from ._layout import Layout, Window
 from ._terrain import Terrain, with_cost
 from ._validate import check_costs, first_where
 
 
-def plan_edit(terrain: Terrain, rule: int, where: Any, wall: Any, cost: Any) -> Callable[[], Terrain] | None:
-    """Check an edit, and return the function that makes it; None if it selects nothing."""
+@dataclass
+class Edit:
+    """All that is left to do is to make these copies, which cannot fail."""
+
+    copies: list[tuple[NDArray[Any], NDArray[Any]]]  # target, values
+    terrain: Terrain
+
+
+def plan_edit(terrain: Terrain, rule: int, where: Any, wall: Any, cost: Any) -> Edit | None:
+    """Check an edit and work it out, changing nothing; None if it selects nothing."""
     if wall is None and cost is None:
         raise MazeError("update() needs wall=, cost= or both")
     layout = terrain.layout
@@ -43,24 +50,31 @@ def plan_edit(terrain: Terrain, rule: int, where: Any, wall: Any, cost: Any) -> 
             raise MazeError(f"cell {row + corner[0], col + corner[1]} costs inf; give a finite cost= to open it")
         if terrain.cost is None:
             terrain = replace(with_cost(terrain, np.broadcast_to(1.0, layout.shape)), rule=terrain.rule)
+    return _worked_out(terrain, rule, window, ground, passable, costs)
 
-    def apply() -> Terrain:
-        least, greatest = terrain.cost_range
-        if costs is not None and terrain.cost is not None:
-            layout.plain(terrain.cost)[window] = costs
-            layout.write(terrain.ground, window, ground)
-            least, greatest = costs.min(initial=least, where=passable), costs.max(initial=greatest, where=passable)
-        layout.write(terrain.bits, window, passable)
-        if terrain.columns is not None:
-            layout.flipped().write(terrain.columns, (window[1], window[0]), passable.T)
-        edited = replace(terrain, cost_range=(float(least), float(greatest)), regions=None, index=None)
-        if rule == STRICT != terrain.rule:
-            near = layout.read(terrain.bits, layout.grown(window, 1))
-            if (near[1:, 1:] & near[1:, :-1] & near[:-1, 1:] & near[:-1, :-1]).any():
-                return edited.with_rule(rule)
-        return edited
 
-    return apply
+def _worked_out(
+    terrain: Terrain, rule: int, window: Window, ground: Mask, passable: Mask, costs: NDArray[Any] | None
+) -> Edit:
+    layout, (least, greatest) = terrain.layout, terrain.cost_range
+    copies: list[tuple[NDArray[Any], NDArray[Any]]] = [layout.patch(terrain.bits, window, passable)]
+    if costs is not None and terrain.cost is not None:
+        copies += [(layout.plain(terrain.cost)[window], costs), layout.patch(terrain.ground, window, ground)]
+        least, greatest = costs.min(initial=least, where=passable), costs.max(initial=greatest, where=passable)
+    if terrain.columns is not None:
+        copies.append(layout.flipped().patch(terrain.columns, (window[1], window[0]), passable.T))
+    edited = replace(terrain, cost_range=(float(least), float(greatest)), regions=None, index=None)
+    if rule == STRICT != terrain.rule:  # no diagonal step was possible; is one now?
+        rows, cols = around = layout.grown(window, 1)
+        near = layout.read(terrain.bits, around)
+        near[window[0].start - rows.start :, window[1].start - cols.start :][tuple(map(slice, passable.shape))] = (
+            passable
+        )
+        if (near[1:, 1:] & near[1:, :-1] & near[:-1, 1:] & near[:-1, :-1]).any():
+            bits = terrain.bits.copy()
+            np.copyto(*layout.patch(bits, window, passable))
+            edited = replace(edited, rule=rule, columns=terrain.transposed(bits) if costs is None else None)
+    return Edit(copies, edited)
 
 
 def _select(where: Any, layout: Layout) -> tuple[Window, Any]:
@@ -75,10 +89,14 @@ def _select(where: Any, layout: Layout) -> tuple[Window, Any]:
     if mask.shape == (2,):
         row, col = as_cell(where, "cell", layout.shape)
         return (slice(row, row + 1), slice(col, col + 1)), (0, 0)
+    if mask.dtype.kind in "iu" and mask.shape[1:] == (2,) and mask.size and mask.shape != layout.shape:
+        cells = inside(mask, "where", layout.shape)
+        (top, left), (bottom, right) = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
+        return (slice(top, bottom + 1), slice(left, right + 1)), (cells[:, 0] - top, cells[:, 1] - left)
     if mask.dtype != bool or mask.shape != layout.shape:
         raise MazeError(
-            f"where must be a (row, col), a pair of slices, or a mask of bools with shape {layout.shape}, "
-            f"not {mask.dtype} values with shape {mask.shape}"
+            f"where must be a (row, col), a list of them, a pair of slices, or a mask of bools with shape "
+            f"{layout.shape}, not {mask.dtype} values with shape {mask.shape}"
         )
     used_rows, used_cols = np.flatnonzero(mask.any(axis=1)).tolist(), np.flatnonzero(mask.any(axis=0)).tolist()
     if not used_rows:

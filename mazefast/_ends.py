@@ -29,7 +29,7 @@ def check_ends(value: Any, name: str, terrain: Terrain, *, on_walls: bool = Fals
 
 def check_cells(value: Any, name: str, terrain: Terrain, *, on_walls: bool = False) -> Path:
     """A cell or a list of cells, all inside the grid and open, as an (n, 2) array."""
-    given = _inside(value, name, terrain.layout.shape)
+    given = inside(value, name, terrain.layout.shape)
     cells = given.reshape(-1, 2)
     is_open = terrain.layout.at(terrain.bits, cells[:, 0], cells[:, 1])
     if on_walls or is_open.all():
@@ -40,7 +40,7 @@ def check_cells(value: Any, name: str, terrain: Terrain, *, on_walls: bool = Fal
     if terrain.ground is not terrain.bits and terrain.layout.at(terrain.ground, *cells[place : place + 1].T)[0]:
         hints = "; its cost is inf"
     elif not is_open.any():
-        hints = "; 0 is open and anything else is a wall, so invert the grid if yours is the other way round"
+        hints = "; 0 is open and anything else is a wall, so invert (--invert) a grid that is the other way round"
     else:
         hints = ""
     if col < rows and row < cols and terrain.is_open(col, row):
@@ -49,7 +49,7 @@ def check_cells(value: Any, name: str, terrain: Terrain, *, on_walls: bool = Fal
 
 
 def as_cell(value: Any, name: str, shape: Cell) -> Cell:
-    cell = _inside(value, name, shape)
+    cell = inside(value, name, shape)
     if cell.ndim != 1:
         raise EndpointError(f"{name} must be one (row, col), not {len(cell)} cells")
     return int(cell[0]), int(cell[1])
@@ -59,7 +59,7 @@ def _label(name: str, cells: NDArray[Any], place: int) -> str:
     return name if cells.ndim == 1 else f"{name}[{place}]"
 
 
-def _inside(value: Any, name: str, shape: Cell) -> Path:
+def inside(value: Any, name: str, shape: Cell) -> Path:
     try:
         given = np.asarray(sorted(value) if isinstance(value, (set, frozenset)) else value)
     except (ValueError, TypeError):

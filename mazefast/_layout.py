@@ -52,12 +52,13 @@ class Layout:
         cells = np.unpackbits(self._bytes_of(bits, rows, cols), axis=1, bitorder="little").view(bool)
         return cells[:, cols.start % 8 :][:, : cols.stop - cols.start]
 
-    def write(self, bits: Bits, window: Window, values: Mask) -> None:
+    def patch(self, bits: Bits, window: Window, values: Mask) -> tuple[Bits, Bits]:
+        """The bytes that hold a window, and what they become if it takes these values."""
         rows, cols = window
         packed = self._bytes_of(bits, rows, cols)
         cells = np.unpackbits(packed, axis=1, bitorder="little")
         cells[:, cols.start % 8 :][:, : cols.stop - cols.start] = values
-        packed[:] = np.packbits(cells, axis=1, bitorder="little")
+        return packed, np.packbits(cells, axis=1, bitorder="little")
 
     def _bytes_of(self, bits: Bits, rows: slice, cols: slice) -> Bits:
         return self.rows_of(bits)[rows, cols.start // 8 : (cols.stop + 7) // 8]

@@ -14,7 +14,7 @@ from . import _clearance
 from ._backend import kernels
 from ._batch import solve_batch
 from ._codes import AUTO, DIAGONAL_OF_RULE, METHODS, NEAREST, SQUEEZE, Bits, Cell, Diagonal, Ends, Mask, Path
-from ._edit import plan_edit
+from ._edit import Edit, plan_edit
 from ._ends import as_array, as_cell, as_ends, as_public, check_ends, from_openings, missing_ends
 from ._field import Field
 from ._frame import Frame
@@ -137,13 +137,14 @@ class Maze:
         with self._edit_lock:
             return ask(self._terrain, *arguments)
 
-    def _with_space(self, kernel: Callable[..., T], *arguments: Any) -> T:
+    def _with_space(self, kernel: Callable[..., T], terrain: Terrain, *arguments: Any) -> T:
         try:
             space = self._idle.pop()
         except IndexError:
             space = kernels.workspace(True)
-        answer = kernel(space, *arguments)
-        self._idle.append(space)
+        answer = kernel(space, terrain, *arguments)
+        if not self._edits & 1 and terrain is self._terrain:  # a search that an edit overlapped may have left litter
+            self._idle.append(space)
         return answer
 
     def solve(
@@ -234,22 +235,29 @@ class Maze:
         """Build the index that speeds up later queries with method "auto". It lasts until the next `update`."""
         with self._edit_lock:
             terrain = self._terrain
-            if terrain.regions is None:
+            if terrain.index is None:
                 index = kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK) if terrain.cost is None else None
                 self._terrain = replace(terrain, regions=_regions(terrain), index=index)
         return self
 
     def update(self, where: Any, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
-        """Change walls or costs at a cell, a pair of slices or a mask. A refused edit changes nothing."""
+        """Change walls or costs at a cell, a list of cells, a pair of slices or a mask: all of them, or none."""
         with self._edit_lock:
-            apply = plan_edit(self._terrain, self._rule, where, wall, cost)
-            if apply is not None:
-                self._edits += 1
+            edit = plan_edit(self._terrain, self._rule, where, wall, cost)
+            if edit is not None:
+                edits = self._edits
                 try:
-                    self._terrain, self._picture = replace(self._terrain, regions=None, index=None), None
-                    self._terrain = apply()
-                finally:
-                    self._edits += 1
+                    self._commit(edit, edits)
+                except BaseException:  # Ctrl-C: finish, so that the arrays agree with each other
+                    self._commit(edit, edits)
+                    raise
+
+    def _commit(self, edit: Edit, edits: int) -> None:
+        self._edits = edits + 1
+        for target, values in edit.copies:
+            target[...] = values
+        self._terrain, self._picture = edit.terrain, None
+        self._edits = edits + 2
 
     def nearest_open(self, cell: ArrayLike) -> Cell:
         """The open cell nearest in a straight line, which may be `cell`; on a tie, the first in reading order."""
@@ -257,8 +265,10 @@ class Maze:
 
     def inflated(self, radius: float) -> "Maze":
         """A maze that is open only where a disc of this radius, in cells, is clear of every wall and of the edge."""
-        walls = _clearance.inflate(self.walls, check_number(radius, "radius"))
-        maze = Maze(walls, cost=self.cost, diagonal=self.diagonal)
+        return self._steady(self._inflated, check_number(radius, "radius"))
+
+    def _inflated(self, terrain: Terrain, radius: float) -> "Maze":
+        maze = Maze(_clearance.inflate(terrain.walls(), radius), cost=self.cost, diagonal=self.diagonal)
         maze._frame, maze._picture = self._frame, self._picture
         maze._start, maze._goal = (_surviving(ends, maze._terrain) for ends in self._own_ends())
         return maze

@@ -50,7 +50,7 @@ def save(
 
 def check_suffix(name: object) -> str:
     if not isinstance(name, (str, os.PathLike)):
-        raise FormatError("save() needs a path, or an open file with a name, because the suffix picks the format")
+        raise FormatError("save() takes first a path, or an open file with a name, whose suffix picks the format")
     suffix = Path(name).suffix.lower()
     if suffix not in SUFFIXES:
         raise FormatError(f"{os.fspath(name)}: cannot save as {suffix or 'no suffix'!r}; use {listed(SUFFIXES)}")

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from math import inf
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -126,14 +127,20 @@ def _pull_taut(space: Any, terrain: Terrain, path: Path, corners: Path, turns: N
     if terrain.cost is not None:  # priced as a line is, by the ground that it covers
         costs = terrain.layout.plain(terrain.cost)[path[:, 0], path[:, 1]]
         paid *= (costs[:-1] + costs[1:]) / 2
-    stretches, points = np.add.reduceat(paid, np.r_[0, turns]).tolist(), corners.tolist()
-    kept, replaced = [0], stretches[0]
-    for corner in range(1, len(points) - 1):
-        replaced += stretches[corner]
-        if kernels.line_cost(space, terrain, *points[kept[-1]], *points[corner + 1]) > replaced * (1 + 1e-12):
-            kept.append(corner)
-            replaced = stretches[corner]
-    return [*kept, len(points) - 1]
+    stretches, points, kept = np.add.reduceat(paid, np.r_[0, turns]), corners.tolist(), [0]
+    while (anchor := kept[-1]) < len(points) - 1:
+        reach, stride = anchor + 1, 1  # strides double, so that a long leg is not retraced from each corner on it
+        while stride:
+            further = reach + stride
+            line = (
+                kernels.line_cost(space, terrain, *points[anchor], *points[further]) if further < len(points) else inf
+            )
+            if line < inf and line <= stretches[anchor:further].sum() * (1 + 1e-12):
+                reach, stride = further, 2 * stride
+            else:
+                stride //= 2
+        kept.append(reach)
+    return kept
 
 
 class Solutions(Sequence[Solution]):

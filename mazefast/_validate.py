@@ -50,7 +50,7 @@ def check_size(rows: int, cols: int, name: str) -> None:
 def as_numbers(value: Any) -> NDArray[Any]:
     """`np.asarray`, but twenty times as fast on a list of lists of whole numbers from 0 to 255."""
     if type(value) is list and set(map(type, value)) == {list} and len(set(map(len, value))) == 1:
-        with suppress(TypeError, ValueError, IndexError):
+        with suppress(TypeError, ValueError, IndexError, DeprecationWarning):
             if type(value[0][0]) in (int, bool):
                 return np.frombuffer(bytearray().join(map(bytearray, value)), np.uint8).reshape(len(value), -1)
     return np.asarray(value)

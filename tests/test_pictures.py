@@ -135,6 +135,12 @@ SPOILT = {
         Drawing(seed, ink="white", paper="black", gaps=False).dot((1, 3), "lime").dot((17, 7), "red")
     ),
     "dots in the gaps": lambda seed: Drawing(seed).dot((0, 3), "blue", 8).dot((18, 7), "red", 8),
+    "blue on black": lambda seed: Drawing(seed, ink=(30, 60, 255), paper="black"),
+    "dark dots on grey": lambda seed: (
+        Drawing(seed, wall=2, paper="gainsboro").dot((1, 3), "green", 7).dot((17, 7), "darkred", 7)
+    ),
+    "dots in a wide frame": lambda seed: Drawing(seed, margin=130).decorated().dot((1, 3), "green").dot((17, 7), "red"),
+    "light in a wide frame": lambda seed: Drawing(seed, margin=130).decorated().changed(ImageOps.invert),
     "dots outside": lambda seed: Drawing(seed).dot((-1.4, 3), "green").dot((19.4, 7), "red"),
 }
 
@@ -151,7 +157,7 @@ def test_spoilt_pictures(kind, seed):
     [
         lambda picture: picture.convert("1"),
         lambda picture: picture.convert("P"),
-        lambda picture: Image.fromarray(np.asarray(picture.convert("L")) * np.uint16(200) + np.uint16(3000)),
+        lambda picture: Image.fromarray(np.asarray(picture.convert("L"), np.uint16) * 200 + 3000),
         see_through("navy"),
         see_through("white"),
         lambda picture: see_through("black")(picture).convert("LA"),
@@ -173,7 +179,7 @@ def test_green_is_the_start_wherever_it_is():
     assert solution.path[0, 0] > solution.path[-1, 0]
 
 
-def rings(gaps):
+def rings(gaps, outer_gap=70):
     """Four circles. The way in spirals through a gap in each; the outermost has the gaps given."""
     picture = Image.new("L", (900, 900), 255)
     pen = ImageDraw.Draw(picture)
@@ -181,7 +187,7 @@ def rings(gaps):
         box = [450 - radius, 450 - radius, 450 + radius, 450 + radius]
         pen.ellipse(box, outline=0, width=6)
         for angle in angles:
-            half = math.degrees(35 / radius)
+            half = math.degrees((outer_gap if radius == 400 else 70) / 2 / radius)
             pen.arc([box[0] - 2, box[1] - 2, box[2] + 2, box[3] + 2], angle - half, angle + half, 255, 10)
     pen.line([450, 52, 450, 132], 0, 6)
     stream = io.BytesIO()
@@ -194,6 +200,11 @@ def test_a_round_maze_is_crossed_the_long_way_inside():
     assert np.hypot(*(path - 150).T).max() < 136 and path[:, 0].max() > 250
     with pytest.raises(EndpointError, match=r"0 openings.*give a start and a goal"):
         load(rings([])).solve()
+
+
+def test_a_round_maze_with_openings_three_corridors_wide():
+    path = load(rings([225, 315], outer_gap=240)).solve().path
+    assert np.hypot(*(path - 150).T).max() < 136 and path[:, 0].max() > 250
 
 
 @pytest.mark.parametrize("margin", [0, 3])

@@ -1,8 +1,11 @@
 """One maze asked many times: the index, edits, threads and pickles."""
 
 import copy
+import itertools
 import pickle
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -53,7 +56,7 @@ def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("diagonal", oracle.RULES)
-@pytest.mark.parametrize("work", [-(10**9), 0, 10**6])
+@pytest.mark.parametrize("work", [-(10**5), 0, 10**6])
 def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
     monkeypatch.setattr(mazefast._maze, "INDEX_WORK", work)
     rng = np.random.default_rng(4)
@@ -132,7 +135,7 @@ def test_an_edit_takes_arrays_strides_and_single_rows():
         ((-1, 0), {"wall": True}, "negative"),
         (np.s_[-1:, :], {"wall": True}, "negative"),
         (np.ones((2, 2), bool), {"wall": True}, r"shape \(3, 4\)"),
-        ([(0, 0), (1, 1)], {"wall": True}, "mask of bools"),
+        ([(0.5, 0), (1, 1)], {"wall": True}, "mask of bools"),
         ((1, 2), {"wall": True, "cost": np.nan}, r"\(1, 2\) is NaN"),
         (np.s_[1:, 1:3], {"cost": [1, -1]}, r"\(1, 2\) is -1"),
         (np.s_[1:, 1:3], {"cost": [1, 2, 3]}, r"shape \(3,\).*\(2, 2\)"),
@@ -213,3 +216,90 @@ def test_results_pickle(duplicate):
         assert np.array_equal(getattr(duplicate(field), name), getattr(field, name))
     assert duplicate(field).path_from((1, 1)).cost == pytest.approx(maze.solve().cost)
     assert duplicate(maze.solve_many([(1, 1), (3, 3)], (9, 1)))[1].cost == maze.solve((3, 3), (9, 1)).cost
+
+
+def while_solving(maze, ends, edits):
+    """Make each edit while another thread asks the same question again and again."""
+    done = threading.Event()
+
+    def ask():
+        while not done.is_set():
+            maze.solve(*ends)
+
+    thread = threading.Thread(target=ask, daemon=True)
+    thread.start()
+    try:
+        for where, change in edits:
+            time.sleep(0.0002)
+            maze.update(where, **change)
+    finally:
+        done.set()
+        thread.join(20)
+    assert not thread.is_alive()
+
+
+@pytest.mark.compiled
+def test_a_cost_that_falls_during_a_query_spoils_no_later_one():
+    cost = np.random.default_rng(0).integers(5, 50, (1000, 1000)).astype(float)
+    start, goal, elsewhere = (500, 500), (500, 530), (500, 420)
+    expected = Maze(None, cost=cost).solve(elsewhere, goal).cost
+    for _ in range(15):
+        maze = Maze(None, cost=cost)
+        while_solving(maze, (start, goal), [((0, 0), {"wall": False}), (goal, {"cost": 1})])
+        maze.update(goal, cost=cost[goal])
+        assert maze.solve(elsewhere, goal).cost == expected
+
+
+@pytest.mark.compiled
+def test_walls_that_vanish_during_a_query_do_not_hang_it():
+    rng = np.random.default_rng(1)
+    many = rng.random((600, 600)) < 0.36
+    many[:4, :4] = many[-4:, -4:] = False
+    few, maze, ends = many & (rng.random(many.shape) < 0.9), Maze(many), ((0, 0), (599, 599))
+    while_solving(maze, ends, [(np.s_[:, :], {"wall": walls}) for walls in (few, many)] * 400)
+    assert maze.solve(*ends).cost == mazefast.solve(many, *ends, method="bfs").cost
+
+
+@pytest.mark.parametrize("cost", [None, 0.5])
+def test_ctrl_c_at_any_line_of_an_edit_makes_all_of_it_or_none(cost):
+    before = mazefast.generate(3, 4, seed=1).walls
+    after = np.zeros_like(before)
+    after[3, 1:] = True
+    for lines in itertools.count():
+        maze, countdown = Maze(before, diagonal=True), itertools.count(lines, -1)
+
+        def interrupt(frame, event, _, countdown=countdown):
+            is_ours = frame.f_globals["__name__"].startswith("mazefast")
+            if is_ours and event == "line" and frame.f_code.co_name != "update" and next(countdown) == 0:
+                raise KeyboardInterrupt
+            return interrupt
+
+        tracer = sys.gettrace()
+        sys.settrace(interrupt)
+        try:
+            maze.update(np.s_[:, :], wall=after, cost=cost)
+            break
+        except KeyboardInterrupt:
+            is_made = np.array_equal(maze.walls, after)
+            assert (is_made or np.array_equal(maze.walls, before)) and (maze.cost is not None) == bool(is_made and cost)
+            oracle.check(maze.solve((1, 7), (5, 7)), maze.walls, (1, 7), (5, 7), True, maze.cost)
+        finally:
+            sys.settrace(tracer)
+    assert lines > 20
+
+
+def test_a_list_of_cells_is_edited_in_its_order():
+    maze = Maze(np.zeros((3, 4)))
+    maze.update([(2, 3), (0, 1)], wall=[True, False], cost=[2, 7])
+    assert np.argwhere(maze.walls).tolist() == [[2, 3]] and (maze.cost[2, 3], maze.cost[0, 1]) == (2, 7)
+    with pytest.raises(MazeError, match=r"where\[1\] \(3, 0\) is outside"):
+        maze.update([(0, 0), (3, 0)], wall=True)
+
+
+@pytest.mark.compiled
+def test_a_room_whose_corners_all_see_each_other_gets_no_index(monkeypatch):
+    monkeypatch.setattr(mazefast._maze, "INDEX_WORK", 10**6)
+    grid = np.abs(np.indices((300, 300)) - 150).sum(axis=0) > 148
+    solution = Maze(grid, diagonal=True).prepare().solve((150, 3), (3, 150))
+    assert solution.method == "jps"
+    oracle.check(solution, grid, (150, 3), (3, 150), True)

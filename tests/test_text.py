@@ -45,6 +45,12 @@ def boxed(compact):
     return "\n".join(map("".join, lines[:: 1 + compact]))
 
 
+def underscored():
+    sides, floors = np.where(MAZE.walls[1::2], "|", " "), np.where(MAZE.walls[2::2], "_", " ")
+    sides[:, 1::2] = floors[:, 1::2]
+    return "\n".join([" _" * 6, *map("".join, sides)]) + "\n"
+
+
 def indexed(header, first=0, between=","):
     rows = [[str(number), *row] for number, row in enumerate(cells("1", "0"), first)]
     return "\n".join(between.join(row) for row in [["", *header], *rows])
@@ -72,6 +78,7 @@ MARKED = {
     "header only": ",".join(map(str, range(13))) + "\n" + typed("1", "0", between=","),
     "spreadsheet title": "sep=,\nMy maze" + "," * 12 + "\n" + "," * 12 + "\n" + typed("1", "0", between=","),
     "strings": "maze = " + json.dumps(typed().splitlines(), indent=4),
+    "c strings": "char maze[9][14] = {" + json.dumps(typed().splitlines())[1:-1] + "};",
     "characters": repr(cells()),
     "docstring": f'maze = """\n{typed()}"""\n',
     "plus 2": drawn("+", "-", "|", 2),
@@ -94,6 +101,8 @@ UNMARKED = {
     "savetxt": typed("1.000000000000000000e+00", "0.000000000000000000e+00", "", "", between=" "),
     "printed rows": "\n".join(map(str, MAZE.walls.astype(int).tolist())),
     "compact boxes": boxed(True),
+    "underscores": underscored(),
+    "plus signs": json.dumps(cells("+", ".", "", "")),
 }
 DRESSINGS = {
     "as it is": lambda text: text,
@@ -126,6 +135,32 @@ def test_stripped_spaces_are_an_opening():
     assert parse("#####\n    #\n### #\n#\n#####\n").solve().steps == 6
 
 
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("+-------+\n|S      |\n|-----  |\n|E      |\n+-------+", 12),
+        ("+-------+\n|S  |  E|\n| | | | |\n| |   | |\n+-------+", 10),
+        ("┌─────┬─────┐\n│ S   │   E │\n│     │     │\n│           │\n└─────┴─────┘", 12),
+        ("+----+\n|S   |\n+-  -+\n|E   |\n+----+", 4),
+        ("+-----+\n|S   E|\n+-----+", 4),
+        ("+ - + - +\n| S |   |\n+   + - +\n|     E |\n+ - + - +", 4),
+        ("┌───┬───┐\n    │   │\n│   ╵   │\n│        \n└───────┘", 6),
+    ],
+)
+def test_a_drawing_keeps_every_way_through_it(text, steps):
+    assert parse(text).solve().steps == steps
+
+
+def test_a_row_of_spaces_at_the_edge_is_floor():
+    assert parse("   \nS#E\n").solve().steps == parse("S#E\n   \n").solve().steps == 4
+
+
+def test_rows_of_letters_are_not_a_title():
+    assert parse("SOOO\nOXXO\nXXOE", wall="X").solve().steps == 5
+    assert parse("SFFF\nFHFH\nFFFH\nHFFG", wall="H").goal == (3, 3)
+    assert parse("SEEG\nHHHG", wall="H").goal is None
+
+
 def test_several_goals():
     assert parse("G S  G").goal == [(0, 0), (0, 5)]
 
@@ -150,6 +185,8 @@ def test_a_side_cropped_of_its_wall_has_no_openings():
         (" \n\n", "empty"),
         ("9110\n0012\n0800", "'2', '8' and '9'.*--wall"),
         ("S*#\n.#E", r"'#' and '\*'.*--wall"),
+        ("SOOO\n.##.\n...E", "line 1.*'O'"),
+        ("#S  #\n#-- #\n#E  #", "line 2.*'-'"),
         ("S E\n#G#", "'E' and 'G'"),
         ("0 1 0\n0 0\n0 1 0", "line 2 has 2 cells, but line 1 has 3"),
         ("010\n00\n010", "line 2 has 2 cells"),

@@ -1,6 +1,7 @@
 """`mazefast solve`, `generate` and `play`."""
 
 import json
+import math
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import _generate
-from .._codes import Ends
+from .._codes import Cell, Ends
 from .._draw import page, replay, text
 from .._ends import as_array
 from .._errors import EndpointError, MazeError
@@ -24,6 +25,7 @@ from .._solution import Solution
 from .._validate import check_number
 
 SIZE = re.compile(r"(-?[0-9]{1,18})[xX\xd7](-?[0-9]{1,18})")
+ENDS = "start", "goal"
 TALLEST = 100  # rows worth scrolling back through, however short the terminal
 
 
@@ -32,8 +34,14 @@ def solve(options: Namespace) -> int:
     loaded = _load(options.file, invert=options.invert, wall=options.wall, threshold=options.threshold)
     maze = Maze(loaded, diagonal=True) if options.diagonal else loaded
     start, goal = (cells[0] if cells and len(cells) == 1 else cells for cells in (options.start, options.goal))
+    if maze._picture is not None:
+        _check_pixels(maze, [*(options.start or ()), *(options.goal or ())])
     if options.radius is not None:
-        maze = _with_room(Maze(maze, start=start, goal=goal), options.radius)
+        are_gaps = [
+            given is None and _source(loaded, name) == "openings"
+            for name, given in zip(ENDS, (start, goal), strict=True)
+        ]
+        maze = _with_room(Maze(maze, start=start, goal=goal), options.radius, are_gaps)
         start = goal = None
     if animated:
         replay.check_size(maze.shape)
@@ -55,23 +63,36 @@ def solve(options: Namespace) -> int:
     return 0 if solution else 1
 
 
-def _with_room(maze: Maze, radius: float) -> Maze:
-    roomy = maze.inflated(check_number(radius, "--radius") / (maze.frame.resolution if maze.frame else 1))
-    for name, ends in (("start", roomy._start), ("goal", roomy._goal)):
-        if ends is not None and not roomy._terrain.is_open(*(cell := as_array(ends)[0].tolist())):
-            raise EndpointError(f"{name} {tuple(cell)} is within --radius {radius:g} of a wall or the edge")
+def _check_pixels(maze: Maze, cells: list[Cell]) -> None:
+    for row, col in cells:
+        if 0 <= row < maze.shape[0] and 0 <= col < maze.shape[1] and not maze._terrain.is_open(row, col):
+            nearest = maze.nearest_open((row, col))
+            raise EndpointError(f"{row, col} is on a wall or outside the maze; the nearest open cell is {nearest}")
+
+
+def _with_room(maze: Maze, radius: float, are_gaps: list[bool]) -> Maze:
+    """An end that is a gap in the outer wall moves to just inside it, if the gap is wide enough."""
+    cells = check_number(radius, "--radius") / (maze.frame.resolution if maze.frame else 1)
+    roomy = maze.inflated(cells)
+    for name, ends, is_gap in zip(ENDS, map(as_array, (roomy._start, roomy._goal)), are_gaps, strict=True):
+        if len(ends) and not roomy._terrain.is_open(*(cell := tuple(ends[len(ends) // 2].tolist()))):
+            fits = is_gap and len(ends) >= 2 * cells and not roomy.walls.all()
+            if not fits or math.dist(inner := roomy.nearest_open(cell), cell) > cells + 1.5:
+                raise EndpointError(f"{name} {cell} is within --radius {radius:g} of a wall or the edge")
+            setattr(roomy, f"_{name}", inner)
     return roomy
 
 
-def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: float) -> str:
-    def source(given: Any, marked: Ends | None) -> str:
-        return "flags" if given else "openings" if marked is None else loaded._ends_from
+def _source(maze: Maze, end: str) -> str:
+    return "openings" if getattr(maze, f"_{end}") is None else maze._ends_from
 
+
+def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: float) -> str:
     def place(ends: Ends) -> str:
         cells = as_array(ends)
         return f"{tuple(cells[0].tolist())}" + f" and {len(cells) - 1} more" * (len(cells) > 1)
 
-    sources = dict.fromkeys([source(options.start, loaded._start), source(options.goal, loaded._goal)])
+    sources = dict.fromkeys("flags" if getattr(options, end) else _source(loaded, end) for end in ENDS)
     start, goal = map(place, solution.path[[0, -1]] if solution else solution._ends)
     outcome = f"{solution.steps} step{'s' * (solution.steps != 1)}" if solution else "no path"
     if solution and solution.cost != solution.steps:

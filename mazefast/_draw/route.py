@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from .._codes import EXPLORED, ON_PATH, WALL, Path
 from .._errors import require
 from .._formats.outline import corridor_width
-from .._maze import solve
+from .._maze import Maze
 from .._scene import COLOURS, GOAL, START, Scene
 
 
@@ -45,8 +45,8 @@ def _down_the_middle(scene: Scene, width: int) -> Path:
         _middle_of(ends[near[tuple(ends.T)]], own)
         for ends, own in ((scene.start, scene.path[0]), (scene.goal, scene.path[-1]))
     )
-    route = solve(~near, start, goal, cost=cost, diagonal=scene.maze.diagonal or True)
-    return route.path if route else scene.path
+    middles = Maze(~near, cost=cost, diagonal=scene.maze.diagonal or True)
+    return (middles.solve(start, goal) or middles.solve(scene.path[0], scene.path[-1])).path
 
 
 def _middle_of(cells: Path, own: Path) -> Path:

@@ -11,6 +11,7 @@ from .._codes import Mask, Path
 from .._errors import require
 from .image import Pixels
 
+EIGHT = np.ones((3, 3), bool)
 SAMPLE = 1 << 20  # pixels, for statistics
 # A pixel is ink this far from the floor's colour to the walls'. At a half, thin anti-aliased lines leak;
 # much lower, watermarks and JPEG ringing become walls.
@@ -119,7 +120,7 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
     if not vivid.any():
         return []
     scipy = ndimage()
-    labels, _ = scipy.label(vivid, np.ones((3, 3)))
+    labels, _ = scipy.label(vivid, EIGHT)
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
     found = np.flatnonzero(sizes >= sizes.max() / 50).tolist()  # the rest is noise round their edges
     sprawling = [blob for blob in found if not _is_compact(boxes[blob], sizes[blob], walls.shape)]
@@ -130,17 +131,29 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
         box = tuple(slice(max(span.start - 4, 0), span.stop + 4) for span in boxes[blob])
         core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
         colour = np.median(near[core], axis=0)
+        if _is_wall_colour(colour, wall) and not scipy.binary_erosion(core, EIGHT, 2).any():
+            continue  # JPEG leaves a coloured wall more vivid in spots
         # Its blurred edge is open too, but not a wall that its colour has bled into.
         as_mark = _off_colour(near, floor, colour) < _off_colour(near, floor, wall)
         as_mark &= np.linalg.norm(near - colour, axis=-1) < np.linalg.norm(near - wall, axis=-1)
-        as_mark &= scipy.binary_dilation(core, iterations=3)
+        edge = scipy.binary_dilation(core, iterations=3)
+        as_mark &= edge
         if (core & as_mark).any():
             walls[box] &= ~as_mark
+            # JPEG washes the colour out of that edge, which leaves a grey ring. A true wall is darker, or leads on.
+            leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
+            walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < np.linalg.norm(floor - wall) / 4)
             afloat = not (walls[box] & scipy.binary_dilation(core, iterations=2)).any()
             cells = np.argwhere(core & as_mark) + np.array([box[0].start, box[1].start])
             hue = HUES[round(6 * colorsys.rgb_to_hsv(*colour)[0]) % 6]
             marks.append(Mark(cells.astype(np.int32), hue, afloat))
     return marks
+
+
+def _is_wall_colour(colour: NDArray[Any], wall: NDArray[Any]) -> bool:
+    """Whether the walls have a hue, and this is it."""
+    turn = abs(colorsys.rgb_to_hsv(*colour)[0] - colorsys.rgb_to_hsv(*wall)[0])
+    return bool(np.ptp(wall) > OFF_COLOUR / 2 and min(turn, 1 - turn) < 1 / 12)
 
 
 def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:

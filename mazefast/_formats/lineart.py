@@ -1,5 +1,10 @@
-"""Mazes drawn with lines: +--+, o---o and box-drawing characters. r x c rooms make a (2r + 1) x (2c + 1) grid."""
+"""Mazes drawn with lines: +--+, o---o and box-drawing characters. r x c rooms make a (2r + 1) x (2c + 1) grid.
 
+A drawing that is not made of equal rooms is read with a cell for each character.
+"""
+
+import math
+import re
 import unicodedata
 from typing import Any
 
@@ -21,7 +26,21 @@ def _is_box(char: str) -> bool:
 def looks_like(rows: list[str]) -> bool:
     head = "".join(rows[:4])
     ascii_art = "|" in head and "-" in rows[0] + rows[-1] and rows[0].lstrip()[:1] in tuple("+o.")
-    return ascii_art or (not head.isascii() and any(map(_is_box, set(head))))
+    return ascii_art or _is_underscored(rows) or (not head.isascii() and any(map(_is_box, set(head))))
+
+
+def _is_underscored(rows: list[str]) -> bool:
+    return len(rows) > 1 and set(rows[0]) - set(" .") == {"_"} and "|" in "".join(rows[1:3])
+
+
+def _without_underscores(rows: list[str], lines: list[int]) -> tuple[list[str], list[int]]:
+    """An underscore is a wall below its room; give it a line of its own."""
+    pitch = math.gcd(*{match.start() for row in rows for match in re.finditer(r"\|", row)}) or 1
+    width, drawn = max(map(len, rows)), []
+    for row in rows:
+        below = ("+" if col % pitch == 0 else "-" if char == "_" else " " for col, char in enumerate(row.ljust(width)))
+        drawn += [row.replace("_", " "), "".join(below)]
+    return drawn[1:], [line for line in lines for _ in range(2)][1:]
 
 
 def _arms_of(char: str) -> int:
@@ -31,6 +50,8 @@ def _arms_of(char: str) -> int:
 
 
 def read(rows: list[str], lines: list[int]) -> Symbols:
+    if _is_underscored(rows):
+        rows, lines = _without_underscores(rows, lines)
     width = max(map(len, rows))
     codes = char_codes([row.ljust(width) for row in rows])
     table = np.zeros(int(codes.max()) + 1, np.uint8)
@@ -46,7 +67,8 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     refuse(
         arms == UNKNOWN, "is not part of a line drawing; to read it cell by cell, list the walls with wall= (--wall)"
     )
-    upright, level = arms & (UP | DOWN | POST) > 0, arms & (LEFT | RIGHT | POST) > 0
+    is_post = np.isin(arms, (LEFT, RIGHT, UP, DOWN, POST))
+    upright, level = is_post | (arms & (UP | DOWN) > 0), is_post | (arms & (LEFT | RIGHT) > 0)
     down, across = _pitch(level.any(axis=1)), _pitch(upright.any(axis=0))
     if min(down, across) == 1 and not _is_box(chr(codes.max())):  # only box characters can do without a gap
         posts = np.flatnonzero(upright[0])
@@ -60,13 +82,26 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     grid[::2, 1::2][_joined(arms[::down], across, RIGHT, LEFT)] = ord("#")
     grid[1::2, ::2][_joined(arms[:, ::across].T, down, DOWN, UP).T] = ord("#")
     row, col = np.nonzero(arms == MARK)
-    grid[row // down * 2 + (row % down > 0), col // across * 2 + (col % across > 0)] = codes[row, col]
+    places = row // down * 2 + (row % down > 0), col // across * 2 + (col % across > 0)
+    grid[places] = codes[row, col]
+    if (grid[places] != codes[row, col]).any() or not (_alike(arms[::down], across) and _alike(arms.T[::across], down)):
+        grid = np.where(arms == MARK, codes, np.where(arms, ord("#"), ord(" "))).astype(np.uint8)  # not rooms at all
+        return Symbols(grid, {code: chr(code) for code in distinct(grid)}, lines)
     row_lines = [lines[(row * down + 1) // 2] for row in range(len(grid))]
     return Symbols(grid, {code: chr(code) for code in distinct(grid)}, row_lines)
 
 
 def _pitch(used: NDArray[Any]) -> int:
     return int(np.gcd.reduce(np.flatnonzero(used), initial=0)) or max(len(used) - 1, 1)
+
+
+def _alike(arms: NDArray[Any], pitch: int) -> bool:
+    """Whether all the walls between posts are drawn the same way, so that none has a door in it or stops short."""
+    if pitch <= 2:
+        return True
+    spans = arms[:, :-1].reshape(-1, pitch)[:, 1:]
+    walls = spans[spans.any(axis=1) & (spans != MARK).all(axis=1)] > 0
+    return bool((walls == walls[:1]).all())
 
 
 def _joined(arms: NDArray[Any], pitch: int, onward: int, back: int) -> NDArray[np.bool_]:

@@ -53,8 +53,10 @@ def read(text: str) -> Symbols | None:
         raise FormatError(f"line {line}: the array has three dimensions, or several follow each other; keep one grid")
     symbols = _cells(rows, lines)
     declared = DECLARED.search(code[max(first.start() - 80, 0) : first.start()])
-    if declared and (size := (int(declared[1]), int(declared[2]))) != symbols.codes.shape:
-        rows_found, cols_found = symbols.codes.shape
+    rows_found, cols_found = found = symbols.codes.shape
+    size = (int(declared[1]), int(declared[2])) if declared else found
+    is_roomy_buffer = rows[0][2] and size[0] >= rows_found and size[1] >= cols_found  # C's strings end themselves
+    if size != found and not is_roomy_buffer:
         raise FormatError(f"it is declared {size[0]} x {size[1]}, but holds {rows_found} x {cols_found} cells")
     if other := re.search(r"=\s*+(?:\w+\.)?(?:array\()?[\[{]\s*+[\[{][^\]}]*+[\]}]", code[close.end() :]):
         line += code.count("\n", place, close.end() + other.start())

@@ -8,9 +8,8 @@ from .._codes import Mask, Path
 from .._ends import find_openings
 from .._layout import Window
 from .._terrain import pack_grid
-from .ink import ndimage, some_rows
+from .ink import EIGHT, ndimage, some_rows
 
-EIGHT = np.ones((3, 3), bool)
 WIDEST_OPENING = 3  # corridor widths
 LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer wall
 
@@ -37,12 +36,15 @@ class Outline:
 
 def corridor_width(walls: Mask) -> int:
     """A typical short run of floor between two walls: about half of all runs cross a corridor."""
-    runs = []
+    runs, inner_runs = [], []
     for lines in (some_rows(walls), some_rows(walls.T)):
         line, place = np.nonzero(lines[:, 1:] != lines[:, :-1])
         between_walls = (line[1:] == line[:-1]) & lines[line[:-1], place[:-1]]
         runs.append(np.diff(place)[between_walls])
-    lengths = np.sort(np.concatenate(runs))
+        line = line[1:][between_walls]
+        inner_runs.append(runs[-1][1:-1][line[2:] == line[:-2]])  # a line's first and last may cross a framed margin
+    lengths, inner = np.sort(np.concatenate(runs)), np.sort(np.concatenate(inner_runs))
+    lengths = inner if 4 * len(inner) > len(lengths) else lengths
     if not len(lengths):
         return 1
     covered = np.cumsum(np.sqrt(lengths))  # weighted, or the many tiny gaps in lettering would decide
@@ -68,7 +70,13 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
     if maze_ink is None:
         return None
     outline = _as_rectangle(maze_ink, width)
-    return outline if outline and len(outline.openings) == 2 else _as_any_shape(maze_ink, width)
+    if outline and len(outline.openings) == 2:
+        return outline
+    outline = _as_any_shape(maze_ink, width, width + 1)
+    if outline and len(outline.openings) > 2:  # the disc may have got in by a wide opening, and found doors behind it
+        wider = _as_any_shape(maze_ink, width, WIDEST_OPENING * width)
+        return wider if wider and len(wider.openings) <= 2 else outline
+    return outline
 
 
 def _as_rectangle(walls: Mask, width: int) -> Outline | None:
@@ -105,11 +113,10 @@ def _without_decorations(walls: Mask, width: int) -> Mask | None:
     return np.asarray(np.r_[False, kept][labels])
 
 
-def _as_any_shape(walls: Mask, width: int) -> Outline | None:
+def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     """The outside is what a disc too wide for any opening can reach from the picture's edge."""
     scipy = ndimage()
-    box, radius = _box_round(walls), width + 1
-    margin = 2 * radius + 2
+    box, margin = _box_round(walls), 2 * radius + 2
     ink = np.pad(walls[box], margin)
     roomy, _ = scipy.label(scipy.distance_transform_edt(~ink) > radius)
     pieces, _ = scipy.label(scipy.distance_transform_edt(roomy != roomy[0, 0]) > radius)

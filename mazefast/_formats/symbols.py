@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._codes import Path
+from .._ends import as_array
 from .._errors import FormatError
 from .._maze import Maze
 from .source import check_cells
@@ -131,6 +132,9 @@ def _ends(present: set[str], symbols: Symbols, settled: bool) -> tuple[set[str],
         if len(used) > 1 and not settled:
             line = symbols.line_of({used[1], used[1].lower()})
             raise FormatError(f"line {line}: {shown(set(used))} could each mark the {role}; if one is a wall, {HINT}")
+        if len(used) > 1:  # as in FrozenLake, where F is floor and G the goal
+            single = [each for each in used if len(as_array(symbols.cells_of({each, each.lower()}))) == 1]
+            used = single if len(single) == 1 else []
         chosen.append(present & {BOTH_ENDS, *used[:1], *map(str.lower, used[:1])})
     return chosen[0], chosen[1], set()
 
@@ -141,7 +145,9 @@ def _guess_walls(plain: set[str], symbols: Symbols) -> set[str]:
     walls = plain & WALLS
     if "░" in walls and len(walls) > 1:  # the lightest shade is floor beside a darker one
         plain, walls = plain - {"░"}, walls - {"░"}
-    unknown = plain - walls - FLOORS
+    unknown = plain - walls - FLOORS | (plain & set("-_") if " " in plain else set())  # lines, on a floor of spaces?
+    if not walls and unknown == {"+"}:
+        return unknown
     if not walls and len(unknown) == 1 and "0" in plain and NUMBER.fullmatch(min(unknown)):
         return unknown  # zero and one other number
     if unknown:

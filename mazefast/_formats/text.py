@@ -57,7 +57,12 @@ def _body(lines: list[Line], wall: str) -> tuple[list[Line], list[Line]]:
         ):
             break
         first += 1
-    return lines[filled[first] : filled[last] + 1], sizes
+    top, bottom = filled[first], filled[last]
+    while top and lines[top - 1][1] == " " * len(lines[filled[first]][1]):  # a full row of spaces may be floor
+        top -= 1
+    while bottom + 1 < len(lines) and lines[bottom + 1][1] == " " * len(lines[filled[last]][1]):
+        bottom += 1
+    return lines[top : bottom + 1], sizes
 
 
 def _is_prose(line: str, row: str, wall: str) -> bool:
@@ -78,7 +83,7 @@ def _is_prose(line: str, row: str, wall: str) -> bool:
         return not line.strip(",;\t")
     if any(row.count(each) == line.count(each) > 0 for each in ",;\t") and re.search(r"[,;\t][01][,;\t]", line):
         return False  # a row of a table, with a stray word in it
-    return len(line) != len(row) or sum(map(len, words)) >= 0.4 * len(line.replace(" ", ""))
+    return len(line) != len(row) or (" " in line and sum(map(len, words)) >= 0.4 * len(line.replace(" ", "")))
 
 
 def _is_size(line: str, row: str) -> bool:
@@ -104,13 +109,13 @@ def _check_size(sizes: list[Line], symbols: Symbols) -> None:
 
 def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     """Cells side by side. Where a space is an open cell, a line may have lost the ones at its end."""
+    double_spaced = all(not row.strip() and len(row) < len(body[0][1]) for _, row in body[1::2])
     body = [(number, row[indent:].rstrip()) for number, row in body]
     filled = [row for _, row in body if row]
     walls = WALLS | set(wall)
     symbols = set("".join(row[:2000] for row in filled[:: len(filled) // 20 + 1]))
     spaces = any(" " in row for row in filled) or (not symbols & set("0.-_") and bool(symbols & walls - {"1"}))
     enclosed = sum(row[0] in walls for row in filled) > 0.7 * len(filled)
-    double_spaced = not any(row for _, row in body[1::2])
     if not double_spaced:
         _check_one_maze(body, walls)
     if not spaces or enclosed or double_spaced:  # otherwise a blank line is a row of open cells

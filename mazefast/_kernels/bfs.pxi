@@ -122,7 +122,7 @@ cdef int expand_watching(Search* s, const Fan* fan, int64_t* head, int64_t batch
         else:
             touch(s, cell)
             record(s, cell, ENTERED)
-            if purpose == NEAREST_CELL:
+            if purpose == NEAREST_CELL and straight_moves(bitmap, cell) != 15:  # else a neighbour is nearer
                 keep_if_nearer(s, point_of(bitmap, cell))
         add_mark(marks, cell, mark)
         moves = legal_moves(bitmap, cell, s.rule) & ONWARD[mark]
@@ -153,7 +153,7 @@ cdef int keep_if_nearer(Search* s, Point point) except -1 nogil:
     cdef double squared
     in_box.row = min(max(point.row, s.low_goal.row), s.high_goal.row)
     in_box.col = min(max(point.col, s.low_goal.col), s.high_goal.col)
-    if squared_distance(point, in_box) < s.limit:
+    if max(squared_distance(point, in_box), 1) < s.limit:
         squared = <double>squared_distance(point, nearest_of(s.goals, point))
         if squared < s.limit:
             s.first, s.limit = point, squared

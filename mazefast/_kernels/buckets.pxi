@@ -1,4 +1,4 @@
-# Dijkstra's algorithm where no step is free and the dearest is under about a thousand times the cheapest.
+# Dijkstra's algorithm where no step is free and the dearest is at most some 700 times the cheapest.
 #
 # The queue is a ring of buckets, each one cheapest step wide. No cell can improve another in its own bucket, so a
 # bucket needs no sorting, and its cells go through each stage together: drop the stale, list offers to neighbours,

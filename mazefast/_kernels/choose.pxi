@@ -56,7 +56,7 @@ cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
     cdef Point goal
     cdef bint plain_pair = s.starts.count == 1 == s.goals.count and not s.tracing
     s.frontiers[0].size = s.frontiers[1].size = s.heaps[0].size = s.heaps[1].size = 0
-    s.nodes.size = s.steps.size = s.trace.size = 0
+    s.nodes.size = s.steps.size = 0
     s.limit = INFINITY
     if method == INDEX:
         return ask_index(s, index)
@@ -68,7 +68,7 @@ cdef int run_method(Search* s, Method method, Index* index) except -1 nogil:
         s.low_goal.col, s.high_goal.col = min(s.low_goal.col, goal.col), max(s.high_goal.col, goal.col)
     if method == BFS or method == BIBFS:
         if plain_pair and s.rule == FOUR and is_worth_folding(s):
-            return bfs_folded(s, BOTH_ENDS if method == BIBFS else ONE_END)
+            return not is_walled_in(s) and bfs_folded(s, BOTH_ENDS if method == BIBFS else ONE_END)
         return bfs(s, BOTH_ENDS if method == BIBFS else ONE_END)
     if method == DFS or method == BIDFS:
         return dfs(s, method == BIDFS)

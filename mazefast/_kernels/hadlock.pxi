@@ -84,7 +84,7 @@ cdef inline void enter_strip(Strips strips, Stack* queues, int64_t place, Point 
 cdef int hadlock(Search* s) except -1 nogil:
     cdef Stack* queues = s.frontiers
     cdef Point start = s.starts.at[0], goal = s.goals.at[0]
-    cdef int64_t head = 0, count = (s.cols // 64 + 1) * (s.rows + 2), place, i
+    cdef int64_t head = 0, detours = 0, count = (s.cols // 64 + 1) * (s.rows + 2), place, i
     cdef int parity = 0, found = False
     cdef Strips strips
     if s.strips == NULL:
@@ -105,10 +105,11 @@ cdef int hadlock(Search* s) except -1 nogil:
             if found or head == queues[parity].size:
                 break
         head = close_up(&queues[parity], head)
-        parity ^= not queues[parity].size
+        if not (found or queues[parity].size):
+            parity, detours = parity ^ 1, detours + 1
         beat(&s.pulse, 4 * i + 4)
     if found:
-        retrace_strips(s, strips)
+        retrace_strips(s, strips, llabs(goal.row - start.row) + llabs(goal.col - start.col) + 2 * detours)
     clear_strips(strips, &queues[0])
     clear_strips(strips, &queues[1])
     clear_strips(strips, &s.touched)
@@ -120,23 +121,26 @@ cdef void clear_strips(Strips strips, Stack* places) noexcept nogil:
         memset(strip_at(strips, pop(places)), 0, sizeof(Strip))
 
 
-cdef int retrace_strips(Search* s, Strips strips) except -1 nogil:
-    """Walk back from the goal, straight on where that is as short."""
+cdef int retrace_strips(Search* s, Strips strips, int64_t steps) except -1 nogil:
+    """Walk back from the goal, straight on where that is as short. It ends even if an edit has spoilt the strips."""
     cdef Point goal = s.goals.at[0], point = goal, before
     cdef uint64_t odd = strip_at(strips, place_of(goal)).odd >> (goal.col & 63) & 1, detour
     cdef const Strip* strip
     cdef int direction = NORTH
-    s.first = s.starts.at[0]
-    while point.row != s.first.row or point.col != s.first.col:
+    cdef int64_t _
+    for _ in range(4 * steps):
         before = moved(point, direction, 1)
-        if before.col >= 0:
-            strip = strip_at(strips, place_of(before))
-            detour = squared_distance(before, goal) < squared_distance(point, goal)
-            if strip.entered >> (before.col & 63) & 1 and strip.odd >> (before.col & 63) & 1 == odd ^ detour:
-                (<uint8_t*>extend(&s.steps, 1))[0] = direction
-                point, odd = before, odd ^ detour
-                beat(&s.pulse, 2)
-                continue
-        direction = (direction + 1) & 3
+        strip = strip_at(strips, place_of(before if before.col >= 0 else point))
+        detour = squared_distance(before, goal) < squared_distance(point, goal)
+        if (before.col >= 0 and strip.entered >> (before.col & 63) & 1
+                and strip.odd >> (before.col & 63) & 1 == odd ^ detour):
+            (<uint8_t*>extend(&s.steps, 1))[0] = direction
+            point, odd = before, odd ^ detour
+            if s.steps.size == steps:
+                break
+        else:
+            direction = (direction + 1) & 3
+        beat(&s.pulse, 1)
+    s.first = point
     turn_round(s.steps.data, s.steps.size)
     return 0

@@ -13,24 +13,26 @@ cdef inline uint8_t headings_of(Point a, Point b, int rule) noexcept nogil:
     return (leg.counts[0] > 0) << leg.directions[0] | (leg.counts[1] > 0) << leg.directions[1]
 
 
-cdef int link_corners(Search* s, const Corners* corners, Graph* graph, int64_t most) except -1 nogil:
+cdef int link_corners(Search* s, const Corners* corners, Graph* graph, int64_t most, int64_t budget) except -1 nogil:
     """Join corners that reach each other both ways. If only one leg is clear, a third corner lies on a way as short."""
     cdef Stack* found = &s.frontiers[0]
-    cdef int64_t a, b
+    cdef int64_t a, b, work
     cdef Point here
     for a in range(corners.count):
         here = corners.points[a]
         graph.nodes[a].around = legal_moves(s.bitmap, cell_of(s.bitmap, here), SQUEEZE)
         corners_in_reach(s, corners, here, found)
-        graph.work += 8 * found.size
+        work = 16 + 8 * found.size
         while found.size:
             b = pop(found)
+            work += llabs(corners.points[b].row - here.row) + llabs(corners.points[b].col - here.col) if b > a else 0
             if b > a and leg_is_clear(s, corners.points[b], here, corners.plain):
                 connect(graph, Link(<int32_t>a, <int32_t>b, LEG, LEG), leg_units(here, corners.points[b], s.rule),
                         headings_of(here, corners.points[b], s.rule), headings_of(corners.points[b], here, s.rule))
-        if graph.links.size > most * <int64_t>sizeof(Link):
+        graph.work += work
+        if graph.links.size > most * <int64_t>sizeof(Link) or graph.work > max(budget, WORK_BETWEEN_CHECKS):
             return False
-        beat(&s.pulse, 16)
+        beat(&s.pulse, work)
     return True
 
 
@@ -90,9 +92,10 @@ cdef int build_index_arrays(Search* s, terrain, list arrays, int64_t most_corner
         with nogil:
             graph.nodes = <Node*>zeroed(corners.count * sizeof(Node))
             graph.count, graph.rule, graph.pulse = corners.count, s.rule, &s.pulse
-            if not link_corners(s, &corners, &graph, 2 * most_corners):
+            budget += WORK_PER_CORNER * corners.count
+            if not link_corners(s, &corners, &graph, 2 * most_corners, budget):
                 return False
-            contract(&graph, budget + WORK_PER_CORNER * corners.count, &in_core[0])
+            contract(&graph, budget, &in_core[0])
             spell_out(s, corners.points, <Link*>graph.links.data, graph.links.size // <int64_t>sizeof(Link))
             s.nodes.size = 0
             for corner in range(graph.count):

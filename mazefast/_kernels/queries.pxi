@@ -54,6 +54,7 @@ cdef class Workspace:
             method[0] = choose(s, self.usual, self.indexed)
             # Worth a look only in a single query, which has read the whole map anyway.
             if not (self.reused or s.tracing or method[0] == BIBFS) and is_walled_in(s):
+                method[0] = BIBFS
                 return False
         if self.regions != NULL and not s.tracing and method[0] != NEAREST and not share_a_region(s, self.regions):
             return False
