@@ -136,6 +136,14 @@ def test_radius_is_in_metres_on_a_ros_map(run, tmp_path):
     assert statuses == [0, 1]
 
 
+def test_ends_on_a_picture_with_a_margin(run):
+    walls = mazefast.generate(4, 4, seed=1).walls.copy()
+    walls[0, 1] = walls[-1, -2] = False
+    Image.fromarray(~np.pad(walls.repeat(10, 0).repeat(10, 1), 20)).save("maze.png")
+    assert [run("solve", "maze.png", "--radius", radius)[0] for radius in (3, 6)] == [0, 2]
+    assert "outside the maze; the nearest open cell is (20, 35)" in run("solve", "maze.png", "--start", "5,35")[2]
+
+
 def test_check_compares_both_ways(run, tmp_path):
     (tmp_path / "a.map").write_text("type octile\nheight 2\nwidth 3\nmap\n...\n..@\n")
     rows = [f"0\told/a.map\t3\t2\t0\t1\t2\t0\t{length}" for length in (2.41, 2.3, 2.5)]

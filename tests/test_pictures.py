@@ -141,6 +141,10 @@ SPOILT = {
     ),
     "dots in a wide frame": lambda seed: Drawing(seed, margin=130).decorated().dot((1, 3), "green").dot((17, 7), "red"),
     "light in a wide frame": lambda seed: Drawing(seed, margin=130).decorated().changed(ImageOps.invert),
+    "enlarged": lambda seed: Drawing(seed, wall=2, margin=70).resized(2.7),
+    "dots in thick light walls": lambda seed: (
+        Drawing(seed, 12, 130, "dodgerblue", "black", False).dot((1, 3), "lime").dot((17, 7), "red")
+    ),
     "dots outside": lambda seed: Drawing(seed).dot((-1.4, 3), "green").dot((19.4, 7), "red"),
 }
 

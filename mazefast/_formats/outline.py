@@ -82,7 +82,7 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
 def _as_rectangle(walls: Mask, width: int) -> Outline | None:
     box = _box_round(walls)
     gaps = find_openings(pack_grid(walls[box]))
-    if gaps is None or (width > 2 and any(len(gap) > WIDEST_OPENING * width for gap in gaps)):
+    if gaps is None or (width > 2 and not all(width / 4 <= len(gap) <= WIDEST_OPENING * width for gap in gaps)):
         return None
     return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])
 

@@ -77,7 +77,8 @@ def _likelier(tones: Tones) -> Reading:
     afloat = [any(mark.afloat for mark in each.ink.marks) for each in (dark, light)]
     if afloat[0] != afloat[1]:
         return light if afloat[1] else dark
-    if light.has_two_openings:
+    is_riddled = dark.outline is not None and len(dark.outline.openings) > 2
+    if light.has_two_openings or (is_riddled and dark.width > 2 and light.outline and not light.outline.openings):
         return light
     return light if tones.dark_share > 0.62 and light.width > max(2, 1.5 * dark.width) else dark
 
@@ -104,6 +105,8 @@ def _maze_from(reading: Reading, pixels: Pixels) -> Maze:
 def _ends(reading: Reading) -> tuple[Path | None, Path | None, str]:
     outline, marks = reading.outline, reading.ink.marks
     openings = outline.openings if outline else []
+    if len(openings) == 2:  # then specks on the walls are only noise
+        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (reading.width / 6) ** 2]
     placed = [(mark, _place(mark, outline, reading.width)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     if not usable and len(openings) != 2 and len(marks) == 2:  # obstacles on open ground, which have no outside
