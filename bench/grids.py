@@ -21,6 +21,16 @@ class Case:
     goal: Cell
 
 
+def check_walk(grid: np.ndarray, path: np.ndarray, start: Cell, goal: Cell) -> None:
+    """The path joins its ends by open cells, and never turns back. In a maze without loops, it is then the shortest."""
+    assert (tuple(path[0]), tuple(path[-1])) == (start, goal)
+    for first in range(0, len(path), 1 << 22):
+        some = path[first : first + (1 << 22) + 2]
+        assert not grid[some[:, 0], some[:, 1]].any()
+        assert (np.abs(np.diff(some, axis=0)).sum(axis=1) == 1).all()
+        assert (some[2:] != some[:-2]).any(axis=1).all()
+
+
 def corner_to_corner(name: str, walls: np.ndarray) -> Case:
     """Between the first and the last cell of the largest region."""
     regions = mazefast.Maze(walls).regions()

@@ -1,4 +1,4 @@
-"""Very large grids. No peer fits, so each answer is checked on its own. Needs 4 GB of memory and 3 GB of disk."""
+"""Very large grids. No peer is run, so each answer is checked on its own. Needs 4 GB of memory and 3 GB of disk."""
 
 import os
 import signal
@@ -13,25 +13,16 @@ import numpy as np
 
 import mazefast
 
+from .grids import Cell, check_walk
 from .measure import best_time, heading, peak_memory, row, timed
 
 SIDE = 50_000
 
 
-def _check_walk(grid: np.ndarray, path: np.ndarray, start: tuple[int, int], goal: tuple[int, int]) -> None:
-    """The path joins its ends by open cells, and never turns back. In a maze without loops, it is then the shortest."""
-    assert (tuple(path[0]), tuple(path[-1])) == (start, goal)
-    for first in range(0, len(path), 1 << 22):
-        some = path[first : first + (1 << 22) + 2]
-        assert not grid[some[:, 0], some[:, 1]].any()
-        assert (np.abs(np.diff(some, axis=0)).sum(axis=1) == 1).all()
-        assert (some[2:] != some[:-2]).any(axis=1).all()
-
-
-def _solve(name: str, grid: np.ndarray, start: tuple[int, int], goal: tuple[int, int], method: str = "auto") -> int:
+def _solve(name: str, grid: np.ndarray, start: Cell, goal: Cell, method: str = "auto") -> int:
     grid.max()  # so that a mapped file's pages count as the grid's, not the search's
     peak, (seconds, solution) = peak_memory(partial(timed, partial(mazefast.solve, grid, start, goal, method=method)))
-    _check_walk(grid, solution.path, start, goal)
+    check_walk(grid, solution.path, start, goal)
     row(name, solution.method, seconds, f"{solution.steps:,}", (peak - solution.path.nbytes) / grid.size)
     return solution.steps
 

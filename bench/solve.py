@@ -13,7 +13,7 @@ import numpy as np
 import mazefast
 
 from . import grids, peers
-from .grids import Case
+from .grids import Case, check_walk
 from .measure import Entry, best_time, fastest, geometric_mean, heading, peak_memory, race, row, times_as_fast
 
 FALLBACK = """
@@ -43,7 +43,10 @@ def run() -> dict[str, tuple[float, str, float]]:
 
     heading("Methods by name (ms, and ratio to the fastest peer above)", "grid", "bfs", "ratio", "dfs", "ratio")
     for case in cases[:3]:
-        times = [best_time(ours(case, method=method).call)[0] for method in ("bfs", "dfs")]
+        times, paths = zip(*(best_time(ours(case, method=method).call) for method in ("bfs", "dfs")), strict=True)
+        for path in paths:
+            check_walk(case.grid, path, case.start, case.goal)
+        assert len(paths[0]) == len(ours(case).call())
         row(case.name, *chain(*((1000 * each, times_as_fast(results[case.name][2], each)) for each in times)))
 
     heading("Peak memory beyond the grid and the path (bytes per cell)", "grid", "auto", "bfs", "fastest peer")

@@ -172,6 +172,10 @@ def test_pixel_formats(change):
     Drawing().changed(change).check()
 
 
+def test_specks_on_thin_coloured_walls_are_not_marks():
+    Drawing(628, 2, 130, "purple", gaps=False).dot((1, 3), "lime").dot((17, 7), "red").check("JPEG", quality=50)
+
+
 def test_exif_rotation():
     exif = Image.Exif()
     exif[0x0112] = 6
