@@ -192,3 +192,62 @@ def test_mazelib(outer):
 def test_mazelib_with_no_way_through():
     grid = np.array([[1] * 5, [1, 0, 1, 0, 1], [1] * 5], np.int8)
     assert our_mazelib.ShortestPath().solve(grid, (1, 0), (1, 4)) == []
+
+
+# The calls that each library's introduction makes, on grids with one best path.
+PROGRAMS = {
+    "pyastar2d": """
+import numpy as np
+import pyastar2d
+weights = np.array([[1, 8, 8], [8, 1, 8], [8, 8, 1]], dtype=np.float32)
+print(repr(pyastar2d.astar_path(weights, (0, 0), (2, 2), allow_diagonal=True)))
+""",
+    "skimage": """
+import numpy as np
+from skimage.graph import route_through_array
+image = np.array([[2, 3, 9], [30, 20, 4]])
+print(route_through_array(image, [0, 0], [1, 2], fully_connected=False))
+indices, weight = route_through_array(image, (0, 0), (-1, -1), geometric=False)
+print(np.stack(indices, axis=-1), weight)
+""",
+    "pathfinding": """
+from pathfinding.core.diagonal_movement import DiagonalMovement
+from pathfinding.core.grid import Grid
+from pathfinding.finder.a_star import AStarFinder
+grid = Grid(matrix=[[1, 1, 1], [0, -1, 1], [1, 1, 1]])
+start, end = grid.node(0, 0), grid.node(0, 2)
+path, runs = AStarFinder(diagonal_movement=DiagonalMovement.always).find_path(start, end, grid)
+print(runs > 0, [(node.x, node.y) for node in path], grid.grid_str(path=path, start=start, end=end))
+grid.cleanup()
+""",
+    "mazelib": """
+from mazelib import Maze
+from mazelib.generate.Prims import Prims
+from mazelib.solve.ShortestPath import ShortestPath
+maze = Maze(5)
+maze.generator = Prims(6, 7)
+maze.generate()
+maze.solver = ShortestPath()
+maze.generate_entrances()
+maze.solve()
+print(maze.tostring(True, True))
+""",
+}
+NEW_IMPORTS = {
+    "import pyastar2d": "from mazefast.compat import pyastar2d",
+    "from skimage.graph": "from mazefast.compat.skimage",
+    "from pathfinding": "from mazefast.compat.pathfinding",
+    "from mazelib.solve.ShortestPath": "from mazefast.compat.mazelib",
+}
+
+
+@pytest.mark.parametrize("library", PROGRAMS)
+def test_a_program_prints_the_same_with_only_its_imports_changed(library, capsys):
+    pytest.importorskip(library)
+    program = changed = PROGRAMS[library]
+    for old, new in NEW_IMPORTS.items():
+        changed = changed.replace(old, new)
+    exec(program, {})
+    expected = capsys.readouterr().out
+    exec(changed, {})
+    assert changed != program and capsys.readouterr().out == expected

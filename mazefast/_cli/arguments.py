@@ -26,7 +26,7 @@ class Parser(argparse.ArgumentParser):
 def _cell(text: str) -> Cell:
     match = re.fullmatch(r"\(? *(-?[0-9]{1,18}) *, *(-?[0-9]{1,18}) *\)?", text)
     if match is None:
-        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers")
+        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers of cells")
     return int(match[1]), int(match[2])
 
 

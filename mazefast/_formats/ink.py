@@ -17,6 +17,7 @@ SAMPLE = 1 << 20  # pixels, for statistics
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
 OFF_COLOUR = 60  # how far a mark lies from every blend of floor and wall
+SPECK = 12  # pixels
 HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
 START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
 
@@ -122,7 +123,7 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
     scipy = ndimage()
     labels, _ = scipy.label(vivid, EIGHT)
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
-    found = np.flatnonzero(sizes >= sizes.max() / 50).tolist()  # the rest is noise round their edges
+    found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / 50, sizes.max() / 10)).tolist()  # the rest is noise
     sprawling = [blob for blob in found if not _is_compact(boxes[blob], sizes[blob], walls.shape)]
     if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > 64:  # walls of several colours
         return []

@@ -1,6 +1,5 @@
 """A maze from a picture, one cell per pixel: which pixels are walls, and where it starts and ends."""
 
-import math
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -106,9 +105,8 @@ def _maze_from(reading: Reading, pixels: Pixels) -> Maze:
 def _ends(reading: Reading) -> tuple[Path | None, Path | None, str]:
     outline, marks = reading.outline, reading.ink.marks
     openings = outline.openings if outline else []
-    # A speck on a wall is only noise, if there are openings or far larger marks to go by.
-    largest = math.inf if len(openings) == 2 else max((len(mark.cells) for mark in marks), default=0)
-    marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= min((reading.width / 6) ** 2, largest / 10)]
+    if len(openings) == 2:  # then specks on the walls are only noise
+        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (reading.width / 6) ** 2]
     placed = [(mark, _place(mark, outline, reading.width)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     if not usable and len(openings) != 2 and len(marks) == 2:  # obstacles on open ground, which have no outside
