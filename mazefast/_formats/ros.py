@@ -19,7 +19,8 @@ MODES = ("trinary", "scale", "raw")
 
 
 def looks_like(text: str) -> bool:
-    return re.search(r"""(^|[\s{,"'])(image|resolution|occupied_thresh)["']? ?:""", text[:MAX_CHARACTERS]) is not None
+    head = text[:MAX_CHARACTERS]
+    return ":" in head and re.search(r"""(^|[\s{,"'])(image|resolution|occupied_thresh)["']? ?:""", head) is not None
 
 
 def read(text: str, folder: Path | None) -> Maze:

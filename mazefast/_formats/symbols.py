@@ -52,6 +52,9 @@ def char_codes(rows: list[str]) -> NDArray[Any]:
 
 
 def distinct(codes: NDArray[Any]) -> list[int]:
+    if codes.itemsize == 1:  # deleting the symbols of a sample leaves little to look at
+        sample = codes.flat[:4096].tobytes()
+        codes = np.frombuffer(sample + codes.tobytes().translate(None, sample), np.uint8)
     present = np.zeros(int(codes.max()) + 1, bool)
     present[codes] = True
     return [int(code) for code in np.flatnonzero(present)]

@@ -12,6 +12,15 @@ cdef enum Purpose:
 
 cdef uint8_t[4] BFS_ORDER = [EAST, SOUTH, WEST, NORTH]
 
+cdef struct Recipe:  # all that the low six bits of an entry, its mark and its cell's parity, decide
+    uint8_t half     # of a byte of two marks
+    uint8_t mark     # placed in that half
+    uint16_t onward
+
+cdef Recipe[64] RECIPES
+for _low in range(64):
+    RECIPES[_low] = Recipe(15 << (_low >> 5 << 2), (_low & 15) << (_low >> 5 << 2), ONWARD[_low & MARK_MASK])
+
 
 cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
     cdef Stack* queue = &s.frontiers[0]
@@ -32,7 +41,9 @@ cdef int bfs(Search* s, Purpose purpose) except -1 nogil:
         if both_ends and not head and not holds_both_sides(queue):
             break
         reserve(queue, 8 * batch)
-        if s.marks.wide or s.tracing or purpose >= DISTANCES:
+        if purpose == DISTANCES:
+            found = expand_measuring(s, &fan, &head, batch)
+        elif s.marks.wide or s.tracing or purpose == NEAREST_CELL:
             found = expand_watching(s, &fan, &head, batch, purpose)
         else:
             found = expand(s, &fan, &head, batch)
@@ -69,16 +80,16 @@ cdef int expand(Search* s, const Fan* fan, int64_t* position, int64_t batch) exc
     cdef int64_t* stop = head + batch
     cdef const int64_t* shifts = s.seam_shifts
     cdef int64_t entry, cell
-    cdef int seen
-    marks.wide = False
+    cdef const Recipe* recipe
+    cdef uint8_t pair
     while head != tail and head != stop:
         entry = head[0] + shifts[head[0] >> MARK_BITS & (FOLDED_STRIDE - 1)] if shifts != NULL else head[0]
         cell = entry >> MARK_BITS
-        seen = mark_at(marks, cell)
-        if not seen:
-            add_mark(marks, cell, entry & MARK_MASK)
-            tail = fan_out(fan, tail, entry, straight_moves(bitmap, cell) & ONWARD[entry & MARK_MASK])
-        elif (seen ^ entry) & 1:
+        pair, recipe = marks.data[cell >> 1], &RECIPES[entry & 63]
+        if not pair & recipe.half:
+            marks.data[cell >> 1] = pair | recipe.mark
+            tail = fan_out(fan, tail, entry, straight_moves(bitmap, cell) & recipe.onward)
+        elif (pair ^ recipe.mark) & recipe.half & 0x11:
             head[0] = entry
             break
         head += 1
@@ -95,8 +106,33 @@ cdef int try_touching(Search* s, const int64_t* entry, const int64_t* end) excep
     return 0
 
 
+cdef int expand_measuring(Search* s, const Fan* fan, int64_t* position, int64_t batch) noexcept nogil:
+    """`expand` for a field, which has a byte for each mark, plain doubles for distances, and no other side."""
+    cdef Stack* queue = &s.frontiers[0]
+    cdef Bitmap bitmap = s.bitmap
+    cdef uint8_t* marks = s.marks.data
+    cdef double* distances = <double*>s.distance
+    cdef double distance, limit = s.limit
+    cdef int64_t* head = queue.data + position[0]
+    cdef int64_t* tail = queue.data + queue.size
+    cdef int64_t* stop = head + batch
+    cdef int64_t entry, cell
+    cdef int mark
+    while head != tail and head != stop:
+        entry = head[0]
+        head += 1
+        cell, mark = entry >> MARK_BITS, entry & MARK_MASK
+        if not marks[cell]:
+            distance = 0 if mark < FIRST_STEP else distances[cell - s.offsets[direction_of(mark)]] + 1
+            if distance <= limit:
+                marks[cell], distances[cell] = mark, distance
+                tail = fan_out(fan, tail, entry, straight_moves(bitmap, cell) & ONWARD[mark])
+    position[0], queue.size = head - queue.data, tail - queue.data
+    return False
+
+
 cdef int expand_watching(Search* s, const Fan* fan, int64_t* head, int64_t batch, Purpose purpose) except -1 nogil:
-    """`expand` with all the extras: diagonals, a trace, distances, or the cell nearest a goal."""
+    """`expand` with all the extras: diagonals, a trace, or the cell nearest a goal."""
     cdef Stack* queue = &s.frontiers[0]
     cdef Bitmap bitmap = s.bitmap
     cdef Marks marks = s.marks
@@ -105,7 +141,6 @@ cdef int expand_watching(Search* s, const Fan* fan, int64_t* head, int64_t batch
     cdef int64_t i = head[0], stop = i + batch, cell, neighbour
     cdef int mark, seen, direction
     cdef unsigned moves
-    cdef double distance
     while entries + i != tail and i != stop:
         cell, mark = entries[i] >> MARK_BITS, entries[i] & MARK_MASK
         seen = mark_at(marks, cell)
@@ -114,16 +149,10 @@ cdef int expand_watching(Search* s, const Fan* fan, int64_t* head, int64_t batch
         i += 1
         if seen:
             continue
-        if purpose == DISTANCES:
-            distance = 0 if mark < FIRST_STEP else distance_at(s, cell - s.offsets[direction_of(mark)]) + 1
-            if distance > s.limit:
-                continue
-            set_distance(s, cell, distance)
-        else:
-            touch(s, cell)
-            record(s, cell, ENTERED)
-            if purpose == NEAREST_CELL and straight_moves(bitmap, cell) != 15:  # else a neighbour is nearer
-                keep_if_nearer(s, point_of(bitmap, cell))
+        touch(s, cell)
+        record(s, cell, ENTERED)
+        if purpose == NEAREST_CELL and straight_moves(bitmap, cell) != 15:  # else a neighbour is nearer
+            keep_if_nearer(s, point_of(bitmap, cell))
         add_mark(marks, cell, mark)
         moves = legal_moves(bitmap, cell, s.rule) & ONWARD[mark]
         tail = fan_out(fan, tail, entries[i - 1], moves & 15)

@@ -27,7 +27,9 @@ cdef enum:  # corner rules
 
 cdef int32_t[8] ROW_STEP = [0, -1, 0, 1, -1, -1, 1, 1]
 cdef int32_t[8] COL_STEP = [-1, 0, 1, 0, -1, 1, 1, -1]
-cdef double SQRT2 = sqrt(2.0)
+# Tables stand in for shifts by a variable count, which take three operations each on many x86 processors.
+cdef uint64_t[8] BESIDE = [5, 5 << 1, 5 << 2, 5 << 3, 5 << 4, 5 << 5, 5 << 6, 5 << 7]
+cdef uint64_t[8] IN_LINE = [2, 2 << 1, 2 << 2, 2 << 3, 2 << 4, 2 << 5, 2 << 6, 2 << 7]
 cdef uint64_t SCAN_MASK = (<uint64_t>1 << SCAN) - 1
 
 
@@ -80,8 +82,10 @@ cdef inline uint64_t cells_until(Bitmap bitmap, int64_t cell, int rows_down) noe
 
 cdef inline unsigned straight_moves(Bitmap bitmap, int64_t cell) noexcept nogil:
     """Bit d is set if the neighbour in direction d is open."""
-    return <unsigned>((cells_from(bitmap, cell - 1, 0) & 5) | (cells_from(bitmap, cell - 1, -1) & 2)
-                      | (cells_from(bitmap, cell - 1, 1) & 2) << 2)
+    cdef const uint8_t* west = bitmap.bits + ((cell - 1) >> 3)
+    cdef int64_t down = bitmap.stride >> 3, place = (cell - 1) & 7
+    return <unsigned>(((load_word(west) & BESIDE[place]) | (load_word(west - down) & IN_LINE[place])
+                       | (load_word(west + down) & IN_LINE[place]) << 2) >> place)
 
 
 cdef inline unsigned open_diagonals(Bitmap bitmap, int64_t cell) noexcept nogil:

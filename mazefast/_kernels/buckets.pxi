@@ -5,7 +5,7 @@
 # file the best. No stage has a branch to guess, so their cache misses overlap. Only distances are kept, no marks.
 
 cdef enum:
-    GROUP = 64
+    GROUP = 128
 
 cdef double UNIT_COST = 1
 
@@ -86,16 +86,22 @@ cdef int settle_group(Search* s, const HeapItem* group, int64_t count, double pe
     cdef Buffer* buckets = s.buckets
     cdef Bitmap bitmap = s.bitmap
     cdef uint64_t* distance = s.distance
+    cdef const double* cost = s.cost
     cdef uint64_t old, blank = s.blank
     cdef int64_t i
-    if s.cost == NULL or s.leaving_share:  # three calls, so that the compiler makes a leaner loop for the usual two
-        last = relax(s[0], group, count, offers, s.rule, 0 if s.cost == NULL else -1, s.leaving_share)
-    elif s.rule == FOUR:
-        last = relax(s[0], group, count, offers, FOUR, -1, 0)
-    else:
+    # Several calls, so that the compiler makes a leaner loop for each usual case.
+    if s.cost != NULL and s.rule == FOUR and s.leaving_share == 1:
+        last = relax(s[0], group, count, offers, FOUR, -1, 1)
+    elif s.cost != NULL and s.rule == SQUEEZE:
+        last = relax(s[0], group, count, offers, SQUEEZE, -1, s.leaving_share)
+    elif s.cost != NULL and s.leaving_share == 0:
         last = relax(s[0], group, count, offers, s.rule, -1, 0)
+    else:
+        last = relax(s[0], group, count, offers, s.rule, 0 if s.cost == NULL else -1, s.leaving_share)
     for i in range(last - &offers[0]):
         item = offers[i]
+        if cost != NULL:
+            prefetch(cost + item.value)  # for its turn, a bucket or more from now
         bucket = &buckets[<int64_t>(double_of(item.key) * per_cost) & ring]
         old = distance[item.value] ^ blank  # another cell of the group may have offered less
         item.key |= <uint64_t>is_open(bitmap, item.value) - 1
@@ -110,20 +116,20 @@ cdef inline HeapItem* relax(Search s, const HeapItem* group, int64_t count, Heap
     """List the neighbours that a group would bring nearer. `each` is all ones, or 0 if there is one cost for all."""
     cdef const double* cost = <double*>s.cost if each else &UNIT_COST
     cdef int64_t i, cell, neighbour
-    cdef double price
+    cdef double here, leaving, price
     cdef uint64_t key, moves
     cdef int direction
     for i in range(count):
-        cell = group[i].value
-        moves = 15 if rule == FOUR else legal_moves(s.bitmap, cell, rule)  # it is cheaper to refuse walls later
+        cell, here, leaving = group[i].value, double_of(group[i].key), leaving_share * cost[group[i].value & each]
+        moves = 255 if rule == FOUR or rule == SQUEEZE else legal_moves(s.bitmap, cell, rule)  # walls are refused later
         for direction in range(8):
             if rule == FOUR and direction == 4:
                 break
             neighbour = cell + offset_of(s.bitmap.stride, direction)
-            price = cost[neighbour & each]
-            if leaving_share:
-                price = leaving_share * cost[cell & each] + (1 - leaving_share) * price
-            key = bits_of(double_of(group[i].key) + (price if direction < 4 else s.diagonal_length * price))
+            price = leaving if leaving_share == 1 else cost[neighbour & each]
+            if 0 < leaving_share < 1:
+                price = leaving + (1 - leaving_share) * price
+            key = bits_of(here + (price if direction < 4 else s.diagonal_length * price))
             offers.key, offers.value = key, neighbour
             offers += (key < s.distance[neighbour] ^ s.blank) & moves >> direction
     return offers

@@ -6,7 +6,7 @@ from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport (INT32_MAX, SIZE_MAX, int32_t, int64_t, uint8_t,
-                          uint32_t, uint64_t)
+                          uint16_t, uint32_t, uint64_t)
 from libc.stdlib cimport free, llabs, realloc
 from libc.string cimport memcpy, memmove, memset
 

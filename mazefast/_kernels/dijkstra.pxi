@@ -12,7 +12,15 @@ cdef int seed_distances(Search* s) except -1 nogil:
 
 
 cdef int dijkstra(Search* s) except -1 nogil:
-    return by_buckets(s) if fits_buckets(s) and not s.tracing else by_heap(s, 0)
+    cdef double leaving_share = s.leaving_share
+    cdef int found
+    if s.tracing or not fits_buckets(s):
+        return by_heap(s, 0)
+    if s.rule == FOUR and s.starts.count == 1 == s.goals.count:
+        s.leaving_share = 1  # paying for the cell left shifts every path's cost alike, and reads one cost, not four
+    found = by_buckets(s)
+    s.leaving_share = leaving_share
+    return found
 
 
 cdef int by_heap(Search* s, double guidance) except -1 nogil:

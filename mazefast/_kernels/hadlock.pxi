@@ -87,9 +87,8 @@ cdef int hadlock(Search* s) except -1 nogil:
     cdef int64_t head = 0, detours = 0, count = (s.cols // 64 + 1) * (s.rows + 2), place, i
     cdef int parity = 0, found = False
     cdef Strips strips
-    if s.strips == NULL:
-        s.strips = zeroed(count * sizeof(Strip))
-    strips.first, strips.height, strips.bitmap = <Strip*>s.strips, s.rows + 2, s.bitmap
+    need_marks(s, count * sizeof(Strip))
+    strips.first, strips.height, strips.bitmap = <Strip*>s.marks.data, s.rows + 2, s.bitmap
     reserve(&queues[0], 1)
     offer(strips, queues, place_of(start), <uint64_t>1 << (start.col & 63), 0)
     while queues[parity].size and not found:

@@ -33,9 +33,7 @@ cdef class Workspace:
         s.cost = <double*>address_of(terrain.cost)
         s.least_cost, s.greatest_cost = terrain.cost_range
         s.diagonal_length, s.leaving_share = terrain.pricing
-        if s.marks.wide != (s.rule != FOUR):
-            free(s.marks.data)
-            s.marks = Marks(NULL, s.rule != FOUR)
+        s.marks.wide = s.rule != FOUR
         s.touch_limit = s.size // TOUCH_SHARE + 64 if self.reused else 0
         self.regions = <int32_t*>address_of(terrain.regions)
         self.indexed = terrain.index is not None

@@ -58,6 +58,7 @@ cdef struct Search:
     double limit
     # Work space
     Marks marks
+    int64_t mark_bytes
     uint64_t* distance
     uint64_t blank          # distances are stored XOR this, so that fresh zero pages can read as infinity
     Stack touched
@@ -65,7 +66,6 @@ cdef struct Search:
     Stack frontiers[2]
     Heap heaps[2]
     Buffer* buckets
-    void* strips
     Buffer nodes
     Pulse pulse
     # The answer
@@ -74,9 +74,14 @@ cdef struct Search:
     Stack trace
 
 
-cdef int need_marks(Search* s) except -1 nogil:
-    if s.marks.data == NULL:
-        s.marks.data = <uint8_t*>zeroed(s.size << s.marks.wide >> 1)
+cdef int need_marks(Search* s, int64_t size=0) except -1 nogil:
+    """Between searches the marks are all zero, so a search that keeps none may borrow `size` bytes of them."""
+    size = max(size, s.size << s.marks.wide >> 1)
+    if size > s.mark_bytes:
+        free(s.marks.data)
+        s.marks.data, s.mark_bytes = NULL, 0
+        s.marks.data = <uint8_t*>zeroed(size)
+        s.mark_bytes = size
     return 0
 
 
@@ -246,7 +251,6 @@ cdef void release(Search* s) noexcept nogil:
         free(s.frontiers[i].data)
         free(s.heaps[i].items)
     free(s.buckets)
-    free(s.strips)
     free(s.marks.data)
     free(s.distance)
     free(s.touched.data)
