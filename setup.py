@@ -58,6 +58,7 @@ def extensions() -> list[Extension]:
         "wraparound": False,
         "cdivision": True,
         "auto_pickle": False,
+        "binding": False,  # plain built-in functions are quicker to call under the stable ABI
         "freethreading_compatible": True,
     }
     built: list[Extension] = cythonize([core], build_dir="build", compiler_directives=directives, force=True)

@@ -4,6 +4,7 @@ from cpython.buffer cimport (PyBUF_SIMPLE, PyBUF_STRIDES, PyBuffer_Release,
                              PyObject_GetBuffer)
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport (INT32_MAX, SIZE_MAX, int32_t, int64_t, uint8_t,
                           uint16_t, uint32_t, uint64_t)

@@ -169,13 +169,19 @@ def build_index(terrain, int64_t most_corners, int64_t budget):
     return tuple(arrays) if build_index_arrays(space.bind(terrain), terrain, arrays, most_corners, budget) else None
 
 
+cdef inline int64_t whole_number(value) except? -1:
+    """-1 unless it is a plain int that fits."""
+    cdef int overflow
+    return PyLong_AsLongLongAndOverflow(value, &overflow) if type(value) is int else -1
+
+
 cdef bint read_point(end, const Search* s, Point* point) except -1:
     if type(end) is not tuple or len(<tuple>end) != 2:
         return False
-    row, col = <tuple>end
-    if type(row) is not int or type(col) is not int or not (0 <= row < s.rows and 0 <= col < s.cols):
+    cdef int64_t row = whole_number((<tuple>end)[0]), col = whole_number((<tuple>end)[1])
+    if not (0 <= row < s.rows and 0 <= col < s.cols):
         return False
-    point.row, point.col = row, col
+    point.row, point.col = <int32_t>row, <int32_t>col
     return is_open(s.bitmap, cell_of(s.bitmap, point[0]))
 
 
