@@ -64,6 +64,7 @@ MARKED = {
     "pac-man": typed("%", " ", "P", "."),
     "shades": typed("█", "░"),
     "spaced": typed("#", "-", between=" "),
+    "spaced blocks": typed("█", ".", between=" "),
     "spaced blanks": typed("#", " ", between=" "),
     "decimals": typed("1.0", "0.0", between=" "),
     "decimal commas": typed("1,0", "0,0", between=";"),

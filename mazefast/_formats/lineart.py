@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import FormatError
-from .symbols import MARKS, Symbols, char_codes, distinct
+from .symbols import MARKS, Symbols, char_codes, distinct, from_codes
 
 LEFT, RIGHT, UP, DOWN, POST, MARK, UNKNOWN = (1 << bit for bit in range(7))
 ARM_WORDS = {"LEFT": LEFT, "RIGHT": RIGHT, "HORIZONTAL": LEFT | RIGHT, "UP": UP, "DOWN": DOWN, "VERTICAL": UP | DOWN}
@@ -86,9 +86,9 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     grid[places] = codes[row, col]
     if (grid[places] != codes[row, col]).any() or not (_alike(arms[::down], across) and _alike(arms.T[::across], down)):
         grid = np.where(arms == MARK, codes, np.where(arms, ord("#"), ord(" "))).astype(np.uint8)  # not rooms at all
-        return Symbols(grid, {code: chr(code) for code in distinct(grid)}, lines)
+        return from_codes(grid, lines)
     row_lines = [lines[(row * down + 1) // 2] for row in range(len(grid))]
-    return Symbols(grid, {code: chr(code) for code in distinct(grid)}, row_lines)
+    return from_codes(grid, row_lines)
 
 
 def _pitch(used: NDArray[Any]) -> int:

@@ -61,7 +61,10 @@ def distinct(codes: NDArray[Any]) -> list[int]:
 
 
 def from_chars(rows: list[str], lines: list[int]) -> Symbols:
-    codes = char_codes(rows)
+    return from_codes(char_codes(rows), lines)
+
+
+def from_codes(codes: NDArray[Any], lines: list[int]) -> Symbols:
     return Symbols(codes, {code: chr(code) for code in distinct(codes)}, lines)
 
 

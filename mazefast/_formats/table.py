@@ -9,9 +9,10 @@ import numpy as np
 from .._codes import WALL
 from .._errors import FormatError
 from .._scene import Scene
-from .symbols import MARKS, NUMBER, WALLS, Symbols, canonical, from_chars, from_tokens
+from .symbols import MARKS, NUMBER, WALLS, Symbols, canonical, char_codes, from_chars, from_codes, from_tokens
 
 SAMPLE_ROWS = 5
+BLOCK_ROWS = 64  # few enough to stay in the cache
 
 
 def read(rows: list[str], lines: list[int]) -> Symbols | None:
@@ -20,8 +21,8 @@ def read(rows: list[str], lines: list[int]) -> Symbols | None:
     separator = next((each for each in ";,\t" if 2 * sum(each in row for row in sample) > len(sample)), None)
     if separator is None:
         return _spaced(rows, lines, sample)
-    if packed := _single_characters(rows, separator):
-        return from_chars(packed, lines)
+    if symbols := _single_characters(rows, lines, separator):
+        return symbols
     try:
         table = [next(csv.reader([row], delimiter=separator, skipinitialspace=True)) for row in rows]
     except csv.Error as error:
@@ -29,20 +30,22 @@ def read(rows: list[str], lines: list[int]) -> Symbols | None:
     return _trimmed(table, lines)
 
 
-def _single_characters(rows: list[str], separator: str) -> list[str] | None:
-    """The cells as packed rows, if each is one character and there is no index: the quick way through a large file."""
+def _single_characters(rows: list[str], lines: list[int], separator: str) -> Symbols | None:
+    """The quick way through a large file, if each cell is one character and there is no index."""
     rows = [row.strip(" ") for row in rows]
-    between = separator * (len(rows[0]) // 2)
-    if any(len(row) != 2 * len(between) + 1 or row[1::2] != between for row in rows):
+    if len(rows[0]) % 2 == 0 or any(len(row) != len(rows[0]) for row in rows):
         return None
-    packed = [row[::2] for row in rows]
-    if (
-        any(separator in row for row in packed)
-        or _counts(list(packed[0][:9]))
-        or _counts([row[0] for row in packed[:9]])
-    ):
+    if _counts(list(rows[0][:18:2])) or _counts([row[0] for row in rows[:9]]):
         return None
-    return packed
+    blocks = []
+    for first in range(0, len(rows), BLOCK_ROWS):
+        codes = char_codes([row + separator for row in rows[first : first + BLOCK_ROWS]])
+        bits = 8 * codes.itemsize  # a cell and its separator are read as one number, the separator on top
+        cells = codes.view(f"<u{bits // 4}") ^ (ord(separator) << bits)
+        if int(cells.max()) >> bits or (cells == ord(separator)).any():
+            return None
+        blocks.append(cells.astype(codes.dtype))
+    return from_codes(np.concatenate(blocks), lines)
 
 
 def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | None:
@@ -51,8 +54,7 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
     if not all(len(word) == 1 or _is_value(word, distinct) for word in distinct) or max(map(len, words)) < 2:
         return None
     if any(char in word for word in distinct for char in "0.-_·") or any(len(word) > 1 for word in distinct):
-        packed = _single_characters(rows, " ")
-        return from_chars(packed, lines) if packed else _trimmed([row.split() for row in rows], lines)
+        return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
     # There is no symbol for open cells, so blanks are: "# # #" is three walls only if all keep to that spacing.
     if len(rows) < 3 or 2 * len(words[0]) < len(rows[0]) // 2 + 2 or any(row[1::2].strip() for row in rows):
         return None

@@ -5,6 +5,7 @@
 
 cdef enum:
     LONGEST_BATCH = 4096
+    LOOK_AHEAD = 32
     PROBE_SHARE = 1024
 
 cdef enum Purpose:
@@ -83,7 +84,12 @@ cdef int expand(Search* s, const Fan* fan, int64_t* position, int64_t batch) exc
     cdef const Recipe* recipe
     cdef uint8_t pair
     while head != tail and head != stop:
-        entry = head[0] + shifts[head[0] >> MARK_BITS & (FOLDED_STRIDE - 1)] if shifts != NULL else head[0]
+        entry = head[0]
+        if shifts != NULL:
+            entry += shifts[entry >> MARK_BITS & (FOLDED_STRIDE - 1)]
+            if tail - head > LOOK_AHEAD:
+                prefetch(marks.data + (head[LOOK_AHEAD] >> (MARK_BITS + 1)))
+                prefetch(bitmap.bits + (head[LOOK_AHEAD] >> (MARK_BITS + 3)))
         cell = entry >> MARK_BITS
         pair, recipe = marks.data[cell >> 1], &RECIPES[entry & 63]
         if not pair & recipe.half:
