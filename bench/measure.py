@@ -59,7 +59,7 @@ def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
 def race(ours: Entry, peers: Iterable[Entry]) -> tuple[float, dict[str, float]]:
     """Our time, and each peer's best. A peer's answer may be up to 1% worse and still count, but never better."""
     seconds, result = best_time(ours.call)
-    expected, times = ours.answer(result), {}
+    expected, times, best = ours.answer(result), {}, None
     for peer in peers:
         peer_seconds, result = best_time(peer.call)
         answer = peer.answer(result)
@@ -68,7 +68,11 @@ def race(ours: Entry, peers: Iterable[Entry]) -> tuple[float, dict[str, float]]:
         if answer > expected * (1 + 1e-9):
             print(f"{peer.name} found {answer:.8g}, where the best is {expected:.8g}", file=sys.stderr)
         if answer <= expected * 1.01:
+            best = peer if peer_seconds < min(times.values(), default=math.inf) else best
             times[peer.name] = min(peer_seconds, times.get(peer.name, math.inf))
+    if best and times[best.name] < 2:  # a second heat for the two that count, since a shared machine has slow spells
+        seconds = min(seconds, best_time(ours.call)[0])
+        times[best.name] = min(times[best.name], best_time(best.call)[0])
     return seconds, times
 
 

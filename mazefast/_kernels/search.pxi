@@ -80,6 +80,7 @@ cdef int need_marks(Search* s, int64_t size=0) except -1 nogil:
     if size > s.mark_bytes:
         free(s.marks.data)
         s.marks.data, s.mark_bytes = NULL, 0
+        size += size // 16  # enough that such a search seldom needs another block
         s.marks.data = <uint8_t*>zeroed(size)
         s.mark_bytes = size
     return 0
