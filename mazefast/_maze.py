@@ -235,9 +235,10 @@ class Maze:
         """Build the index that speeds up later queries with method "auto". It lasts until the next `update`."""
         with self._edit_lock:
             terrain = self._terrain
-            if terrain.index is None:
+            if terrain.regions is None or (terrain.index is None and terrain.cost is None):
                 index = kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK) if terrain.cost is None else None
-                self._terrain = replace(terrain, regions=_regions(terrain), index=index)
+                regions = _regions(terrain) if terrain.regions is None else terrain.regions
+                self._terrain = replace(terrain, regions=regions, index=index)
         return self
 
     def update(self, where: Any, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
