@@ -11,12 +11,16 @@ SUITES = (*USUAL, "variety", "scale")
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}; by default the first five")
 parser.add_argument("--chart", metavar="FILE.svg", help="draw the first table of the suite 'solve'")
+parser.add_argument("--against", metavar="COMMIT", help="race the working tree against this commit, not the peers")
+parser.add_argument("--only", default="", metavar="REGEX", help="with --against, the jobs to run")
 options = parser.parse_args()
 if unknown := set(options.suites) - set(SUITES):
     parser.error(f"no suite is called {unknown.pop()}")
 
 print(describe_machine())
-for name in options.suites or USUAL:
+if options.against:
+    importlib.import_module("bench.race").run(options.against, options.only)
+for name in options.suites or (() if options.against else USUAL):
     results = importlib.import_module(f"bench.{name}").run()
     if name == "solve" and options.chart:
         importlib.import_module("bench.chart").draw(results, options.chart)

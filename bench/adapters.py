@@ -9,7 +9,6 @@ from pathfinding.core.grid import Grid
 from pathfinding.finder.a_star import AStarFinder
 from skimage.graph import route_through_array
 
-import mazefast
 from mazefast.compat import pathfinding as our_pathfinding
 from mazefast.compat import pyastar2d as our_pyastar2d
 from mazefast.compat import skimage as our_skimage
@@ -43,8 +42,7 @@ def _pairs(weights: np.ndarray, start: Cell, goal: Cell) -> Iterator[list[Entry]
 
 def run() -> None:
     heading(f"Adapters on {SIDE} x {SIDE} (ms)", "library", "grid", "adapter", "ratio", "original")
-    maze = np.where(mazefast.generate(SIDE // 2, SIDE // 2, seed=1).walls, np.float32(np.inf), np.float32(1))
-    for name, weights in (("maze", maze), next(grids.terrains(SIDE))):
+    for name, weights in grids.adapter_weights(SIDE):
         for adapter, original in _pairs(weights, (1, 1), (SIDE - 2, SIDE - 2)):
             seconds, times = race(adapter, [original])
             theirs = times[original.name]

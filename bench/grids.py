@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -85,3 +86,29 @@ def moving_ai(count: int = 200) -> Iterator[tuple[str, mazefast.Maze, list[tuple
         picked = (rows[place] for place in np.linspace(0, len(rows) - 1, count).astype(int))
         pairs = [((start_y, start_x), (goal_y, goal_x)) for start_x, start_y, goal_x, goal_y in picked]
         yield path.name.removesuffix(".map.scen"), mazefast.load(path.with_suffix("")), pairs
+
+
+def random_pairs(grid: np.ndarray, count: int) -> list[tuple[Cell, Cell]]:
+    cells = np.random.default_rng(1).choice(np.argwhere(grid == 0), (count, 2)).tolist()
+    return [(tuple(start), tuple(goal)) for start, goal in cells]
+
+
+def short_queries() -> Iterator[tuple[str, np.ndarray, dict[str, Any], tuple[Cell, Cell]]]:
+    """Maps of 129 x 129, their options, and two ends near the middle that are 20 steps apart."""
+    patch = np.zeros((129, 129), bool)
+    patch[60:69, 64] = True
+    for name, grid, options in [
+        ("maze", mazefast.generate(64, 64, seed=1).walls, {}),
+        ("open", patch, {}),
+        ("open, diagonal", patch, {"diagonal": True}),
+        ("open, costs", patch, {"cost": np.random.default_rng(1).integers(1, 11, patch.shape)}),
+    ]:
+        maze, start = mazefast.Maze(grid, **options), (63, 57)
+        beyond = (cell for cell in np.ndindex(129, 129) if cell[0] > 60 and cell[1] > 64 - 20 * (name == "maze"))
+        goal = next(cell for cell in beyond if not grid[cell] and maze.solve(start, cell).steps == 20)
+        yield name, grid, options, (start, goal)
+
+
+def adapter_weights(side: int) -> Iterator[tuple[str, np.ndarray]]:
+    yield "maze", np.where(mazefast.generate(side // 2, side // 2, seed=1).walls, np.float32(np.inf), np.float32(1))
+    yield next(terrains(side))

@@ -55,23 +55,18 @@ def _moving_ai() -> None:
         print(f"`prepare()` takes as long as {math.exp(np.log(building).mean()):,.0f} semita queries.")
 
 
-def _random_pairs(grid: np.ndarray, count: int) -> Pairs:
-    cells = np.random.default_rng(1).choice(np.argwhere(grid == 0), (count, 2)).tolist()
-    return [(tuple(start), tuple(goal)) for start, goal in cells]
-
-
 def _large_maze() -> None:
     for case in grids.real("mazes/perfect2k.png"):
         columns = "prepared", "ratio", "fastest peer", "its time", "prepare (ms)", "MB", "pays after (queries)"
         heading("20 random pairs, four neighbours (µs per query)", "maze", *columns)
-        maze, pairs, totals = mazefast.Maze(case.grid), _random_pairs(case.grid, 20), {}
+        maze, pairs, totals = mazefast.Maze(case.grid), grids.random_pairs(case.grid, 20), {}
         plain = best_time(_each(maze.solve, pairs).call)[0]
         building, megabytes = _prepare(maze)
         for start, goal in pairs:
             _, times = race(_each(maze.solve, [(start, goal)]), peers.unit_cost(replace(case, start=start, goal=goal)))
             totals = {name: totals.get(name, 0) + times[name] for name in times}
         # A thousand other pairs come before each timing, so that the twenty cannot stay in the cache.
-        others = _each(maze.solve, _random_pairs(case.grid, 1000)).call
+        others = _each(maze.solve, grids.random_pairs(case.grid, 1000)).call
         seconds = min((others(), timed(_each(maze.solve, pairs).call)[0])[1] for _ in range(5))
         (peer, theirs), pays = fastest(totals), math.ceil(20 * building / (plain - seconds))
         row(
@@ -88,19 +83,8 @@ def _large_maze() -> None:
 
 def _short_queries() -> None:
     heading("A 20-step query on a small and a large map (µs)", "map", "129 x 129", "8193 x 8193", "growth")
-    patch = np.zeros((129, 129), bool)
-    patch[60:69, 64] = True
-    maze = mazefast.generate(64, 64, seed=1).walls
-    for name, tile, options in [
-        ("maze", maze, {}),
-        ("open", patch, {}),
-        ("open, diagonal", patch, {"diagonal": True}),
-        ("open, costs", patch, {"cost": np.random.default_rng(1).integers(1, 11, patch.shape)}),
-    ]:
+    for name, tile, options, (start, goal) in grids.short_queries():
         small = mazefast.Maze(tile, **options)
-        start = 63, 57
-        goal = next(cell for cell in np.ndindex(129, 129) if cell[0] > 60 and cell[1] > 64 - 20 * (name == "maze")
-                    and not tile[cell] and small.solve(start, cell).steps == 20)  # fmt: skip
         padded = {key: np.pad(value, 4032, "wrap") if key == "cost" else value for key, value in options.items()}
         large = mazefast.Maze(np.pad(tile, 4032, "wrap" if name == "maze" else "constant"), **padded)
         far = tuple((row + 4032, col + 4032) for row, col in (start, goal))
@@ -111,7 +95,7 @@ def _short_queries() -> None:
 def _threads() -> None:
     heading("solve_many, 4,000 random pairs with paths (ms)", "map", "one worker", "two workers", "ratio")
     grid = np.random.default_rng(1).random((512, 512)) < 0.1
-    maze, ends = mazefast.Maze(grid, diagonal=True), np.transpose(_random_pairs(grid, 4000), (1, 0, 2))
+    maze, ends = mazefast.Maze(grid, diagonal=True), np.transpose(grids.random_pairs(grid, 4000), (1, 0, 2))
     for name in ("512 x 512, 10% walls", "the same, prepared"):
         entries = [
             Entry("", partial(maze.solve_many, *ends, workers=n), lambda each: each.cost[each.found].sum())

@@ -1,31 +1,136 @@
 """Files that releases wrote, named by format version. They must open for ever, so never write them again."""
 
+import io
+import math
 import pickle
 from pathlib import Path
 
 import numpy as np
 import oracle
 import pytest
+from PIL import Image
 
 import mazefast
+from mazefast import Maze, MazeError
+from mazefast.compat.pathfinding import AStarFinder
 
 STORED = Path(__file__).parent / "stored"
 MAZE = mazefast.generate(3, 4, seed=1, loops=0.5)
 ENDS = (1, 1), (5, 7)
+CUT = MAZE.walls | (np.arange(9) == 4)
+STARTS, GOALS = [(1, 1), (1, 1), (5, 5)], [(5, 3), (5, 7), (5, 5)]
 
 
-@pytest.mark.parametrize("name", sorted(file.name for file in STORED.iterdir() if file.suffix != ".pickle"))
+@pytest.fixture
+def kept():
+    return {name: each for file in STORED.glob("*.pickle") for name, each in pickle.loads(file.read_bytes()).items()}
+
+
+def check_maze(maze, walls, cost=None, diagonal=False, ends=(None, None), frame=None):
+    assert np.array_equal(maze.walls, walls) and maze.shape == walls.shape
+    assert maze.cost is None if cost is None else np.array_equal(maze.cost, cost)
+    assert (maze.diagonal, maze.start, maze.goal, maze.frame) == (diagonal, *ends, frame)
+
+
+@pytest.mark.parametrize("name", sorted(file.name for file in STORED.glob("1-*") if file.suffix != ".pickle"))
 def test_a_saved_file_opens(name):
-    maze = mazefast.load(STORED / name)
-    assert np.array_equal(maze.walls, MAZE.walls)
-    assert (maze.start, maze.goal) == ((None, None) if name.endswith(".map") else ENDS)
+    is_map = name.endswith(".map")
+    check_maze(mazefast.load(STORED / name), MAZE.walls, diagonal=is_map, ends=(None, None) if is_map else ENDS)
 
 
-def test_pickles_open_and_still_answer():
-    kept, cost = pickle.loads((STORED / "1-objects.pickle").read_bytes()), np.full(MAZE.shape, 2.5)
+def test_mazes(kept, backend):
+    cost = np.full(MAZE.shape, 2.5)
+    check_maze(kept["prepared"], MAZE.walls, ends=ENDS)
+    check_maze(kept["priced"], MAZE.walls, cost, "cut", ENDS)
     oracle.check(kept["prepared"].solve(), MAZE.walls, *ENDS)
     oracle.check(kept["priced"].solve(), MAZE.walls, *ENDS, "cut", cost)
-    assert np.array_equal(kept["solution"].marked(), mazefast.Maze(MAZE).solve(method="dfs", trace=True).marked())
+    rng = np.random.default_rng(1)
+    grid = rng.random((20, 30)) < 0.2
+    for _ in range(30):
+        ends = oracle.open_cells(rng, grid, 2)
+        solution = kept["prepared_clutter"].solve(*ends)
+        oracle.check(solution, grid, *ends, True)
+        assert solution.method == "index" or backend == "python"
+
+
+def test_a_frame_and_its_ros_maze(kept):
+    frame = kept["frame"]
+    assert (frame.resolution, frame.origin, frame.shape) == (0.5, (-2, 1, 0.25), (7, 9))
+    cos, sin = math.cos(0.25), math.sin(0.25)
+    corner = -2 + (cos - sin) / 4, 1 + (sin + cos) / 4
+    assert frame.to_world((6, 0)) == pytest.approx(corner) and frame.to_cell(*corner) == (6, 0)
+    check_maze(kept["ros"], MAZE.walls, frame=frame)
+
+
+def test_a_pictured_maze_is_still_drawn_on_its_picture(kept):
+    walls = MAZE.walls.copy()
+    walls[0, 1] = walls[-1, -2] = False
+    gaps = [(0, col) for col in range(6, 12)], [(41, col) for col in range(42, 48)]
+    check_maze(kept["pictured"], walls.repeat(6, 0).repeat(6, 1), ends=gaps)
+    stream = io.BytesIO()
+    stream.name = "route.png"
+    mazefast.save(stream, kept["pictured"].solve())
+    drawn = Image.open(stream)
+    assert drawn.size == (54, 42) and drawn.getpixel((53, 0)) == (0, 0, 0)
+
+
+def test_solutions(kept):
+    traced, again = kept["solution"], Maze(MAZE).solve(method="dfs", trace=True)
+    assert np.array_equal(traced.trace, again.trace) and np.array_equal(traced.marked(), again.marked())
+    for name, method in (("solution", "dfs"), ("tiny", "bibfs"), ("stale", "bibfs")):
+        oracle.check(kept[name], MAZE.walls, *ENDS, method=method)
+        assert kept[name].method == method and (kept[name].trace is None) == (name != "solution")
+    check_maze(kept["tiny"].maze, MAZE.walls, ends=ENDS)
+    assert np.array_equal(kept["tiny"].waypoints()[[0, -1]], ENDS)
+    with pytest.raises(MazeError, match="stale"):
+        kept["stale"].marked()
+    near = kept["closest"]
+    assert (near.found, near.steps, near.cost, near.method, tuple(near.path[-1])) == (False, 6, 6, "bibfs", (5, 3))
+
+
+@pytest.mark.parametrize(
+    ("method", "diagonal", "cost"),
+    [
+        ("jps", "squeeze", None),
+        ("dijkstra", False, 1 + np.indices(CUT.shape).sum(axis=0) % 3),
+        ("astar", False, np.full(CUT.shape, 2)),
+        ("index", False, None),
+    ],
+)
+def test_batches(method, diagonal, cost, kept):
+    batch = kept[f"by_{method}"]
+    assert batch.found.tolist() == [True, False, True] and batch.cost.tolist() == [each.cost for each in batch]
+    for solution, start, goal in zip(batch, STARTS, GOALS, strict=True):
+        oracle.check(solution, CUT, start, goal, diagonal, cost)
+        check_maze(solution.maze, CUT, cost, diagonal)
+        assert (solution.method, solution.trace) == (method, None)
     oracle.check(kept["solutions"][0], MAZE.walls, *ENDS)
-    assert np.allclose(kept["field"].distance, oracle.distances(MAZE.walls, ENDS[1], "cut", cost, inward=True))
-    oracle.check(kept["field"].path_from(ENDS[0]), MAZE.walls, *ENDS, "cut", cost)
+
+
+def test_a_batch_without_paths(kept):
+    batch = kept["no_paths"]
+    assert [(each.found, each.steps, each.cost, each.method) for each in batch] == [
+        (True, 6, 6, "bibfs"),
+        (False, None, math.inf, "bibfs"),
+        (True, 0, 0, "bibfs"),
+    ]
+    with pytest.raises(MazeError, match="paths=False"):
+        batch[0].marked()
+
+
+def test_fields(kept):
+    inward, outward, cost = kept["field"], kept["outward"], np.full(MAZE.shape, 2.5)
+    assert np.allclose(inward.distance, oracle.distances(MAZE.walls, ENDS[1], "cut", cost, inward=True))
+    oracle.check(inward.path_from(ENDS[0]), MAZE.walls, *ENDS, "cut", cost)
+    expected = oracle.distances(CUT, ENDS)
+    expected[expected > 5] = np.inf
+    assert np.array_equal(outward.distance, expected)
+    assert np.array_equal(outward.nearest, np.where(np.isinf(expected), -1, np.arange(9) > 4))
+    assert outward.direction[2, 1].tolist() == [-1, 0]
+    oracle.check(outward.path_from((5, 2)), CUT, (1, 1), (5, 2))
+    assert (inward.path_from(ENDS[0]).method, outward.path_from((5, 2)).method) == ("dijkstra", "bfs")
+
+
+def test_an_adapters_grid(kept):
+    grid = kept["pathfinding_grid"]
+    assert len(AStarFinder().find_path(grid.node(1, 1), grid.node(7, 5), grid)[0]) == 11

@@ -1,0 +1,207 @@
+"""Races the working tree against a commit: both are loaded in one process, and take turns at each job."""
+
+import gc
+import importlib
+import math
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+import mazefast
+
+from . import grids
+from .measure import geometric_mean, heading, row, timed, times_as_fast
+
+ROOT = Path(__file__).parent.parent
+ADAPTERS = ("pyastar2d", "skimage", "pathfinding")
+SECONDS, LEAST_TURNS = 1.0, 3
+# A job is set up for one version of the package. It gives the call to time, and a number that both must agree on.
+Job = Callable[[ModuleType], tuple[Callable[[], Any], Callable[[Any], float]]]
+
+
+def load(commit: str) -> ModuleType:
+    """The package as it was at a commit. Its build is kept in build/race."""
+    name = subprocess.check_output(["git", "rev-parse", "--short", commit], cwd=ROOT, text=True).strip()
+    built = ROOT / "build" / "race" / name
+    if not built.exists():
+        install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", built]
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.check_call(["git", "archive", "-o", f"{folder}/source.tar", name], cwd=ROOT)
+            subprocess.check_call([*install, f"{folder}/source.tar"])
+    ours = _unload()
+    sys.path.insert(0, str(built))
+    try:
+        theirs = _import_all()
+    finally:
+        sys.path.remove(str(built))
+        _unload()
+        sys.modules.update(ours)
+    assert Path(theirs.__file__).is_relative_to(built) and theirs.backend() == mazefast.backend()
+    return theirs
+
+
+def _unload() -> dict[str, ModuleType]:
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == "mazefast"}
+
+
+def _import_all() -> ModuleType:
+    for adapter in ADAPTERS:
+        importlib.import_module(f"mazefast.compat.{adapter}")
+    return sys.modules["mazefast"]
+
+
+def take_turns(calls: list[Callable[[], Any]]) -> tuple[list[float], list[Any]]:
+    """Each call's least time, and its result."""
+    best, results, spent, turns = [math.inf] * len(calls), [None] * len(calls), 0.0, 0
+    gc.collect()
+    while spent < SECONDS or turns < LEAST_TURNS:
+        for place, call in enumerate(calls):
+            results[place] = None  # freed before the clock starts
+            seconds, results[place] = timed(call)
+            best[place], spent = min(best[place], seconds), spent + seconds
+        turns += 1
+    return best, results
+
+
+def cost_of(solution: Any) -> float:
+    return solution.cost
+
+
+def total_distance(distance: np.ndarray) -> float:
+    return float(distance[np.isfinite(distance)].sum())
+
+
+def query(*arguments: Any, **options: Any) -> Job:
+    return lambda package: (partial(package.solve, *arguments, **options), cost_of)
+
+
+def field(grid: np.ndarray | None, source: grids.Cell, **options: Any) -> Job:
+    return lambda package: (lambda: package.Maze(grid, **options).field(source).distance, total_distance)
+
+
+def queries(grid: np.ndarray, pairs: list[Any], prepared: bool = False, **options: Any) -> Job:
+    def job(package: ModuleType) -> Any:
+        maze = package.Maze(grid, **options)
+        solve = (maze.prepare() if prepared else maze).solve
+        return lambda: [solve(start, goal).cost for start, goal in pairs], sum
+
+    return job
+
+
+def _single_queries() -> Iterator[tuple[str, Job]]:
+    for number, case in enumerate(chain(grids.generated(), grids.real())):
+        for method in ("auto", "bfs", "dfs")[: 3 if number < 3 else 1]:
+            yield f"{case.name}, {method}", query(case.grid, case.start, case.goal, method=method)
+        if number < 6:
+            yield f"{case.name}, field", field(case.grid, case.start)
+    for rooms, count in ((5, 100), (20, 100), (200, 1)):
+        grid, ends = mazefast.generate(rooms, rooms, seed=1).walls.astype(np.uint8), ((1, 1), (2 * rooms - 1,) * 2)
+        yield (
+            f"{len(grid)} x {len(grid)} maze, {count} calls",
+            lambda package, grid=grid, ends=ends, count=count: (
+                lambda: [package.solve(grid, *ends).cost for _ in range(count)],
+                sum,
+            ),
+        )
+    for name, cost in grids.terrains():
+        for diagonal in (False, True):
+            ends = (0, 0), (len(cost) - 1,) * 2
+            yield f"{name}, {4 + 4 * diagonal} neighbors", query(None, *ends, cost=cost, diagonal=diagonal)
+
+
+def _repeated_queries() -> Iterator[tuple[str, Job]]:
+    for name, maze, pairs in grids.moving_ai():
+        yield f"{name}, unprepared", queries(maze.walls, pairs, diagonal=True)
+        yield f"{name}, prepared", queries(maze.walls, pairs, True, diagonal=True)
+    for name, grid, options, ends in grids.short_queries():
+        yield f"20 steps, {name}, 100 calls", queries(grid, [ends] * 100, **options)
+    clutter = np.random.default_rng(1).random((512, 512)) < 0.1
+    starts, goals = np.transpose(grids.random_pairs(clutter, 500), (1, 0, 2))
+    for workers in (1, 2):
+        yield (
+            f"solve_many, {workers} of 2 workers",
+            lambda package, workers=workers: (
+                partial(package.Maze(clutter, diagonal=True).solve_many, starts, goals, workers=workers),
+                lambda batch: total_distance(batch.cost),
+            ),
+        )
+    walls = mazefast.generate(200, 200, seed=1, loops=0.3).walls
+    yield "prepare", lambda package: (lambda: package.Maze(walls).prepare().solve((1, 1), (399, 399)), cost_of)
+
+
+def _files_and_adapters(folder: Path) -> Iterator[tuple[str, Job]]:
+    def wall_count(maze: Any) -> float:
+        return maze.walls.sum()
+
+    for method in ("dfs", "prim", "kruskal", "wilson", "division"):
+        for side in (100, 1000):
+            yield (
+                f"generate {method}, {side} x {side}",
+                lambda package, method=method, side=side: (
+                    partial(package.generate, side, side, method=method, seed=1),
+                    wall_count,
+                ),
+            )
+    walls, text, picture = mazefast.generate(1000, 1000, seed=1).walls, folder / "maze.txt", folder / "maze.png"
+    np.savetxt(text, walls, "%d")
+    yield "load text", lambda package: (partial(package.load, text), wall_count)
+    yield (
+        "save a picture",
+        lambda package: (
+            partial(package.save, picture, package.solve(walls, (1, 1), (1999, 1999))),
+            lambda _: wall_count(package.load(picture)),
+        ),
+    )
+    for name, weights in grids.adapter_weights(1001):
+        for adapter in ADAPTERS:
+            yield f"{adapter} adapter, {name}", partial(_adapter_job, adapter, weights)
+
+
+def _adapter_job(adapter: str, weights: np.ndarray, package: ModuleType) -> Any:
+    module, ends = getattr(package.compat, adapter), ((1, 1), (len(weights) - 2,) * 2)
+    if adapter == "pyastar2d":
+        return partial(module.astar_path, weights, *ends), lambda path: weights[tuple(path.T)].sum(dtype=float)
+    if adapter == "skimage":
+        return partial(module.route_through_array, weights.astype(float), *ends), lambda found: found[1]
+    matrix = np.where(np.isinf(weights), 0, weights).astype(int).tolist()
+
+    def find() -> list[Any]:
+        grid = module.Grid(matrix=matrix)
+        return module.AStarFinder().find_path(grid.node(*ends[0]), grid.node(*ends[1]), grid)[0]
+
+    return find, lambda path: sum(node.weight for node in path)
+
+
+@cache
+def _versions(commit: str) -> tuple[ModuleType, ModuleType]:
+    return _import_all(), load(commit)
+
+
+def times_of(job: Job, commit: str) -> list[float]:
+    """The working tree's time and the commit's."""
+    calls, readers = zip(*map(job, _versions(commit)), strict=True)
+    times, results = take_turns(list(calls))
+    ours, theirs = (read(result) for read, result in zip(readers, results, strict=True))
+    assert math.isclose(ours, theirs, rel_tol=1e-9), (ours, theirs)
+    return times
+
+
+def run(commit: str, only: str) -> None:
+    heading(f"Against {commit} (ms)", "job", "working tree", commit, "ratio")
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, job in chain(_single_queries(), _repeated_queries(), _files_and_adapters(Path(folder))):
+            if re.search(only, name):
+                ours, theirs = times_of(job, commit)
+                ratios.append(theirs / ours)
+                row(name, 1000 * ours, 1000 * theirs, times_as_fast(theirs, ours))
+    print(geometric_mean(ratios))
