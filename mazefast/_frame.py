@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._codes import Cell
 from ._errors import EndpointError
+from ._grid.codes import Cell
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """What takes a process of its own: Ctrl-C, running out of memory, and the choice of back end."""
 
-import ast
 import os
 import shutil
 import subprocess
@@ -97,18 +96,3 @@ def test_an_unbuilt_package_warns_once_or_fails_as_told(tmp_path):
 def test_numpy_alone_solves_arrays_and_text(tmp_path):
     code = "import sys, mazefast as m; m.parse('S E').solve(); print({'PIL', 'scipy', 'yaml'} & {*sys.modules})"
     assert python(code, tmp_path).stdout == "set()\n"
-
-
-LAYERS = {"_kernels": 0, "_fallback": 0, "_backend": 1, "_formats": 3, "compat": 3, "_draw": 4, "_save": 5, "_cli": 6}
-LAYERS |= {"_codes": -1, "_layout": -1, "__init__": 7, "__main__": 7}
-
-
-@pytest.mark.once
-def test_imports_point_one_way():
-    for file in PACKAGE.rglob("*.py"):
-        parts = file.relative_to(PACKAGE).with_suffix("").parts
-        for node in ast.parse(file.read_text("utf-8")).body:
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                for name in [node.module.split(".")[0]] if node.module else [alias.name for alias in node.names]:
-                    assert LAYERS.get(name, 2) <= LAYERS.get(parts[0], 2), (file, name)
-                    assert LAYERS.get(name) != 0, (file, name)

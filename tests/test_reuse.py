@@ -48,7 +48,7 @@ def test_prepared_equals_unprepared_on_larger_maps(diagonal):
 
 @pytest.mark.compiled
 def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._maze, "MOST_CORNERS", 10)
+    monkeypatch.setattr(mazefast._core.maze, "MOST_CORNERS", 10)
     maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
     assert maze.solve().method != "index"
     oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
@@ -58,7 +58,7 @@ def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("work", [-(10**5), 0, 10**6])
 def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
-    monkeypatch.setattr(mazefast._maze, "INDEX_WORK", work)
+    monkeypatch.setattr(mazefast._core.maze, "INDEX_WORK", work)
     rng = np.random.default_rng(4)
     grid = rng.random((60, 90)) < 0.15
     maze = Maze(grid, diagonal=diagonal).prepare()
@@ -298,7 +298,7 @@ def test_a_list_of_cells_is_edited_in_its_order():
 
 @pytest.mark.compiled
 def test_a_room_whose_corners_all_see_each_other_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._maze, "INDEX_WORK", 10**6)
+    monkeypatch.setattr(mazefast._core.maze, "INDEX_WORK", 10**6)
     grid = np.abs(np.indices((300, 300)) - 150).sum(axis=0) > 148
     solution = Maze(grid, diagonal=True).prepare().solve((150, 3), (3, 150))
     assert solution.method == "jps"

@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 
 import mazefast
 from mazefast import FormatError, Maze, MazeError, generate, load, parse, save, to_text
-from mazefast._scene import COLOURS
+from mazefast._write.scene import COLOURS
 
 pytestmark = pytest.mark.once
 
@@ -163,7 +163,7 @@ def test_bad_saves(name, subject, options, message, tmp_path):
 
 
 def test_a_trace_too_long_to_animate(tmp_path, monkeypatch):
-    monkeypatch.setattr("mazefast._draw.replay.MOST_EVENTS", 10)
+    monkeypatch.setattr("mazefast._write.replay.MOST_EVENTS", 10)
     with pytest.raises(FormatError, match="too long to animate; the limit is 10"):
         save(tmp_path / "search.html", generate(9, 9).solve(trace=True))
 

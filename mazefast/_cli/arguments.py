@@ -5,11 +5,11 @@ import re
 from typing import Any, NoReturn
 
 from .._backend import backend
-from .._codes import Cell
+from .._core.checks import DEFAULT_ORDER, METHOD_CODES
+from .._core.generate import GENERATORS
 from .._errors import MazeError
-from .._generate import GENERATORS
-from .._save import SUFFIXES
-from .._validate import DEFAULT_ORDER, METHOD_CODES
+from .._grid.codes import Cell
+from .._write.save import SUFFIXES
 from . import commands
 from .check import check
 

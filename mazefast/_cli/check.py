@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from .._ends import check_ends
+from .._core.ends import check_ends
+from .._core.maze import Maze
 from .._errors import EndpointError, FormatError
-from .._formats import load
-from .._formats.movingai import Scenario, read_scenarios
-from .._maze import Maze
+from .._read import load
+from .._read.movingai import Scenario, read_scenarios
 
 T = TypeVar("T")
 TOLERANCE = 0.01  # some files give only two decimals

@@ -12,17 +12,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from .. import _generate
-from .._codes import Cell, Ends
-from .._draw import page, replay, text
-from .._ends import as_array
+from .._core import generate as _generate
+from .._core.checks import check_number
+from .._core.ends import as_array
+from .._core.maze import Maze
+from .._core.solution import Solution
 from .._errors import EndpointError, MazeError
-from .._formats import load
-from .._maze import Maze
-from .._save import check_suffix, replacing, save
-from .._scene import Scene
-from .._solution import Solution
-from .._validate import check_number
+from .._grid.codes import Cell, Ends
+from .._read import load
+from .._write import page, replay, text
+from .._write.save import check_suffix, replacing, save
+from .._write.scene import Scene
 
 SIZE = re.compile(r"(-?[0-9]{1,18})[xX\xd7](-?[0-9]{1,18})")
 ENDS = "start", "goal"

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._codes import Bits
+from .._grid.codes import Bits
 from .field import flood, follow, label_regions, spread_labels
 from .generate import carve
 from .grid import line_cost, workspace

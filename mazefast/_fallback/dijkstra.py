@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from heapq import heappop, heappush
 
-from .._codes import FOUR
+from .._grid.codes import FOUR
 from .grid import Grid
 from .unweighted import NOWHERE
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from .._codes import END_POINT, FIRST_STEP, FOUR, SQUEEZE, Bits, Ends, Path
-from .._layout import Layout
+from .._grid.codes import END_POINT, FIRST_STEP, FOUR, SQUEEZE, Bits, Ends, Path
+from .._grid.layout import Layout
 from .dijkstra import settle, straightest_parent
 from .grid import Grid, offsets_for, points_of
 from .unweighted import NOWHERE, flood_order
 
 if TYPE_CHECKING:
-    from .._terrain import Terrain
+    from .._core.build import Terrain
 
 
 def flood(

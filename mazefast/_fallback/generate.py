@@ -1,6 +1,6 @@
 """Maze generators. Every draw has its twin, in the same order, in _kernels/generate.pxi, which explains the canvas."""
 
-from .._codes import Bits
+from .._grid.codes import Bits
 
 CARVED, SOLID, UNVISITED, FRINGE = range(4)
 WORD = 2**64 - 1

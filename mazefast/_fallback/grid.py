@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._codes import CUT, FOUR, SQUEEZE, STEPS, Bits, Cell, Ends, Path
-from .._layout import Layout
+from .._grid.codes import CUT, FOUR, SQUEEZE, STEPS, Bits, Cell, Ends, Path
+from .._grid.layout import Layout
 
 if TYPE_CHECKING:
-    from .._terrain import Terrain
+    from .._core.build import Terrain
 
 
 class Grid:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._codes import ASTAR, AUTO, BFS, BIBFS, BIDFS, DFS, ENTERED, FOUR, JPS, NEAREST, Ends, Path
+from .._grid.codes import ASTAR, AUTO, BFS, BIBFS, BIDFS, DFS, ENTERED, FOUR, JPS, NEAREST, Ends, Path
 from .dijkstra import estimator, settle, straightest_parent
 from .grid import Grid, bind, points_of
 from .unweighted import NOWHERE, Trace, bfs, bibfs, dfs, flood_order, squared_distance
 
 if TYPE_CHECKING:
-    from .._terrain import Terrain
+    from .._core.build import Terrain
 
 
 def search(

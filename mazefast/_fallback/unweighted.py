@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from .._codes import DEAD_END, ENTERED, STEPS, Cell
+from .._grid.codes import DEAD_END, ENTERED, STEPS, Cell
 from .grid import TIE_ORDER, Grid
 
 Trace = list[tuple[int, int]] | None

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._codes import Bits, Cell, Ends, Index, Path
-from .._terrain import Terrain
+from .._core.build import Terrain
+from .._grid.codes import Bits, Cell, Ends, Index, Path
 
 def pack(grid: NDArray[np.uint8], bits: Bits) -> None:
     """Set a bit, row by row, for each zero byte of `grid`."""

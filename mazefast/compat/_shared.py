@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._backend import kernels
-from .._codes import AUTO, BIBFS, FOUR, Cell, Mask, Path
-from .._terrain import Terrain, pack_grid, with_cost
+from .._core.build import Terrain, pack_grid, with_cost
+from .._grid.codes import AUTO, BIBFS, FOUR, Cell, Mask, Path
 
 
 def terrain_for(

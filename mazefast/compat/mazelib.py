@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._codes import Cell
-from .._ends import as_cell
-from .._maze import solve
-from .._validate import as_matrix
+from .._core.checks import as_matrix
+from .._core.ends import as_cell
+from .._core.maze import solve
+from .._grid.codes import Cell
 from ._shared import as_tuples
 
 __all__ = ["ShortestPath"]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._codes import FOUR, SQUEEZE, Cell, Path
+from .._core.checks import as_matrix, check_costs
 from .._errors import EndpointError, MazeError
-from .._validate import as_matrix, check_costs
+from .._grid.codes import FOUR, SQUEEZE, Cell, Path
 from ._shared import find_path, terrain_for
 
 __all__ = ["Heuristic", "astar_path"]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._codes import FOUR, SQUEEZE, Cell
+from .._core.checks import as_matrix
 from .._errors import EndpointError, MazeError
-from .._validate import as_matrix
+from .._grid.codes import FOUR, SQUEEZE, Cell
 from ._shared import as_tuples, find_path, terrain_for
 
 __all__ = ["route_through_array"]

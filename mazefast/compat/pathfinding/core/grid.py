@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...._backend import kernels
-from ...._codes import CUT, FOUR, SQUEEZE, STEPS, STRICT, Path
+from ...._core.build import Terrain
+from ...._core.checks import as_matrix, as_numbers
 from ...._errors import MazeError
-from ...._terrain import Terrain
-from ...._validate import as_matrix, as_numbers
+from ...._grid.codes import CUT, FOUR, SQUEEZE, STEPS, STRICT, Path
 from ..._shared import find_path, terrain_for
 from .diagonal_movement import DiagonalMovement
 from .node import GridNode

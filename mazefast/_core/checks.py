@@ -1,0 +1,165 @@
+"""Checks on grids, costs and options. End points are checked in _ends.py."""
+
+import math
+import numbers
+from contextlib import suppress
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import MazeError
+from .._grid.codes import (
+    BFS,
+    BIBFS,
+    BIDFS,
+    COMPASS,
+    DFS,
+    DIAGONAL_OF_RULE,
+    DIAGONALS_FROM_NE,
+    INDEX,
+    JPS,
+    METHODS,
+    Cell,
+    Mask,
+)
+
+MAX_SIDE = 2**28
+MAX_CELLS = 2**36
+DEFAULT_ORDER = "ESWN"
+METHOD_CODES = {name: code for code, name in enumerate(METHODS[:INDEX])}
+ORDERS = {"".join(p): bytes(map(COMPASS.index, p)) + DIAGONALS_FROM_NE for p in permutations(COMPASS)} | {"goal": b""}
+
+
+def listed(names: Any) -> str:
+    *most, last = map(repr, names)
+    return f"{', '.join(most)} or {last}" if most else last
+
+
+def first_where(mask: Mask) -> Cell:
+    row, col = np.unravel_index(mask.argmax(), mask.shape)
+    return int(row), int(col)
+
+
+def check_size(rows: int, cols: int, name: str) -> None:
+    if max(rows, cols) > MAX_SIDE or rows * cols > MAX_CELLS:
+        raise MazeError(f"{name} is {rows} x {cols}; the limit is {MAX_CELLS:,} cells and {MAX_SIDE:,} a side")
+
+
+def as_numbers(value: Any) -> NDArray[Any]:
+    """`np.asarray`, but twenty times as fast on a list of lists of whole numbers from 0 to 255."""
+    if type(value) is list and set(map(type, value)) == {list} and len(set(map(len, value))) == 1:
+        with suppress(TypeError, ValueError, IndexError, DeprecationWarning):
+            if type(value[0][0]) in (int, bool):
+                return np.frombuffer(bytearray().join(map(bytearray, value)), np.uint8).reshape(len(value), -1)
+    return np.asarray(value)
+
+
+def as_matrix(value: Any, name: str) -> NDArray[Any]:
+    """A 2-D array of numbers, without a copy if `value` is one. A masked cell becomes infinite: a wall."""
+    try:
+        array = as_numbers(value)
+    except (ValueError, TypeError) as error:
+        raise MazeError(_why_ragged(value, name) or f"{name} cannot be read as an array: {error}") from None
+    if array.size == 0:
+        raise MazeError(f"{name} is empty: its shape is {array.shape}")
+    if array.dtype.kind not in "biufc":
+        raise MazeError(_why_not_numbers(value, array, name))
+    if array.ndim != 2:
+        hint = ""
+        if array.ndim == 3 and array.shape[2] in (3, 4):
+            hint = "; it looks like a colour image, so threshold it first or give its file to load()"
+        elif array.ndim == 1:
+            hint = "; for a single row, put it in a list"
+        raise MazeError(f"{name} must be 2-D, but it is {array.ndim}-D with shape {array.shape}{hint}")
+    check_size(array.shape[0], array.shape[1], name)
+    if array is not value and hasattr(value, "filled") and np.any(value.mask):
+        return np.where(value.mask, np.inf, array)
+    return array
+
+
+def _why_ragged(value: Any, name: str) -> str | None:
+    if not isinstance(value, (list, tuple)):
+        return None
+    lengths = [len(row) if hasattr(row, "__len__") else None for row in value]
+    for number, length in enumerate(lengths):
+        if length is None:
+            return f"{name} is ragged: row {number} is {value[number]!r}, not a row of cells"
+        if length != lengths[0]:
+            return f"{name} is ragged: row {number} has {length} cells, but row 0 has {lengths[0]}"
+    for number, row in enumerate(value):
+        for col, item in enumerate(row):
+            if hasattr(item, "__len__"):
+                return f"{name} is ragged: cell {number, col} is {item!r:.40}, not a number"
+    return None
+
+
+def _why_not_numbers(value: Any, array: NDArray[Any], name: str) -> str:
+    if array.ndim == 0:
+        hint = "; use load() for a file or parse() for text" if isinstance(value, str) or hasattr(value, "stem") else ""
+        return f"{name} must be a 2-D array of numbers, not {type(value).__name__}{hint}"
+    kind = "text" if array.dtype.kind in "UST" else "objects" if array.dtype.kind == "O" else f"{array.dtype} values"
+    items = array if isinstance(value, np.ndarray) else np.asarray(value, object)
+    for place, item in np.ndenumerate(items):
+        if not isinstance(item, (numbers.Number, np.bool_)):
+            shown = item.item() if isinstance(item, np.generic) else item
+            hint = "; parse() reads mazes written as text" if kind == "text" else ""
+            return f"{name} holds {kind}, not numbers: {shown!r:.40} at {place}{hint}"
+    return f"{name} holds {kind}, not plain numbers; convert it with .astype(float)"
+
+
+def check_costs(cost: NDArray[Any], cells: int, corner: Cell = (0, 0)) -> tuple[float, float]:
+    """The least and greatest of some costs, whose first lies at `corner` of a map with this many cells."""
+    if cost.dtype.kind == "c":
+        raise MazeError("cost holds complex numbers; costs must be real")
+
+    def refuse(bad: Mask, why: str) -> MazeError:
+        row, col = first_where(bad)
+        value = "NaN" if np.isnan(cost[row, col]) else cost[row, col]
+        return MazeError(f"cost at {row + corner[0], col + corner[1]} is {value}; {why}, and inf makes a wall")
+
+    least, greatest = float(cost.min()), float(cost.max())
+    if not least >= 0:
+        raise refuse(~(cost >= 0), "costs must be zero or more, never negative")
+    safe = np.finfo(np.float64).max / (2 * cells)
+    if greatest > safe and float(np.finfo(cost.dtype).max) > safe:
+        huge = (cost > safe) & (cost < np.inf)
+        if huge.any():
+            raise refuse(huge, "sums of such costs would overflow")
+    return least, greatest
+
+
+def check_rule(diagonal: Any) -> int:
+    if diagonal is None:
+        return 0
+    if isinstance(diagonal, (int, str, np.bool_)) and diagonal in DIAGONAL_OF_RULE:
+        return DIAGONAL_OF_RULE.index(diagonal)
+    raise MazeError(f"diagonal is {diagonal!r}; it must be {listed(DIAGONAL_OF_RULE)}")
+
+
+def check_method(method: Any, order: Any, has_cost: bool) -> tuple[int, bytes]:
+    code = METHOD_CODES.get(method) if isinstance(method, str) else None
+    if code is None:
+        raise MazeError(f"unknown method {method!r}; use {listed(METHOD_CODES)}")
+    directions = ORDERS.get(order) if isinstance(order, str) else None
+    if directions is None:
+        raise MazeError(f"unknown order {order!r}; use the letters N, E, S and W once each, or 'goal'")
+    if order != DEFAULT_ORDER and code not in (DFS, BIDFS):
+        raise MazeError(f"method {method!r} cannot honour order={order!r}; only 'dfs' and 'bidfs' take an order")
+    if has_cost and code in (BFS, BIBFS, DFS, BIDFS, JPS):
+        raise MazeError(f"method {method!r} cannot honour cost; use 'auto', 'astar' or 'dijkstra'")
+    return code, directions
+
+
+def check_number(value: Any, name: str, greatest: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= float(value) <= greatest:
+        bounds = "of 0 or more" if greatest == math.inf else f"from 0 to {greatest:g}"
+        raise MazeError(f"{name} is {value!r}; it must be a number {bounds}")
+    return float(value)
+
+
+def check_count(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise MazeError(f"{name} is {value!r}; it must be a whole number, {least} or more")
+    return int(value)

@@ -1,1 +1,0 @@
-"""Mazes and solutions as text, pictures and pages."""

@@ -1,0 +1,93 @@
+"""The Moving AI benchmarks' .map and .scen files."""
+
+import re
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+
+from .._core.maze import Maze
+from .._errors import FormatError
+from .._grid.codes import WALL, Cell
+from .._write.scene import Scene
+from .source import Source, as_text, check_cells, normalised, opened
+
+PASSABLE, BLOCKED = ".GS", "@OTW"
+
+
+def looks_like(text: str) -> bool:
+    return re.match(r"\s*(type[ \t]+\w+\s+(height|width)|type[ \t]+octile)\b", text[:4096], re.IGNORECASE) is not None
+
+
+def read(text: str, invert: bool, wall: str | None) -> Maze:
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    header: dict[str, int] = {}
+    for number, line in (lines[1:] + [(lines[-1][0] + 1, "")] * 3)[:3]:
+        match = re.fullmatch(r"(height|width)\s+0*([1-9][0-9]{0,11})", line.lower())
+        if match and match[1] not in header:
+            header[match[1]] = int(match[2])
+        elif len(header) < 2 or line.lower() != "map":
+            wanted = " or ".join(f"'{key} N'" for key in ("height", "width") if key not in header) or "'map'"
+            raise FormatError(f"line {number}: a Moving AI header needs {wanted} here, not {line[:40]!r}")
+    height, width, body = header["height"], header["width"], lines[4:]
+    check_cells(height, width)
+    for number, line in body:
+        if len(line) != width:
+            raise FormatError(f"line {number} has {len(line)} cells, but the header says width {width}")
+    if len(body) != height:
+        number = body[height][0] if len(body) > height else lines[-1][0]
+        raise FormatError(f"line {number}: the map has {len(body)} rows, but the header says height {height}")
+    cells = np.frombuffer("".join(line for _, line in body).encode("ascii", "replace"), np.uint8).reshape(height, -1)
+    is_wall, is_known = np.zeros((2, 256), bool)
+    is_wall[list((wall or BLOCKED).encode("ascii", "replace"))] = is_known[list((PASSABLE + BLOCKED).encode())] = True
+    if not wall and not is_known[cells].all():
+        row, col = divmod(int(is_known[cells].argmin()), width)
+        raise FormatError(
+            f"line {body[row][0]}: {body[row][1][col]!r} in column {col + 1} is no Moving AI terrain; "
+            "list the walls with wall= (--wall)"
+        )
+    maze = Maze(is_wall[cells] != bool(invert), diagonal=True)
+    maze._reading = f"Moving AI, {'all but ' * bool(invert)}{wall or BLOCKED!r} are walls"
+    return maze
+
+
+def write(stream: IO[bytes], scene: Scene) -> None:
+    rows, cols = scene.marks.shape
+    cells = np.where(scene.marks == WALL, np.uint8(ord("@")), np.uint8(ord(".")))
+    stream.write(f"type octile\nheight {rows}\nwidth {cols}\nmap\n".encode())
+    stream.write(np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes())
+
+
+@dataclass(frozen=True)
+class Scenario:
+    line: int
+    map_name: str
+    shape: Cell
+    start: Cell
+    goal: Cell
+    length: float
+
+
+def read_scenarios(file: Source) -> list[Scenario]:
+    with opened(file) as (stream, _):
+        lines = [each for each in enumerate(normalised(as_text(stream)).split("\n"), 1) if each[1].strip()]
+        if not lines or not lines[0][1].lower().lstrip().startswith("version"):
+            raise FormatError("it is not a Moving AI scenario file, which begins 'version 1'")
+        if len(lines) == 1:
+            raise FormatError("it holds no scenarios")
+        return [_scenario(*each) for each in lines[1:]]
+
+
+def _scenario(number: int, line: str) -> Scenario:
+    try:
+        head, *whole, length = line.rsplit(None, 7)
+        width, height, start_x, start_y, goal_x, goal_y = map(int, whole)
+        _, name = head.split(None, 1)
+        if not float(length) >= 0:
+            raise ValueError
+    except ValueError:
+        raise FormatError(
+            f"line {number} is not a scenario: bucket, map, width, height, start x and y, goal x and y, length"
+        ) from None
+    base_name = re.split(r"[/\\]", name.strip())[-1]  # the folders are often stale
+    return Scenario(number, base_name, (height, width), (start_y, start_x), (goal_y, goal_x), float(length))

@@ -1,0 +1,77 @@
+"""Decoding an image file with Pillow, under mazefast's limits in place of Pillow's."""
+
+import re
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._errors import FormatError, require
+from ..source import check_cells, size_of
+
+Pixels = NDArray[np.uint8]  # (rows, cols) of grey, or (rows, cols, 3) of colour
+
+# Pillow's name for a format, its signature, and the most pixels that one byte of it can hold.
+FORMATS = (
+    ("PNG", rb"\x89PNG", 8 * 1032),
+    ("JPEG", rb"\xff\xd8\xff", 2048),
+    ("GIF", rb"GIF8[79]a", 4096),
+    ("BMP", rb"BM.{4}\0\0", 256),
+    ("WEBP", rb"RIFF.{4}WEBP", 2**28),
+    ("PPM", rb"P[1-6]\s+(#|[0-9]+\s)", 8),
+    ("TIFF", rb"II\*\0|MM\0\*", 2**16),
+)
+
+
+def format_of(head: bytes) -> tuple[str, int] | None:
+    return next(((name, most) for name, signature, most in FORMATS if re.match(signature, head, re.DOTALL)), None)
+
+
+def decode(stream: IO[bytes]) -> Any:
+    """A loaded Pillow image, turned the way that its EXIF says."""
+    kind = format_of(stream.read(64))
+    if kind is None:
+        raise FormatError("it is not a PNG, JPEG, GIF, BMP, WebP, PGM or TIFF picture")
+    (name, most_per_byte), size = kind, size_of(stream)
+    pillow, operations = require("PIL.Image", "reading a picture"), require("PIL.ImageOps", "reading a picture")
+    pillow.preinit()
+    if name not in pillow.OPEN:
+        pillow.init()
+    try:
+        picture = pillow.OPEN[name][0](stream, "")  # Image.open would apply Pillow's program-wide limit
+        cols, rows = picture.size
+        check_cells(rows, cols)
+        if rows * cols > most_per_byte * size:
+            raise FormatError(f"it is truncated: its header claims {rows} x {cols} pixels, but it has {size:,} bytes")
+        picture.load()
+        operations.exif_transpose(picture, in_place=True)
+    except (FormatError, MemoryError):
+        raise
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        raise FormatError(f"this {name} picture is truncated or damaged: {error}") from None
+    return picture
+
+
+def split(picture: Any) -> tuple[Pixels, Pixels | None]:
+    """Eight-bit pixels, grey if they all are; and their alpha if any is not opaque."""
+    if picture.mode in ("I", "F") or picture.mode.startswith("I;"):
+        deep = np.asarray(picture)
+        clear = deep == picture.info["transparency"] if "transparency" in picture.info else np.zeros(1, bool)
+        top = next((top for top in (1, 255, 65535) if deep.max() <= top), float(deep.max()))
+        pixels = np.clip(np.nan_to_num(deep * np.float32(255 / top)) + 0.5, 0, 255).astype(np.uint8)
+        return pixels, np.uint8(255) * ~clear if clear.any() else None
+    alpha = None
+    if picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+        alpha = np.asarray(picture.getchannel("A"))
+        alpha = None if alpha.min() == 255 else alpha
+    if picture.mode == "P":
+        palette = np.reshape(picture.getpalette(), (-1, 3))
+        used = palette[[min(index, len(palette) - 1) for _, index in picture.getcolors()]]
+        if (used == used[:, :1]).all():
+            return np.asarray(picture.convert("L")), alpha
+    if picture.mode in ("1", "L"):
+        return np.asarray(picture.convert("L")), alpha
+    pixels = np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
+    is_grey = np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2])
+    return pixels[..., 0].copy() if is_grey else pixels, alpha

@@ -1,0 +1,144 @@
+"""A maze from a picture, one cell per pixel: which pixels are walls, and where it starts and ends."""
+
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+
+from ..._core.maze import Maze
+from ..._errors import FormatError
+from ..._grid.codes import WALL, Mask, Path
+from ..._write.scene import COLOURS
+from .. import notes
+from . import image
+from .image import Pixels
+from .ink import Ink, Mark, Tones, flatten
+from .outline import Outline, corridor_width, trace_outline
+
+NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze
+
+
+@dataclass
+class Reading:
+    """The picture understood with either its dark or its light pixels as the walls."""
+
+    ink: Ink
+    width: int
+    outline: Outline | None
+
+    @property
+    def has_two_openings(self) -> bool:
+        return self.outline is not None and len(self.outline.openings) == 2
+
+
+def read(stream: IO[bytes], invert: bool, threshold: float | None) -> Maze:
+    picture = image.decode(stream)
+    guessing = not invert and threshold is None
+    if guessing and (saved := _as_saved(picture)):
+        return saved
+    pixels = flatten(*image.split(picture))
+    del picture
+    tones = Tones(pixels, threshold)
+    reading = _likelier(tones) if guessing else _understand(tones.ink(light_walls=bool(invert)))
+    return _maze_from(reading, pixels)
+
+
+def _as_saved(picture: Any) -> Maze | None:
+    """A PNG that mazefast drew comes back cell for cell, unless it has been painted on or resized."""
+    if notes.KEY not in picture.info:
+        return None
+    note = notes.read(picture.info[notes.KEY])
+    scale, shape = note.get("scale"), note.get("shape")
+    if type(scale) is not int or scale < 1 or shape != [picture.height / scale, picture.width / scale]:
+        return None
+    if picture.mode != "P" or picture.getpalette()[: 3 * len(COLOURS)] != np.ravel(COLOURS).tolist():
+        return None
+    indices = np.asarray(picture)
+    walls = indices == WALL
+    cells = walls[::scale, ::scale]
+    if (
+        indices.max() >= len(COLOURS)
+        or not (walls.reshape(len(cells), scale, -1, scale) == cells[:, None, :, None]).all()
+    ):
+        return None
+    return notes.maze_with(cells, note, "grey cells are walls")
+
+
+def _understand(ink: Ink) -> Reading:
+    width = corridor_width(ink.walls)
+    return Reading(ink, width, trace_outline(ink.walls, width))
+
+
+def _likelier(tones: Tones) -> Reading:
+    """Walls are dark, unless that gives no way in and out and the picture makes more sense the other way."""
+    dark = _understand(tones.ink(light_walls=False))
+    if dark.has_two_openings or tones.dark_share < 0.3:
+        return dark
+    light = _understand(tones.ink(light_walls=True))
+    afloat = [any(mark.afloat for mark in each.ink.marks) for each in (dark, light)]
+    if afloat[0] != afloat[1]:
+        return light if afloat[1] else dark
+    is_riddled = dark.outline is not None and len(dark.outline.openings) > 2
+    if light.has_two_openings or (is_riddled and dark.width > 2 and light.outline and not light.outline.openings):
+        return light
+    return light if tones.dark_share > 0.62 and light.width > max(2, 1.5 * dark.width) else dark
+
+
+def _maze_from(reading: Reading, pixels: Pixels) -> Maze:
+    ink, outline = reading.ink, reading.outline
+    start, goal, source = _ends(reading)
+    walls: Mask = ink.walls
+    if outline is not None and outline.openings and source != "marks outside":
+        walls = outline.shut_out(walls)
+        for ends in (start, goal):
+            if ends is not None:
+                walls[ends[:, 0], ends[:, 1]] = False
+    if walls.all():
+        raise FormatError("every pixel counts as a wall; try invert (--invert) or threshold (--threshold)")
+    maze = Maze(walls, start=start, goal=goal)
+    maze._reading = f"{'light' if ink.light_walls else 'dark'} pixels are walls"
+    maze._ends_from = "openings" if source == "openings" else "marks"
+    maze._openings = len(outline.openings) if outline else None
+    maze._picture = pixels if reading.width > 2 else None  # one pixel per cell is better drawn afresh
+    return maze
+
+
+def _ends(reading: Reading) -> tuple[Path | None, Path | None, str]:
+    outline, marks = reading.outline, reading.ink.marks
+    openings = outline.openings if outline else []
+    if len(openings) == 2:  # then specks on the walls are only noise
+        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (reading.width / 6) ** 2]
+    placed = [(mark, _place(mark, outline, reading.width)) for mark in marks]
+    usable = [(mark, cells) for mark, cells in placed if cells is not None]
+    if not usable and len(openings) != 2 and len(marks) == 2:  # obstacles on open ground, which have no outside
+        first, second = sorted(marks, key=lambda mark: mark.rank)
+        return first.cells, second.cells, "marks outside"
+    ranks = sorted({mark.rank for mark, _ in usable})
+    if len(ranks) > 2 and {"green", "red"} <= {mark.colour for mark, _ in usable}:
+        ranks = [ranks[0], ranks[-1]]
+    if len(ranks) == 2:
+        start, goal = (np.concatenate([cells for mark, cells in usable if mark.rank == rank]) for rank in ranks)
+        return start, goal, "marks"
+    if len(usable) == 2:
+        return usable[0][1], usable[1][1], "marks"
+    if len(usable) == 1 and 1 <= len(openings) <= 2:
+        mark, cells = usable[0]
+        if len(openings) == 1 or min(_gap(cells, each) for each in openings) <= 2 * reading.width:
+            other = max(openings, key=lambda each: _gap(cells, each))
+            return (other, cells, "marks") if mark.colour == "red" else (cells, other, "marks")
+    return (openings[0], openings[1], "openings") if len(openings) == 2 else (None, None, "openings")
+
+
+def _gap(one: Path, other: Path) -> float:
+    return float(np.hypot(*(one - other.mean(axis=0)).T).min())
+
+
+def _place(mark: Mark, outline: Outline | None, width: int) -> Path | None:
+    """The cells that a mark stands for: its own if it is in the maze, else those of the opening that it points at."""
+    if outline is None or not outline.openings:
+        return mark.cells
+    inside = outline.holds(mark.cells)
+    if inside.any():
+        return mark.cells[inside]
+    nearest = min(outline.openings, key=lambda opening: _gap(mark.cells, opening))
+    return nearest if _gap(mark.cells, nearest) <= NEAR_AN_OPENING * width else None

@@ -1,0 +1,141 @@
+"""Where the maze lies in a picture, and where its outer wall is open."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._core.build import pack_grid
+from ..._core.ends import find_openings
+from ..._grid.codes import Mask, Path
+from ..._grid.layout import Window
+from .ink import EIGHT, ndimage, some_rows
+
+WIDEST_OPENING = 3  # corridor widths
+LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer wall
+
+
+@dataclass
+class Outline:
+    box: Window
+    body: Mask | None  # within the box; None for all of it
+    openings: list[Path]  # in reading order
+
+    def holds(self, cells: Path) -> Mask:
+        local = cells - (self.box[0].start, self.box[1].start)
+        inside = np.asarray(((local >= 0) & (cells < (self.box[0].stop, self.box[1].stop))).all(axis=1))
+        if self.body is not None:
+            inside[inside] = self.body[tuple(local[inside].T)]
+        return inside
+
+    def shut_out(self, walls: Mask) -> Mask:
+        """With everything outside the maze a wall, so that no path goes round it."""
+        shut = np.ones_like(walls)
+        shut[self.box] = walls[self.box] if self.body is None else walls[self.box] | ~self.body
+        return shut
+
+
+def corridor_width(walls: Mask) -> int:
+    """A typical short run of floor between two walls: about half of all runs cross a corridor."""
+    runs, inner_runs = [], []
+    for lines in (some_rows(walls), some_rows(walls.T)):
+        line, place = np.nonzero(lines[:, 1:] != lines[:, :-1])
+        between_walls = (line[1:] == line[:-1]) & lines[line[:-1], place[:-1]]
+        runs.append(np.diff(place)[between_walls])
+        line = line[1:][between_walls]
+        inner_runs.append(runs[-1][1:-1][line[2:] == line[:-2]])  # a line's first and last may cross a framed margin
+    lengths, inner = np.sort(np.concatenate(runs)), np.sort(np.concatenate(inner_runs))
+    lengths = inner if 4 * len(inner) > len(lengths) else lengths
+    if not len(lengths):
+        return 1
+    covered = np.cumsum(np.sqrt(lengths))  # weighted, or the many tiny gaps in lettering would decide
+    return int(lengths[np.searchsorted(covered, 0.2 * covered[-1])])
+
+
+def _box_round(mask: Mask) -> Window:
+    rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
+
+
+def trace_outline(walls: Mask, width: int) -> Outline | None:
+    """None if the picture has no outer wall."""
+    if not walls.any():
+        return None
+    outline = _as_rectangle(walls, width)
+    if width <= 2:  # one pixel per cell: every pixel counts as it is
+        whole = outline is not None and walls[outline.box].shape == walls.shape
+        return outline if outline and (whole or len(outline.openings) == 2) else None
+    if outline and len(outline.openings) == 2:
+        return outline
+    maze_ink = _without_decorations(walls, width)
+    if maze_ink is None:
+        return None
+    outline = _as_rectangle(maze_ink, width)
+    if outline and len(outline.openings) == 2:
+        return outline
+    outline = _as_any_shape(maze_ink, width, width + 1)
+    if outline and len(outline.openings) > 2:  # the disc may have got in by a wide opening, and found doors behind it
+        wider = _as_any_shape(maze_ink, width, WIDEST_OPENING * width)
+        return wider if wider and len(wider.openings) <= 2 else outline
+    return outline
+
+
+def _as_rectangle(walls: Mask, width: int) -> Outline | None:
+    box = _box_round(walls)
+    gaps = find_openings(pack_grid(walls[box]))
+    if gaps is None or (width > 2 and not all(width / 4 <= len(gap) <= WIDEST_OPENING * width for gap in gaps)):
+        return None
+    return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])
+
+
+def _without_decorations(walls: Mask, width: int) -> Mask | None:
+    """The longest stroke and the long ones within or beside it, without captions, arrows, drawings or a frame.
+
+    None if most strokes lie elsewhere, as obstacles on open ground do.
+    """
+    scipy = ndimage()
+    labels, count = scipy.label(walls, EIGHT)
+    lengths = np.bincount(labels[walls & ~scipy.binary_erosion(walls)], minlength=count + 1)[1:]
+    spans = np.array([[(span.start, span.stop) for span in box] for box in scipy.find_objects(labels)])
+    low, high = spans[..., 0], spans[..., 1]
+    sides = high - low
+    is_long = sides.max(axis=1) > 2 * width
+    is_frame = (lengths < 4.4 * sides.sum(axis=1)) & (sides > 0.8 * np.array(walls.shape)).all(axis=1)
+    kept = np.arange(count) == np.where(is_frame & (count > 1), lengths / 4, lengths).argmax()
+    for _ in range(8):
+        top_left, bottom_right = low[kept].min(axis=0), high[kept].max(axis=0)
+        shared = np.minimum(high, bottom_right) - np.maximum(low, top_left)  # negative for a gap
+        within = np.maximum(shared, 0).prod(axis=1) >= sides.prod(axis=1) / 2
+        beside = (shared >= -1.5 * width).all(axis=1) & (sides >= (bottom_right - top_left) / 2).any(axis=1)
+        far_round = is_frame & (np.maximum(top_left - low, high - bottom_right) > 2 * width).any(axis=1)
+        kept |= (within | beside) & is_long & ~far_round
+    if not (is_long & kept).any() or lengths[kept | within].sum() < lengths[~is_frame].sum() / 4:
+        return None
+    return np.asarray(np.r_[False, kept][labels])
+
+
+def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
+    """The outside is what a disc too wide for any opening can reach from the picture's edge."""
+    scipy = ndimage()
+    box, margin = _box_round(walls), 2 * radius + 2
+    ink = np.pad(walls[box], margin)
+    roomy, _ = scipy.label(scipy.distance_transform_edt(~ink) > radius)
+    pieces, _ = scipy.label(scipy.distance_transform_edt(roomy != roomy[0, 0]) > radius)
+    if not (pieces[ink] > 0).any():
+        return None
+    body = pieces == np.bincount(pieces[pieces > 0]).argmax()
+    rim = body & ~scipy.binary_erosion(body)
+    if scipy.binary_dilation(ink, EIGHT)[rim].mean() < LEAST_WALLED:
+        return None
+    # An opening is rim from which floor leads deep inside. Slivers along a slanting wall lead nowhere.
+    floors, _ = scipy.label(body & ~ink)
+    depth = scipy.distance_transform_edt(body)
+    leads_in = np.zeros(floors.max() + 1, bool)
+    leads_in[floors[depth > width / 2]] = True
+    leads_in[0] = False
+    mouths = rim & leads_in[floors]
+    groups, count = scipy.label(scipy.maximum_filter(mouths, width // 2 + 2), EIGHT)  # an arrow may split one
+    corner = np.array([box[0].start, box[1].start]) - margin
+    cells, numbers = (np.argwhere(mouths) + corner).astype(np.int32), groups[mouths]
+    openings = [cells[numbers == number] for number in range(1, count + 1)]
+    openings = sorted((each for each in openings if len(each) >= width / 4), key=lambda each: each[0].tolist())
+    return Outline(box, body[margin:-margin, margin:-margin], openings)

@@ -1,0 +1,89 @@
+"""ROS map_server occupancy maps: a YAML file and the image that it names."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._core.maze import Maze
+from .._errors import FormatError, require
+from .._frame import Frame
+from .picture import image
+from .source import opened
+
+MAX_CHARACTERS = 1 << 16
+FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
+MODES = ("trinary", "scale", "raw")
+
+
+def looks_like(text: str) -> bool:
+    head = text[:MAX_CHARACTERS]
+    return ":" in head and re.search(r"""(^|[\s{,"'])(image|resolution|occupied_thresh)["']? ?:""", head) is not None
+
+
+def read(text: str, folder: Path | None) -> Maze:
+    if folder is None:
+        raise FormatError("this is a ROS map, whose image is another file; read it with load()")
+    fields = _fields(text)
+    resolution, occupied, free = (_number(fields[name], name) for name in ("resolution", *FIELDS[-2:]))
+    if resolution <= 0:
+        raise FormatError(f"resolution is {resolution:g}; it must be more than 0")
+    if not 0 <= free <= occupied <= 1:
+        raise FormatError(f"free_thresh is {free:g} and occupied_thresh {occupied:g}; they must rise from 0 to 1")
+    if not isinstance(fields["origin"], list) or len(fields["origin"]) != 3:
+        raise FormatError("origin must be [x, y, yaw]")
+    x, y, yaw = (_number(value, "origin") for value in fields["origin"])
+    negate, mode, name = fields["negate"], fields.get("mode", "trinary"), fields["image"]
+    if negate not in (0, 1, "0", "1"):
+        raise FormatError("negate must be 0 or 1")
+    if not isinstance(mode, str) or (mode := mode.lower()) not in MODES:
+        raise FormatError("mode must be trinary, scale or raw")
+    if not isinstance(name, str) or "\0" in name or "\n" in name:
+        raise FormatError("image must be a file's name")
+    with opened(folder / name) as (stream, _):
+        pixels, alpha = image.split(image.decode(stream))
+
+    channels = 1 if pixels.ndim == 2 else 3
+    grey = np.arange(255 * channels + 1) / channels  # by the sum of a pixel's channels
+    if mode == "raw":
+        is_wall = np.round(grey) > 100 * occupied
+    else:
+        occupancy = grey / 255 if int(negate) else (255 - grey) / 255
+        is_wall = occupancy >= free if mode == "trinary" else occupancy > occupied
+    walls = is_wall[pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)]
+    maze = Maze(walls if alpha is None else walls | (alpha < 255))
+    maze._frame, maze._picture = Frame(resolution, (x, y, yaw), maze.shape), pixels
+    maze._reading = f"ROS map at {resolution:g} m a cell, occupied and unknown cells are walls"
+    return maze
+
+
+def _fields(text: str) -> dict[str, Any]:
+    yaml = require("yaml", "reading a ROS map")
+    if len(text) > MAX_CHARACTERS or text.count("[") + text.count("{") > 100:
+        raise FormatError("it is too long or too deeply nested for a ROS map's YAML")
+    if "<<" in text:  # merges can multiply a few lines into gigabytes
+        raise FormatError("YAML merge keys (<<) are not read in a ROS map")
+    try:
+        fields = yaml.safe_load(text)
+    except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f"line {mark.line + 1}: " if mark else ""
+        raise FormatError(f"{where}bad YAML: {getattr(error, 'problem', None) or type(error).__name__}") from None
+    missing = [name for name in FIELDS if not isinstance(fields, dict) or name not in fields]
+    if missing:
+        raise FormatError(f"a ROS map needs {', '.join(missing)}")
+    return dict(fields)
+
+
+def _number(value: Any, name: str) -> float:
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)  # YAML 1.1 reads 5e-2 as a string
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise FormatError(
+            f"{name} must be a finite number" + (f", not {value!r:.40}" if isinstance(value, str) else "")
+        )
+    return number

@@ -1,0 +1,91 @@
+"""Array literals from Python, JSON, C, Java and C#, and numpy's printed form. They are scanned, never evaluated."""
+
+import re
+
+import numpy as np
+
+from ..._errors import FormatError
+from .symbols import Symbols, check_widths, from_chars, from_tokens
+
+DEEPEST = 16
+STRING = r""""[^"\n]*"|'[^'\n]*'"""
+# What is not data: comments, prompts, and the `new int[]` before a row. Strings are matched so as to be kept.
+NOISE = re.compile(
+    rf"({STRING})|/\*[\s\S]*?(?:\*/|\Z)|(?://|#).*|^[ \t]*+(?:>>>|\.\.\.(?= +[\[(\])'\"]))|\bnew *\w* *\[ *\]",
+    re.MULTILINE,
+)
+NESTED = re.compile(r"""[\[{(]\s*+(?=[\[{(]\s*+[-+.\w'"]|(?:"[^"\n]+"|'[^'\n]+')\s*+[,\]})])""")
+ROW = re.compile(rf"[\s,;]*+(?:[\[{{(]([^\[\]{{}}()]*+)[\]}})]|({STRING}))")
+PRINTED_ROW = re.compile(
+    r"^[ \t]*+\[[^\[\]\n, ]*+[, ][^\[\]\n]*+\],?(?=\s*+(\[|\Z))", re.MULTILINE
+)  # with no outer pair
+CLOSE = re.compile(r"[\s,;]*+[\]})]")
+DECLARED = re.compile(r"\[ *([0-9]{1,12}) *(?:\] *\[|,) *([0-9]{1,12}) *\][\s=]*$")
+VALUE = re.compile(rf"{STRING}|[^\s,]+")
+
+
+def read(text: str) -> Symbols | None:
+    """None if the text holds no literal."""
+    if not any(bracket in text for bracket in "[{("):
+        return None
+    _check_depth(text)
+    code = NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    first = next((match for match in NESTED.finditer(code) if not _is_call(code, match.start())), None)
+    if first is None and (printed := PRINTED_ROW.search(code)):
+        code = f"{code[: printed.start()]}[{code[printed.start() :]}]"
+        first = NESTED.search(code, printed.start())
+    if first is None:
+        return None
+    place, line, rows, lines = first.start() + 1, code.count("\n", 0, first.start()) + 1, [], []
+    while row := ROW.match(code, place):
+        line += code.count("\n", place, row.start(row.lastindex or 0))
+        rows.append(row)
+        lines.append(line)
+        line += row[row.lastindex or 0].count("\n")
+        place = row.end()
+    close = CLOSE.match(code, place)
+    if close is None or not rows:
+        rest = code[place:].lstrip(", \t\n")
+        line += code.count("\n", place, len(code) - len(rest))
+        why = "numpy has left out rows; use numpy.save" if rest.startswith("...") else f"found {rest[:20]!r}"
+        raise FormatError(f"line {line}: expected a row of the array, but {why if rest else 'the text ends'}")
+    if re.match(r"[\s,]*+[\[{(]", code[close.end() :]):
+        raise FormatError(f"line {line}: the array has three dimensions, or several follow each other; keep one grid")
+    symbols = _cells(rows, lines)
+    declared = DECLARED.search(code[max(first.start() - 80, 0) : first.start()])
+    rows_found, cols_found = found = symbols.codes.shape
+    size = (int(declared[1]), int(declared[2])) if declared else found
+    is_roomy_buffer = rows[0][2] and size[0] >= rows_found and size[1] >= cols_found  # C's strings end themselves
+    if size != found and not is_roomy_buffer:
+        raise FormatError(f"it is declared {size[0]} x {size[1]}, but holds {rows_found} x {cols_found} cells")
+    if other := re.search(r"=\s*+(?:\w+\.)?(?:array\()?[\[{]\s*+[\[{][^\]}]*+[\]}]", code[close.end() :]):
+        line += code.count("\n", place, close.end() + other.start())
+        raise FormatError(f"line {line}: here is a second array; keep only the maze")
+    return symbols
+
+
+def _is_call(code: str, place: int) -> bool:
+    """Whether the bracket here opens a call such as print("...") or Grid((3, 4)), not a tuple."""
+    return code[place] == "(" and place > 0 and (code[place - 1].isalnum() or code[place - 1] == "_")
+
+
+def _check_depth(text: str) -> None:
+    steps = np.zeros(256, np.int8)
+    steps[list(b"[{(")], steps[list(b"]})")] = 1, -1
+    brackets = steps[np.frombuffer(text.encode(errors="replace"), np.uint8)]
+    if np.cumsum(brackets[brackets != 0], dtype=np.int32).max() > DEEPEST:
+        raise FormatError(f"its brackets are nested over {DEEPEST} deep; a maze needs 2")
+
+
+def _cells(rows: list[re.Match[str]], lines: list[int]) -> Symbols:
+    if all(row[2] for row in rows):
+        strings = [row[2][1:-1] for row in rows]
+        check_widths([len(string) for string in strings], lines)
+        return from_chars(strings, lines)
+    values = []
+    for row, line in zip(rows, lines, strict=True):
+        inner = row[1] or ""
+        if "..." in inner:
+            raise FormatError(f"line {line}: numpy has left out cells; use numpy.save")
+        values.append(VALUE.findall(inner) if "'" in inner or '"' in inner else inner.replace(",", " ").split())
+    return from_tokens(values, lines)

@@ -1,0 +1,111 @@
+"""Cells separated by spaces, tabs, commas or semicolons, as typed or as a spreadsheet saves them."""
+
+import csv
+import re
+from typing import IO
+
+import numpy as np
+
+from ..._errors import FormatError
+from ..._grid.codes import WALL
+from ..._write.scene import Scene
+from .symbols import MARKS, NUMBER, WALLS, Symbols, canonical, char_codes, from_chars, from_codes, from_tokens
+
+SAMPLE_ROWS = 5
+BLOCK_ROWS = 64  # few enough to stay in the cache
+
+
+def read(rows: list[str], lines: list[int]) -> Symbols | None:
+    """None if the cells are packed side by side."""
+    sample = [row.strip(" ") for row in rows[:: len(rows) // SAMPLE_ROWS + 1]]
+    separator = next((each for each in ";,\t" if 2 * sum(each in row for row in sample) > len(sample)), None)
+    if separator is None:
+        return _spaced(rows, lines, sample)
+    if symbols := _single_characters(rows, lines, separator):
+        return symbols
+    try:
+        table = [next(csv.reader([row], delimiter=separator, skipinitialspace=True)) for row in rows]
+    except csv.Error as error:
+        raise FormatError(f"it is not a table of cells: {error}") from None
+    return _trimmed(table, lines)
+
+
+def _single_characters(rows: list[str], lines: list[int], separator: str) -> Symbols | None:
+    """The quick way through a large file, if each cell is one character and there is no index."""
+    rows = [row.strip(" ") for row in rows]
+    if len(rows[0]) % 2 == 0 or any(len(row) != len(rows[0]) for row in rows):
+        return None
+    if _counts(list(rows[0][:18:2])) or _counts([row[0] for row in rows[:9]]):
+        return None
+    blocks = []
+    for first in range(0, len(rows), BLOCK_ROWS):
+        codes = char_codes([row + separator for row in rows[first : first + BLOCK_ROWS]])
+        bits = 8 * codes.itemsize  # a cell and its separator are read as one number, the separator on top
+        cells = codes.view(f"<u{bits // 4}") ^ (ord(separator) << bits)
+        if int(cells.max()) >> bits or (cells == ord(separator)).any():
+            return None
+        blocks.append(cells.astype(codes.dtype))
+    return from_codes(np.concatenate(blocks), lines)
+
+
+def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | None:
+    words = [row.split() for row in sample]
+    distinct = {word for row in words for word in row}
+    if not all(len(word) == 1 or _is_value(word, distinct) for word in distinct) or max(map(len, words)) < 2:
+        return None
+    if any(char in word for word in distinct for char in "0.-_·") or any(len(word) > 1 for word in distinct):
+        return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
+    # There is no symbol for open cells, so blanks are: "# # #" is three walls only if all keep to that spacing.
+    if len(rows) < 3 or 2 * len(words[0]) < len(rows[0]) // 2 + 2 or any(row[1::2].strip() for row in rows):
+        return None
+    width = max(len(row.rstrip()) for row in rows)
+    return from_chars([row.ljust(width)[:width:2] for row in rows], lines)
+
+
+def _is_value(word: str, beside: set[str]) -> bool:
+    """Whether a word is one cell, as 1.0 and true are, and not packed cells, as 111 may be."""
+    if word.isdigit():
+        return "0" in beside and len(word) <= 5
+    return canonical(word) in ("0", "1") or bool(NUMBER.fullmatch(word)) or word.lower() == "nan"
+
+
+def _counts(cells: list[str], least: int = 3) -> bool:
+    """Whether these are the labels of an index: 0 1 2, 1 2 3, A B C, or V1 V2 V3."""
+    labels = [canonical(cell) for cell in cells[:26]]
+    if len(labels) < least:
+        return False
+    if "".join(labels).upper() == "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(labels)]:
+        return True
+    numbers = [re.sub(r"^[A-Za-z_ .]+", "", label) for label in labels]
+    return any(numbers == [str(first + place) for place in range(len(labels))] for first in (0, 1))
+
+
+def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
+    """Without the empty rows and columns round the cells, or a spreadsheet's index."""
+    filled = [any(map(str.strip, row)) for row in table]
+    if not any(filled):
+        raise FormatError("all its cells are empty")
+    blanks_are_cells = not any(canonical(cell) in ("0", ".", "-") for row in table[:50] for cell in set(row))
+    first, last = filled.index(True), len(filled) - filled[::-1].index(True)
+    kept = [place for place in range(first, last) if filled[place] or blanks_are_cells]
+    table, lines = [table[place] for place in kept], [lines[place] for place in kept]
+    left = min(next((place for place, cell in enumerate(row) if cell.strip()), len(row)) for row in table)
+    right = max(len(row) - next((n for n, cell in enumerate(reversed(row)) if cell.strip()), len(row)) for row in table)
+    table = [row[left:right] + [""] * (right - max(len(row), left)) * blanks_are_cells for row in table]
+
+    header, side = table[0], [row[0] if row else "" for row in table]
+    has_corner = canonical(side[0]) not in {"0", *WALLS, *MARKS} and (
+        max(len(header), len(side)) > 3 or not blanks_are_cells
+    )
+    if has_corner and _counts(header[1:], 1) and _counts(side[1:], 1):
+        return from_tokens([row[1:] for row in table[1:]], lines[1:])
+    if _counts(header) and len(table) > 1:
+        table, lines, side = table[1:], lines[1:], side[1:]
+    return from_tokens([row[1:] for row in table] if _counts(side) and len(table[0]) > 1 else table, lines)
+
+
+def write(stream: IO[bytes], scene: Scene) -> None:
+    cells = scene.lettered(np.where(scene.marks == WALL, np.uint8(ord("1")), np.uint8(ord("0"))))
+    text = np.full((len(cells), 2 * cells.shape[1]), ord(","), np.uint8)
+    text[:, ::2], text[:, -1] = cells, ord("\n")
+    stream.write(text.tobytes())

@@ -1,0 +1,1 @@
+"""Mazes and results as files, text, pictures and pages."""

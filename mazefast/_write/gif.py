@@ -1,0 +1,34 @@
+"""The search as an animated GIF."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+
+from .._grid.codes import WALL
+from .raster import check_pixels, picture_of, usual_scale
+from .replay import MOST_CELLS, events_of
+from .scene import GOAL, START, Scene
+
+MOST_FRAMES = 120
+ALL_PIXELS = 120_000_000  # over all frames, which Pillow holds at once
+FRAME_MS, LAST_FRAME_MS = 50, 2000
+
+
+def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
+    cells, kinds = events_of(scene)
+    scale = scale or usual_scale(scene.marks.shape, 600)
+    check_pixels(scene.marks.shape, scale, MOST_CELLS)
+    count = min(len(cells) + 1, MOST_FRAMES, ALL_PIXELS // (scene.marks.size * scale**2))
+
+    def frames() -> Iterator[Any]:
+        shown, done = (scene.marks == WALL).astype(np.uint8), 0
+        for until in np.linspace(0, len(cells), count).astype(int):
+            latest, places = np.unique(cells[done:until][::-1], return_index=True)
+            shown.flat[latest], done = kinds[done:until][::-1][places], until
+            shown[tuple(scene.start.T)], shown[tuple(scene.goal.T)] = START, GOAL
+            yield picture_of(shown.copy(), scale)
+
+    rest = frames()
+    durations = [FRAME_MS] * (count - 1) + [LAST_FRAME_MS]
+    next(rest).save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)

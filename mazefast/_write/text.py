@@ -1,0 +1,70 @@
+"""Mazes as text: plain for files and pipes, and with square cells for a terminal."""
+
+from itertools import groupby
+from typing import IO
+
+import numpy as np
+
+from .._core.maze import Maze
+from .._core.solution import Solution
+from .._grid.codes import WALL
+from .scene import Scene
+
+ANSI_COLOURS = (231, 239, 35, 217, 26, 160)  # the nearest of xterm's 256 to each of COLOURS
+RESET = "\x1b[0m"
+LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
+
+
+def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
+    """Draw # for walls, S and E for the ends, . for the path and ~ for other explored cells. `parse` reads it.
+
+    With `color`, draw for a terminal instead: two columns a cell, in ANSI colours.
+    """
+    scene = Scene.of(maze_or_solution)
+    return coloured(scene) if color else plain(scene)
+
+
+def plain(scene: Scene) -> str:
+    walls = scene.marks == WALL
+    # Spaces at the edge of a text are lost on the way back, so a maze with no outer wall gets dashes.
+    sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
+    enclosed = all(side[0] and side[-1] and side.mean() > 0.6 for side in sides) and walls.any(axis=1).all()
+    cells = scene.lettered(np.frombuffer(b" #.~" if enclosed else b"-#.~", np.uint8)[scene.marks])
+    return np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()[:-1].decode()
+
+
+def write(stream: IO[bytes], scene: Scene) -> None:
+    stream.write(plain(scene).encode() + b"\n")
+
+
+def coloured(scene: Scene) -> str:
+    return "\n".join(
+        "".join(f"\x1b[97;48;5;{ANSI_COLOURS[kind]}m{LABELS[kind] * len(list(run))}" for kind, run in groupby(row))
+        + RESET
+        for row in scene.painted().tolist()
+    )
+
+
+def half_blocks(scene: Scene) -> str:
+    """Two rows of cells to a line, so that a cell is square at one column."""
+    rows = scene.painted().tolist()
+    lines = []
+    for upper, lower in zip(rows[::2], [*rows[1::2], [None] * len(rows[0])], strict=False):
+        runs = groupby(zip(upper, lower, strict=True))
+        lines.append("".join(_half_block(*pair) + "▀" * len(list(run)) for pair, run in runs) + RESET)
+    return "\n".join(lines)
+
+
+def _half_block(upper: int, lower: int | None) -> str:
+    return f"\x1b[38;5;{ANSI_COLOURS[upper]};{49 if lower is None else f'48;5;{ANSI_COLOURS[lower]}'}m"
+
+
+def for_terminal(scene: Scene, columns: int, colour: bool, unicode: bool) -> str:
+    """The best that a terminal can show of a maze no wider than it."""
+    is_roomy = 2 * scene.marks.shape[1] <= columns
+    if colour and (is_roomy or unicode):
+        return coloured(scene) if is_roomy else half_blocks(scene)
+    if not is_roomy:
+        return plain(scene)
+    pairs = ["  ", "██" if unicode else "##", "••" if unicode else "..", "~~", *LABELS[4:]]
+    return "\n".join("".join(pairs[kind] for kind in row) for row in scene.painted().tolist())
