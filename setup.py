@@ -1,4 +1,4 @@
-"""Builds the optional extension. Everything else is in pyproject.toml.
+"""Builds the optional extensions. Everything else is in pyproject.toml.
 
 MAZEFAST_BACKEND=auto|c|python   whether a failed build is tolerated, is fatal, or is not tried
 MAZEFAST_CHECKED=1               bounds checks, AddressSanitizer and UBSan
@@ -7,7 +7,7 @@ MAZEFAST_PORTABLE=1              plain C in place of every intrinsic
 
 import os
 import sysconfig
-from glob import glob
+from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -15,6 +15,7 @@ from setuptools.command.build_ext import build_ext
 BACKEND = "c" if os.environ.get("CIBUILDWHEEL") == "1" else os.environ.get("MAZEFAST_BACKEND") or "auto"
 CHECKED = os.environ.get("MAZEFAST_CHECKED") == "1"
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+KERNELS = Path("mazefast/_kernels")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 if BACKEND not in ("auto", "c", "python"):
@@ -43,14 +44,17 @@ def extensions() -> list[Extension]:
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
     if os.environ.get("MAZEFAST_PORTABLE") == "1":
         macros.append(("MAZEFAST_PORTABLE", "1"))
-    core = Extension(
-        "mazefast._kernels.core",
-        ["mazefast/_kernels/core.pyx"],
-        include_dirs=["mazefast/_kernels"],
-        depends=glob("mazefast/_kernels/*.h"),
-        define_macros=macros,
-        py_limited_api=STABLE_ABI,
-    )
+    modules = [
+        Extension(
+            f"mazefast._kernels.{source.stem}",
+            [source.as_posix()],
+            include_dirs=[KERNELS.as_posix()],
+            depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
+            define_macros=macros,
+            py_limited_api=STABLE_ABI,
+        )
+        for source in sorted(KERNELS.glob("*.pyx"))
+    ]
     directives = {
         "language_level": 3,
         "boundscheck": CHECKED,
@@ -61,7 +65,7 @@ def extensions() -> list[Extension]:
         "binding": False,  # plain built-in functions are quicker to call under the stable ABI
         "freethreading_compatible": True,
     }
-    built: list[Extension] = cythonize([core], build_dir="build", compiler_directives=directives, force=True)
+    built: list[Extension] = cythonize(modules, build_dir="build", compiler_directives=directives, force=True)
     for extension in built:
         extension.optional = BACKEND == "auto"  # cythonize drops it if it is set earlier
     return built
@@ -70,5 +74,6 @@ def extensions() -> list[Extension]:
 setup(
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildKernels},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI and BACKEND != "python" else {},
+    options={"build_ext": {"parallel": os.cpu_count()}}
+    | ({"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI and BACKEND != "python" else {}),
 )

@@ -48,7 +48,7 @@ def run() -> None:
         picture, text = Path(folder) / "maze.png", Path(folder) / "maze.txt"
         for case in grids.real("mazes/perfect4k.png"):
             seconds = best_time(partial(mazefast.save, picture, mazefast.solve(case.grid)))[0]
-            for mode, pixels in (("1-bit", case.grid == 0), ("grey", (case.grid == 0) * np.uint8(255))):
+            for mode, pixels in (("1-bit", case.grid == 0), ("gray", (case.grid == 0) * np.uint8(255))):
                 theirs = best_time(partial(Image.fromarray(pixels).save, picture))[0]
                 job = f"save {case.name} with its path"
                 row(job, 1000 * seconds, f"Pillow, the bare maze, {mode}", 1000 * theirs, f"{seconds / theirs:.2f}")

@@ -3,6 +3,7 @@
 import gc
 import importlib
 import math
+import os
 import re
 import subprocess
 import sys
@@ -23,7 +24,7 @@ from .measure import geometric_mean, heading, row, timed, times_as_fast
 
 ROOT = Path(__file__).parent.parent
 ADAPTERS = ("pyastar2d", "skimage", "pathfinding")
-SECONDS, LEAST_TURNS = 1.0, 3
+SECONDS, LEAST_TURNS = float(os.environ.get("MAZEFAST_BENCH_SECONDS", 1)), 3
 # A job is set up for one version of the package. It gives the call to time, and a number that both must agree on.
 Job = Callable[[ModuleType], tuple[Callable[[], Any], Callable[[Any], float]]]
 

@@ -37,7 +37,7 @@ def _moving_ai() -> None:
     import semita
 
     columns = "semita", "unprepared", "ratio", "prepared", "ratio", "prepare (ms)", "MB", "pays after (queries)"
-    heading("Moving AI maps, eight neighbours (µs per query)", "map", *columns)
+    heading("Moving AI maps, eight neighbors (µs per query)", "map", *columns)
     ratios = []
     for name, maze, pairs in grids.moving_ai():
         theirs = _each(partial(semita.cheapest_path, ~maze.walls), pairs)
@@ -58,7 +58,7 @@ def _moving_ai() -> None:
 def _large_maze() -> None:
     for case in grids.real("mazes/perfect2k.png"):
         columns = "prepared", "ratio", "fastest peer", "its time", "prepare (ms)", "MB", "pays after (queries)"
-        heading("20 random pairs, four neighbours (µs per query)", "maze", *columns)
+        heading("20 random pairs, four neighbors (µs per query)", "maze", *columns)
         maze, pairs, totals = mazefast.Maze(case.grid), grids.random_pairs(case.grid, 20), {}
         plain = best_time(_each(maze.solve, pairs).call)[0]
         building, megabytes = _prepare(maze)

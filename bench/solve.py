@@ -1,4 +1,4 @@
-"""One query, four neighbours, unit costs: from a plain numpy array to the finished path."""
+"""One query, four neighbors, unit costs: from a plain numpy array to the finished path."""
 
 import math
 import os

@@ -13,7 +13,7 @@ def _field_of(case: grids.Case) -> object:
 
 
 def run() -> None:
-    heading("Costs, corner to corner (ms)", "terrain", "neighbours", "mazefast", "ratio", "fastest peer", "its time")
+    heading("Costs, corner to corner (ms)", "terrain", "neighbors", "mazefast", "ratio", "fastest peer", "its time")
     ends = (0, 0), (grids.SIDE - 1, grids.SIDE - 1)
     for name, cost in grids.terrains():
         for diagonal in (False, True):

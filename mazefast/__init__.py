@@ -3,10 +3,13 @@
 from ._backend import backend
 from ._core.field import Field
 from ._core.generate import generate
-from ._core.maze import Maze, solve
+from ._core.maze import Maze
 from ._core.solution import Solution, Solutions
+from ._core.solve import solve
 from ._errors import EndpointError, FormatError, MazeError
+from ._frame import Frame
 from ._read import load, parse
+from ._version import __version__
 from ._write import notebook as _notebook  # noqa: F401 (it teaches the classes to draw themselves)
 from ._write.save import save
 from ._write.text import to_text
@@ -15,10 +18,12 @@ __all__ = [
     "EndpointError",
     "Field",
     "FormatError",
+    "Frame",
     "Maze",
     "MazeError",
     "Solution",
     "Solutions",
+    "__version__",
     "backend",
     "generate",
     "load",

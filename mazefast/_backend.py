@@ -14,7 +14,7 @@ def _choose() -> ModuleType:
         raise ImportError(f"MAZEFAST_BACKEND is {wanted!r}; it must be auto, c or python")
     if wanted != "python":
         try:
-            from ._kernels import core
+            from . import _kernels
         except ImportError as error:
             home = os.path.dirname(os.path.dirname(__file__))
             if os.path.exists(os.path.join(home, "setup.py")):
@@ -26,18 +26,29 @@ def _choose() -> ModuleType:
             message = f"mazefast is using slow pure Python, without its compiled kernels: {why}"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
         else:
-            return core
+            return _kernels
     from . import _fallback
 
     return _fallback
 
 
 if TYPE_CHECKING:
-    from ._kernels import core as kernels
+    from . import _kernels as kernels
 else:
     kernels = _choose()
 
 
 def backend() -> Literal["c", "python"]:
-    """Which back end is running: "c" for the compiled kernels, "python" for the fallback."""
-    return "c" if kernels.__name__.endswith("core") else "python"
+    """Say which back end is running.
+
+    Returns
+    -------
+    {"c", "python"}
+        "c" for the compiled kernels, "python" for the fallback.
+
+    Examples
+    --------
+    >>> backend() in ("c", "python")
+    True
+    """
+    return "c" if kernels.__name__.endswith("_kernels") else "python"

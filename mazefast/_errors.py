@@ -1,27 +1,62 @@
-"""The errors, and the import of optional packages."""
+"""Errors, warnings, and the import of optional packages."""
 
 import importlib
+import inspect
+import warnings
 from typing import Any
 
 PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML"}
 
 
 class MazeError(ValueError):
-    """Bad input. The message says what is wrong, where, and what to do."""
+    """Bad input. The message says what is wrong, where, and what to do.
+
+    Examples
+    --------
+    >>> solve([[0, 0], [0]], (0, 0), (1, 0))
+    Traceback (most recent call last):
+    mazefast.MazeError: grid is ragged: row 1 has 1 cells, but row 0 has 2
+    """
 
     __module__ = "mazefast"
 
+    def __init__(self, *arguments: object, remedy: str | None = None) -> None:
+        super().__init__(*arguments)
+        self.remedy = remedy  # which arguments would help, so that the command can name its flags
+
 
 class EndpointError(MazeError):
-    """A start or goal is missing, malformed, outside the grid or on a wall."""
+    """A start or goal is missing, malformed, outside the grid or on a wall.
+
+    Examples
+    --------
+    >>> solve([[0, 0]], (0, 0), (0, 5))
+    Traceback (most recent call last):
+    mazefast.EndpointError: goal (0, 5) is outside the 1 x 2 grid; cells are (row, col), counted from 0
+    """
 
     __module__ = "mazefast"
 
 
 class FormatError(MazeError):
-    """A file or text cannot be read, or cannot be written in the format asked for."""
+    """A file or text cannot be read, or cannot be written in the format asked for.
+
+    Examples
+    --------
+    >>> parse("")
+    Traceback (most recent call last):
+    mazefast.FormatError: it is empty: there are only blank lines
+    """
 
     __module__ = "mazefast"
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the user's program that called mazefast."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "mazefast":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def require(module: str, purpose: str) -> Any:

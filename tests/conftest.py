@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, settings
 import mazefast
 
 BACKENDS = ["python"] if os.environ.get("MAZEFAST_BACKEND") == "python" else ["c", "python"]
-MODULES = {"c": "mazefast._kernels.core", "python": "mazefast._fallback"}
+ACCELERATED = os.environ.get("MAZEFAST_ACCELERATORS") != "off"
+MODULES = {"c": "mazefast._kernels", "python": "mazefast._fallback"}
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "compiled: too large for the fallback, or about the kernels alone")
+    config.addinivalue_line("markers", "accelerated: about an accelerator, so skipped if they are switched off")
     config.addinivalue_line("markers", "once: does not depend on the back end")
     if mazefast.backend() != BACKENDS[0]:
         raise pytest.UsageError(
@@ -35,7 +37,9 @@ def pytest_report_header():
 
 def pytest_generate_tests(metafunc):
     marked = metafunc.definition.get_closest_marker
-    names = [name for name in BACKENDS if name == "c"] if marked("compiled") else BACKENDS
+    names = [name for name in BACKENDS if name == "c"] if marked("compiled") or marked("accelerated") else BACKENDS
+    if marked("accelerated") and not ACCELERATED:
+        names = []
     metafunc.parametrize("backend", names[:1] if marked("once") else names, indirect=True)
 
 
@@ -58,6 +62,11 @@ def use_backend(monkeypatch):
 def backend(request, use_backend):
     use_backend(request.param)
     return request.param
+
+
+@pytest.fixture
+def accelerated(backend):
+    return backend == "c" and ACCELERATED
 
 
 @pytest.fixture

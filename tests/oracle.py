@@ -1,4 +1,7 @@
-"""Right answers from SciPy on the plain grid, sharing no code with the package; and random cases to ask about."""
+"""Right answers from SciPy on the plain grid, sharing no code with the package; and random cases to ask about.
+
+The functions take a maze's own options: `diagonal` or any list of `moves`, `cost`, `spacing` and `step_cost`.
+"""
 
 import itertools
 import math
@@ -16,62 +19,76 @@ def blocked(grid, cost=None):
     return walls if cost is None else walls | np.isinf(cost)
 
 
-def step_is_legal(walls, rows, cols, down, across, diagonal):
-    free = np.pad(~walls, 1)
-    rows, cols = rows + 1, cols + 1
-    beside = free[rows + down, cols].astype(int) + free[rows, cols + across]
-    needed = {False: 3, True: 2, "cut": 1, "squeeze": 0}[diagonal]
-    return free[rows, cols] & free[rows + down, cols + across] & ((down * across == 0) | (beside >= needed))
+def clears_corners(is_open, move, diagonal):
+    """`is_open(offset)` says for each cell whether the one at that offset from it is open."""
+    parts = [np.eye(len(move), dtype=int)[axis] * move for axis in np.flatnonzero(move)]
+    chains = [[is_open(cell) for cell in np.cumsum(order, axis=0)] for order in itertools.permutations(parts)]
+    return {True: np.all(chains, axis=(0, 1)), "cut": np.all(chains, axis=1).any(axis=0)}.get(diagonal, True)
 
 
-def graph(grid, diagonal=False, cost=None):
-    walls = blocked(grid, cost)
-    height, width = walls.shape
-    rows, cols = np.indices(walls.shape).reshape(2, -1)
-    tails, heads, weights = [], [], []
-    for down, across in itertools.product((-1, 0, 1), repeat=2):
-        if down or across:
-            legal = step_is_legal(walls, rows, cols, down, across, diagonal)
-            r, c = rows[legal], cols[legal]
-            tails.append(r * width + c)
-            heads.append((r + down) * width + c + across)
-            price = np.ones(len(r)) if cost is None else np.asarray(cost, float)[r + down, c + across]
-            weights.append(math.hypot(down, across) * price)
-    edges = np.concatenate(tails).astype(np.int32), np.concatenate(heads).astype(np.int32)
-    return csr_matrix((np.concatenate(weights), edges), shape=(height * width,) * 2)
+def steps_of(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered"):
+    """Every legal step: the flat cells that it leaves and enters, and its cost."""
+    free = ~blocked(grid, cost)
+    cells, costs = np.argwhere(free), np.ones(free.shape) if cost is None else np.asarray(cost, float)
+    if moves is None:
+        around = itertools.product((-1, 0, 1), repeat=free.ndim)
+        moves = [move for move in around if any(move) and (diagonal or np.abs(move).sum() == 1)]
+
+    def is_open(offset):
+        there = cells + offset
+        return ((there >= 0) & (there < free.shape)).all(axis=1) & free[tuple((there % free.shape).T)]
+
+    tails, heads, prices = [], [], []
+    for move in moves:
+        left = cells[is_open(move) & (clears_corners(is_open, move, diagonal) if diagonal else True)]
+        here, there, length = tuple(left.T), tuple((left + move).T), math.hypot(*np.multiply(move, spacing))
+        tails.append(np.ravel_multi_index(here, free.shape))
+        heads.append(np.ravel_multi_index(there, free.shape))
+        prices.append(length * (costs[there] if step_cost == "entered" else (costs[here] + costs[there]) / 2))
+    return tuple(map(np.concatenate, (tails, heads, prices)))
 
 
-def distances(grid, sources, diagonal=False, cost=None, *, inward=False, steps=False):
-    shape, edges = np.shape(grid), graph(grid, diagonal, cost)
-    flat = np.unique(np.ravel_multi_index(np.reshape(sources, (-1, 2)).T, shape))
-    return csgraph.dijkstra(edges.T if inward else edges, indices=flat, min_only=True, unweighted=steps).reshape(shape)
+def graph(grid, diagonal=False, cost=None, **options):
+    tails, heads, prices = steps_of(grid, diagonal, cost, **options)
+    return csr_matrix((prices, (tails.astype(np.int32), heads.astype(np.int32))), shape=(np.size(grid),) * 2)
 
 
-def cheapest(grid, starts, goals, diagonal=False, cost=None, *, steps=False):
-    return distances(grid, starts, diagonal, cost, steps=steps)[tuple(np.reshape(goals, (-1, 2)).T)].min()
+def flat(grid, cells):
+    return np.ravel_multi_index(np.reshape(cells, (-1, np.ndim(grid))).T, np.shape(grid))
 
 
-def walk(grid, path, diagonal=False, cost=None):
+def distances(grid, sources, diagonal=False, cost=None, *, inward=False, steps=False, **options):
+    edges, indices = graph(grid, diagonal, cost, **options), np.unique(flat(grid, sources))
+    found = csgraph.dijkstra(edges.T if inward else edges, indices=indices, min_only=True, unweighted=steps)
+    return found.reshape(np.shape(grid))
+
+
+def cheapest(grid, starts, goals, diagonal=False, cost=None, **options):
+    return distances(grid, starts, diagonal, cost, **options).ravel()[flat(grid, goals)].min()
+
+
+def walk(grid, path, diagonal=False, cost=None, **options):
     """Check a path step by step, and add up its cost."""
-    assert path.dtype == np.int32 and path.ndim == 2 and path.shape[1] == 2
-    assert (path >= 0).all() and (path < np.shape(grid)).all()
-    assert len(np.unique(path, axis=0)) == len(path)
-    moves = np.diff(path, axis=0)
-    assert (np.abs(moves).max(axis=1) == 1).all()
-    assert step_is_legal(blocked(grid, cost), *path[:-1].T, *moves.T, diagonal).all()
-    return float((np.hypot(*moves.T) * (1 if cost is None else np.asarray(cost, float)[tuple(path[1:].T)])).sum())
+    assert path.dtype == np.int32 and path.shape[1:] == (np.ndim(grid),)
+    cells = flat(grid, path)
+    assert len(np.unique(cells)) == len(cells)
+    tails, heads, prices = steps_of(grid, diagonal, cost, **options)
+    following = np.full(np.size(grid), -1)
+    following[cells[:-1]] = cells[1:]
+    taken = following[tails] == heads
+    assert taken.sum() == len(cells) - 1
+    return float(prices[taken].sum())
 
 
-def check(solution, grid, starts, goals, diagonal=False, cost=None, method="auto"):
-    best = cheapest(grid, starts, goals, diagonal, cost, steps=method in ("bfs", "bibfs"))
+def check(solution, grid, starts, goals, diagonal=False, cost=None, method="auto", **options):
+    best = cheapest(grid, starts, goals, diagonal, cost, steps=method in ("bfs", "bibfs"), **options)
     assert solution.found == bool(solution) == (best < math.inf)
     if not solution:
-        assert (solution.path.shape, solution.steps, solution.cost) == ((0, 2), None, math.inf)
+        assert (solution.path.shape, solution.steps, solution.cost) == ((0, np.ndim(grid)), None, math.inf)
         return
-    assert solution.path[0].tolist() in np.reshape(starts, (-1, 2)).tolist()
-    assert solution.path[-1].tolist() in np.reshape(goals, (-1, 2)).tolist()
+    assert flat(grid, solution.path[0]) in flat(grid, starts) and flat(grid, solution.path[-1]) in flat(grid, goals)
     assert solution.steps == len(solution.path) - 1
-    assert solution.cost == pytest.approx(walk(grid, solution.path, diagonal, cost), rel=1e-12, abs=0)
+    assert solution.cost == pytest.approx(walk(grid, solution.path, diagonal, cost, **options), rel=1e-12, abs=0)
     if method in ("bfs", "bibfs"):
         assert solution.steps == best
     elif method not in ("dfs", "bidfs"):

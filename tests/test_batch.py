@@ -1,6 +1,7 @@
 """`solve_many`, on threads, processes and a cluster."""
 
 import multiprocessing
+import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -42,7 +43,7 @@ def test_costs_only(batch):
         brief[0].marked()
 
 
-def test_one_cell_serves_for_all_and_no_cells_give_no_answers(batch):
+def test_one_cell_is_broadcast_and_no_cells_give_no_answers(batch):
     maze, starts, goals = batch
     assert answers(maze.solve_many(starts, goals[0])) == answers(maze.solve_many(starts, [goals[0]] * 90))
     assert answers(maze.solve_many(starts[0], goals)) == answers(maze.solve_many([starts[0]] * 90, goals))
@@ -96,5 +97,10 @@ def test_a_dask_cluster(batch):
         distributed.LocalCluster(**options, dashboard_address="127.0.0.1:0") as cluster,
         distributed.Client(cluster) as client,
     ):
-        solutions = maze.prepare().solve_many(starts, goals, executor=client.get_executor())
-    assert answers(solutions) == answers(maze.solve_many(starts, goals))
+        for executor in (client.get_executor(), client):
+            solutions = maze.prepare().solve_many(starts, goals, executor=executor)
+            assert answers(solutions) == answers(maze.solve_many(starts, goals))
+        large = Maze(None, cost=np.random.default_rng(0).uniform(1, 2, (1200, 1200)))
+        with warnings.catch_warnings(action="error", category=UserWarning):  # of a large graph, unless it is scattered
+            pairs = [(0, 0)], [(0, 1)]
+            assert large.solve_many(*pairs, executor=client).cost == large.cost[0, 1]

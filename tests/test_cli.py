@@ -126,7 +126,7 @@ def test_play_opens_the_page(run, monkeypatch, tmp_path):
     assert run("play")[0] == 0 and opened == [next(tmp_path.glob("mazefast-*/game.html")).as_uri()]
 
 
-def test_radius_is_in_metres_on_a_ros_map(run, tmp_path):
+def test_radius_is_in_meters_on_a_ros_map(run, tmp_path):
     pixels = np.full((21, 21), 254, np.uint8)
     pixels[10, :7] = pixels[10, 12:] = 0
     Image.fromarray(pixels).save("map.pgm")

@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import re
 from pathlib import Path
 
@@ -32,11 +33,25 @@ def test_examples(page, tmp_path, monkeypatch):
         pytest.skip(f"{len(missing)} of its examples needs the dependency group 'integration'")
 
 
-@pytest.mark.parametrize("name", ["solve", "generate", "parse", "Maze"])
-def test_docstrings(name):
-    test = doctest.DocTestParser().get_doctest(getattr(mazefast, name).__doc__, vars(mazefast).copy(), name, None, 0)
-    result = doctest.DocTestRunner().run(test)
+def public_objects():
+    for name in mazefast.__all__:
+        if callable(each := getattr(mazefast, name)):
+            yield name, each
+            members = vars(each).items() if isinstance(each, type) else ()
+            yield from ((f"{name}.{key}", member) for key, member in members if key[0] != "_" and callable(member))
+
+
+@pytest.mark.parametrize(("name", "each"), public_objects(), ids=dict(public_objects()))
+def test_docstrings_describe_each_parameter_and_run(name, each, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = inspect.getdoc(each)
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, vars(mazefast).copy(), name, None, 0)
+    )
     assert result.attempted and not result.failed
+    if inspect.isfunction(each) or name in ("Maze", "Frame"):
+        headings = re.findall(r"^([\w, ]+?)(?: :.*)?\n    \S", text.partition("Parameters\n---")[2], re.MULTILINE)
+        assert set(inspect.signature(each).parameters) - {"self"} <= set(", ".join(headings).split(", "))
 
 
 @pytest.mark.once

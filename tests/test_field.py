@@ -96,12 +96,12 @@ def test_inflated_keeps_true_clearance(radius):
 def share_within(a, b, cell):
     """The exact share of the line from a to b that lies in a cell's closed square; None if it misses."""
     low, high = Fraction(0), Fraction(1)
-    for begin, end, centre in zip(a, b, cell, strict=True):
+    for begin, end, center in zip(a, b, cell, strict=True):
         if begin == end:
-            if begin != centre:
+            if begin != center:
                 return None
         else:
-            times = sorted(Fraction(2 * (centre - begin) + side, 2 * (end - begin)) for side in (-1, 1))
+            times = sorted(Fraction(2 * (center - begin) + side, 2 * (end - begin)) for side in (-1, 1))
             low, high = max(low, times[0]), min(high, times[1])
     return high - low if low <= high else None
 

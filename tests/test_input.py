@@ -1,8 +1,11 @@
 """Awkward grids that must work, and bad ones that must be named."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
+import mazefast
 from mazefast import EndpointError, Maze, MazeError, solve
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
@@ -169,3 +172,30 @@ def costs_with(value):
 def test_bad_options(options, message):
     with pytest.raises(MazeError, match=message):
         solve(GRID.astype(np.uint8), *ENDS, **options)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_index_arrays_are_refused_by_name(count):
+    maze, mask = Maze(np.zeros((4, 4))), np.arange(16).reshape(4, 4) < count
+    cells = np.nonzero(mask)
+    for call in (
+        partial(maze.solve, (3, 3)),
+        maze.field,
+        partial(maze.update, wall=True),
+        partial(maze.solve_many, (3, 3)),
+    ):
+        with pytest.raises(MazeError, match=r"np\.argwhere"):
+            call(cells)
+
+
+def test_index_arrays_of_two_cells_are_read_as_cells_with_a_warning():
+    cells = np.nonzero([[0, 0, 1], [0, 0, 1]])
+    with pytest.warns(UserWarning, match=r"np\.argwhere") as caught:
+        field = Maze(np.zeros((3, 3))).field(cells)
+    assert np.argwhere(field.distance == 0).tolist() == [[0, 1], [2, 2]] and caught[0].filename == __file__
+
+
+def test_numpy_strings_name_methods():
+    maze = mazefast.generate(3, 3, method=np.str_("prim"), seed=1)
+    assert np.array_equal(maze.walls, mazefast.generate(3, 3, method="prim", seed=1).walls)
+    assert Maze(maze, diagonal=np.str_("cut")).solve(method=np.str_("dfs"), order=np.str_("NESW")).method == "dfs"

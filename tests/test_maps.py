@@ -72,7 +72,7 @@ def test_ros_thresholds_and_modes(ros, text, walls):
     assert ros(text).walls[0].tolist() == walls
 
 
-def test_ros_averages_colours_and_takes_transparency_as_unknown(ros):
+def test_ros_averages_colors_and_takes_transparency_as_unknown(ros):
     pixels = [[(255, 255, 255, 255), (255, 255, 0, 255), (255, 255, 255, 200)]]
     assert ros(YAML, pixels).walls.tolist() == [[0, 1, 1]]
 
@@ -110,9 +110,9 @@ def test_bad_ros_maps(ros, text, message):
 
 
 def test_the_real_ros_maps(data):
-    for name, grey_is_wall in (("depot", False), ("tb3_sandbox", True)):
+    for name, gray_is_wall in (("depot", False), ("tb3_sandbox", True)):
         pixels = np.asarray(Image.open(data / f"ros/{name}.pgm"))
-        assert np.array_equal(load(data / f"ros/{name}.yaml").walls, pixels <= 205 if grey_is_wall else pixels < 205)
+        assert np.array_equal(load(data / f"ros/{name}.yaml").walls, pixels <= 205 if gray_is_wall else pixels < 205)
 
 
 def as_npy(array):

@@ -44,12 +44,12 @@ class Drawing:
             cells = cells.repeat(np.resize([self.wall, PITCH - self.wall], cells.shape[axis]), axis)
         return np.pad(cells, self.margin)
 
-    def centre(self, cell):
+    def center(self, cell):
         return tuple(self.margin + PITCH * place / 2 + self.wall / 2 for place in cell[::-1])
 
-    def dot(self, cell, colour, radius=5):
-        x, y = self.centre(cell)
-        ImageDraw.Draw(self.picture).ellipse([x - radius, y - radius, x + radius, y + radius], colour)
+    def dot(self, cell, color, radius=5):
+        x, y = self.center(cell)
+        ImageDraw.Draw(self.picture).ellipse([x - radius, y - radius, x + radius, y + radius], color)
         return self
 
     def turned(self, degrees):
@@ -67,7 +67,7 @@ class Drawing:
         return self
 
     def decorated(self):
-        pen, (x, y) = ImageDraw.Draw(self.picture), self.centre((0, 3))
+        pen, (x, y) = ImageDraw.Draw(self.picture), self.center((0, 3))
         pen.text((x + 30, y - 22), "Help the mouse to find the cheese", "black")
         pen.polygon([(x - 7, y - 22), (x + 7, y - 22), (x, y - 6)], "black")
         pen.rectangle([2, 2, self.picture.width - 3, self.picture.height - 3], outline="black", width=2)
@@ -97,9 +97,9 @@ def noisy(picture):
     return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
 
-def see_through(colour):
+def see_through(color):
     def change(picture):
-        result = Image.new("RGBA", picture.size, colour)
+        result = Image.new("RGBA", picture.size, color)
         result.putalpha(ImageOps.invert(picture.convert("L")))
         return result
 
@@ -136,7 +136,7 @@ SPOILT = {
     ),
     "dots in the gaps": lambda seed: Drawing(seed).dot((0, 3), "blue", 8).dot((18, 7), "red", 8),
     "blue on black": lambda seed: Drawing(seed, ink=(30, 60, 255), paper="black"),
-    "dark dots on grey": lambda seed: (
+    "dark dots on gray": lambda seed: (
         Drawing(seed, wall=2, paper="gainsboro").dot((1, 3), "green", 7).dot((17, 7), "darkred", 7)
     ),
     "dots in a wide frame": lambda seed: Drawing(seed, margin=130).decorated().dot((1, 3), "green").dot((17, 7), "red"),
@@ -172,7 +172,7 @@ def test_pixel_formats(change):
     Drawing().changed(change).check()
 
 
-def test_specks_on_thin_coloured_walls_are_not_marks():
+def test_specks_on_thin_colored_walls_are_not_marks():
     Drawing(628, 2, 130, "purple", gaps=False).dot((1, 3), "lime").dot((17, 7), "red").check("JPEG", quality=50)
 
 
@@ -234,12 +234,12 @@ def test_scattered_obstacles_are_read_pixel_for_pixel(density, tmp_path):
 
 
 def test_flags_override_the_guesses(tmp_path):
-    Image.fromarray(np.uint8([[0, 100, 200, 255]])).save(tmp_path / "grey.png")
-    assert load(tmp_path / "grey.png", threshold=50).walls.tolist() == [[1, 0, 0, 0]]
-    assert load(tmp_path / "grey.png", threshold=201).walls.tolist() == [[1, 1, 1, 0]]
-    assert load(tmp_path / "grey.png", threshold=150, invert=True).walls.tolist() == [[0, 0, 1, 1]]
+    Image.fromarray(np.uint8([[0, 100, 200, 255]])).save(tmp_path / "gray.png")
+    assert load(tmp_path / "gray.png", threshold=50).walls.tolist() == [[1, 0, 0, 0]]
+    assert load(tmp_path / "gray.png", threshold=201).walls.tolist() == [[1, 1, 1, 0]]
+    assert load(tmp_path / "gray.png", threshold=150, invert=True).walls.tolist() == [[0, 0, 1, 1]]
     with pytest.raises(FormatError, match="--wall"):
-        load(tmp_path / "grey.png", wall="#")
+        load(tmp_path / "gray.png", wall="#")
 
 
 def test_the_route_is_drawn_on_the_picture_clear_of_its_walls(tmp_path):
@@ -293,3 +293,13 @@ def test_half_a_file(kind):
     Drawing().picture.save(stream, kind)
     with pytest.raises(FormatError, match="truncated"):
         load(io.BytesIO(stream.getvalue()[: stream.tell() // 2]))
+
+
+@pytest.mark.once
+def test_a_png_without_its_palette_is_damaged():
+    stream = io.BytesIO()
+    Image.new("L", (4, 4)).convert("P").save(stream, "PNG")
+    data = stream.getvalue()
+    begin = data.index(b"PLTE") - 4
+    with pytest.raises(FormatError, match="no palette"):
+        load(io.BytesIO(data[:begin] + data[begin + 12 + int.from_bytes(data[begin : begin + 4]) :]))

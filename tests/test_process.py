@@ -24,30 +24,133 @@ def python(code, folder, **environment):
     )
 
 
-# The batch would take hours, so it ends only if the kernels hear the signal.
+# Each call runs again and again until a signal's handler is entered from inside a kernel, which happens only if
+# the kernel asks. A kernel that never asks runs into the time limit.
+HEARD = """
+import signal, sys, traceback, numpy as np, mazefast
+from mazefast import Maze
+rng = np.random.default_rng(0)
+maze, clutter = mazefast.generate(900, 900, seed=1), rng.random((1500, 1500)) < 0.2
+clutter[:-1, 1400] = clutter[1:, 1450] = True
+clutter[0, 1440:1460] = clutter[-1, 1390:1410] = clutter[:9, :9] = clutter[-9:, -9:] = False
+ends, cost = ((0, 0), (1499, 1499)), rng.uniform(1, 9, clutter.shape)
+four, eight, priced = Maze(clutter), Maze(clutter, diagonal=True), Maze(clutter, cost=cost)
+wide, field = Maze(clutter, cost=cost ** 6), maze.field(maze.start)
+
+def handle(number, frame):
+    if frame.f_globals["__name__"].startswith("mazefast"):
+        raise KeyboardInterrupt
+
+signal.signal(signal.SIGALRM, handle)
+for call in {calls!r}:
+    names = []
+    while not any("_kernels" in name for name in names):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, rng.uniform(1e-4, 0.01))
+            eval(call)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        except KeyboardInterrupt as error:
+            names = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    print(call, four.solve((0, 0), (3, 4)).steps, priced.solve((0, 0), (0, 1)).cost == cost[0, 1], flush=True)
+"""
+LONG_CALLS = [
+    *(f"four.solve(*ends, method={name!r})" for name in ("bfs", "bibfs", "dfs", "astar", "dijkstra", "jps")),
+    *(f"eight.solve(*ends, method={name!r})" for name in ("bfs", "dfs", "bidfs", "astar", "jps")),
+    *(
+        f"{name}.{call}"
+        for name in ("maze", "four", "priced", "wide")
+        for call in ("solve((1, 1), (1499, 1499))", "field((1, 1))")
+    ),
+    *(f"mazefast.generate(900, 900, method={name!r})" for name in ("dfs", "prim", "kruskal", "wilson", "division")),
+    "four.solve(ends[0], (5, 1400), closest=True)",
+    "four.regions()",
+    "Maze(maze).prepare()",
+    "type(field).nearest.func(field)",
+    "four.solve_many([ends[0]] * 99, ends[1], workers=1)",
+]
+
+
+@pytest.mark.compiled
+@pytest.mark.skipif(os.name == "nt", reason="sets a timer")
+def test_each_kernel_hears_ctrl_c_and_leaves_the_maze_working(tmp_path):
+    finished = python(HEARD.format(calls=LONG_CALLS), tmp_path)
+    assert finished.stdout.splitlines() == [f"{call} 7 True" for call in LONG_CALLS], finished.stderr
+
+
+# The batch would take hours, so the process ends only if every thread stops. The signal comes once a chunk has begun.
 INTERRUPTED = """
-import os, signal, threading, time, numpy as np, mazefast
-grid = np.zeros(({side}, {side}), bool)
-grid[-2, -2:] = grid[-2:, -2] = True
-maze, ends = mazefast.Maze(grid), ((0, 0), ({side} - 1, {side} - 1))
-began = time.perf_counter()
-maze.solve(*ends, method="dijkstra")
-whole = time.perf_counter() - began
+import os, signal, threading, numpy as np, mazefast
+from concurrent.futures import ThreadPoolExecutor
+from mazefast._backend import kernels
+maze = mazefast.Maze(None, cost=np.random.default_rng(0).uniform(1, 9, ({side}, {side})))
+ends = (0, 0), ({side} - 1, {side} - 1)
+search_many, once = kernels.search_many, threading.Lock()
+
+def begin(*arguments):
+    if once.acquire(blocking=False):
+        threading.Thread(target=os.kill, args=(os.getpid(), signal.SIGINT)).start()
+    return search_many(*arguments)
+
+kernels.search_many = begin
 signal.signal(signal.SIGINT, signal.default_int_handler)
-threading.Timer(whole / 20, os.kill, (os.getpid(), signal.SIGINT)).start()
-try:
-    {call}
-except KeyboardInterrupt:
-    print("stopped", maze.solve((0, 0), (3, 4), method="dijkstra").steps)
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(threading.Barrier(2).wait, (None, None)))
+    try:
+        maze.solve_many([ends[0]] * 10**6, ends[1], {options})
+    except KeyboardInterrupt:
+        maze.update((0, 1), cost=0.5)
+        print("stopped", maze.solve((0, 0), (0, 1)).cost)
 """
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_a_batch_and_leaves_the_maze_working(workers, backend, tmp_path):
-    call = f"maze.solve_many([ends[0]] * 10**6, ends[1], workers={workers})"
-    finished = python(INTERRUPTED.format(side=2000 if backend == "c" else 200, call=call), tmp_path)
-    assert finished.stdout == "stopped 7\n", finished.stderr
+@pytest.mark.parametrize("options", ["workers=1", "workers=2", "executor=pool"])
+def test_ctrl_c_stops_a_batch_and_leaves_the_maze_working(options, backend, tmp_path):
+    finished = python(INTERRUPTED.format(side=1000 if backend == "c" else 100, options=options), tmp_path)
+    assert finished.stdout == "stopped 0.5\n", finished.stderr
+
+
+NO_ROOM_FOR_THREADS = """
+import resource, numpy as np, mazefast
+maze, pairs = mazefast.Maze(np.zeros((50, 50), bool)), ([(0, 0)] * 2, (49, 49))
+maze.solve_many(*pairs, workers=2)
+resource.setrlimit(resource.RLIMIT_AS, (int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize(), -1))
+try:
+    print(maze.solve_many(*pairs, workers=2).cost[0])
+except MemoryError:
+    print("no memory")
+"""
+
+
+@pytest.mark.compiled
+@pytest.mark.skipif(sys.platform != "linux" or "LD_PRELOAD" in os.environ, reason="needs Linux, without a sanitizer")
+def test_a_thread_that_cannot_start_does_not_hang_a_batch(tmp_path):
+    assert python(NO_ROOM_FOR_THREADS, tmp_path).stdout in ("98.0\n", "no memory\n")
+
+
+@pytest.mark.once
+@pytest.mark.skipif(os.name == "nt", reason="needs a shell")
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        ("solve - <&-", 2, "standard input is closed"),
+        ("check - <&-", 2, "standard input is closed"),
+        ("generate 2x2 >&-", 2, "standard output is closed"),
+        ("solve nowhere.txt 2>&-", 2, ""),
+        ("generate 2x2 -o maze.txt >&- && $0 -m mazefast solve maze.txt -o way.txt >&-", 0, ""),
+    ],
+)
+def test_closed_streams_give_no_traceback(arguments, status, said, tmp_path):
+    command = ["sh", "-c", f"$0 -m mazefast {arguments}", sys.executable]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+    assert finished.returncode == status and said in finished.stderr and "Traceback" not in finished.stderr
+    assert not finished.stdout
+
+
+@pytest.mark.once
+def test_the_version(tmp_path):
+    finished = python("from mazefast._cli import main; main(['--version'])", tmp_path)
+    assert (finished.returncode, finished.stdout) == (0, f"mazefast {mazefast.__version__}\n")
 
 
 STARVED = """

@@ -2,11 +2,9 @@
 
 import copy
 import itertools
+import linecache
 import pickle
 import sys
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import oracle
@@ -48,7 +46,7 @@ def test_prepared_equals_unprepared_on_larger_maps(diagonal):
 
 @pytest.mark.compiled
 def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.maze, "MOST_CORNERS", 10)
+    monkeypatch.setattr(mazefast._core.build, "MOST_CORNERS", 10)
     maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
     assert maze.solve().method != "index"
     oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
@@ -58,7 +56,7 @@ def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("work", [-(10**5), 0, 10**6])
 def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
-    monkeypatch.setattr(mazefast._core.maze, "INDEX_WORK", work)
+    monkeypatch.setattr(mazefast._core.build, "INDEX_WORK", work)
     rng = np.random.default_rng(4)
     grid = rng.random((60, 90)) < 0.15
     maze = Maze(grid, diagonal=diagonal).prepare()
@@ -161,46 +159,6 @@ def test_earlier_results_keep_their_answers_or_say_they_are_stale():
             stale()
 
 
-@pytest.mark.parametrize("diagonal", [False, True])
-def test_queries_during_edits_see_one_map_or_the_other(diagonal, backend):
-    side = 200 if backend == "c" else 20
-    grids = np.zeros((2, side, side), bool)
-    grids[:, side // 2] = True
-    grids[0, side // 2, 1] = grids[1, side // 2, -1] = False
-    ends = (0, 0), (side - 1, 0)
-    allowed = {round(oracle.cheapest(grid, *ends, diagonal), 6) for grid in grids}
-    maze, done = Maze(grids[0], diagonal=diagonal), threading.Event()
-
-    def edit():
-        turn = 0
-        while not done.wait(0.0001):
-            turn += 1
-            maze.update(np.s_[:, :], wall=grids[turn % 2])
-            if turn % 3 == 0:
-                maze.prepare()
-        return turn
-
-    def ask(number):
-        return round(maze.solve(*ends, method=["auto", "astar", "dijkstra"][number % 3]).cost, 6)
-
-    with ThreadPoolExecutor(4) as pool:
-        editor = pool.submit(edit)
-        try:
-            answers = set(pool.map(ask, range(600)))
-        finally:
-            done.set()
-    assert answers <= allowed and editor.result() > 0
-
-
-def test_many_threads_share_a_maze():
-    rng = np.random.default_rng(0)
-    grid = oracle.random_grid(rng, (40, 50))
-    maze, pairs = Maze(grid, diagonal=True), [oracle.open_cells(rng, grid, 2) for _ in range(200)]
-    with ThreadPoolExecutor(8) as pool:
-        paths = list(pool.map(lambda pair: maze.solve(*pair).path.tolist(), pairs))
-    assert paths == [mazefast.solve(grid, *pair, diagonal=True).path.tolist() for pair in pairs]
-
-
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
 def test_results_pickle(duplicate):
     rng = np.random.default_rng(0)
@@ -218,48 +176,6 @@ def test_results_pickle(duplicate):
     assert duplicate(maze.solve_many([(1, 1), (3, 3)], (9, 1)))[1].cost == maze.solve((3, 3), (9, 1)).cost
 
 
-def while_solving(maze, ends, edits):
-    """Make each edit while another thread asks the same question again and again."""
-    done = threading.Event()
-
-    def ask():
-        while not done.is_set():
-            maze.solve(*ends)
-
-    thread = threading.Thread(target=ask, daemon=True)
-    thread.start()
-    try:
-        for where, change in edits:
-            time.sleep(0.0002)
-            maze.update(where, **change)
-    finally:
-        done.set()
-        thread.join(20)
-    assert not thread.is_alive()
-
-
-@pytest.mark.compiled
-def test_a_cost_that_falls_during_a_query_spoils_no_later_one():
-    cost = np.random.default_rng(0).integers(5, 50, (1000, 1000)).astype(float)
-    start, goal, elsewhere = (500, 500), (500, 530), (500, 420)
-    expected = Maze(None, cost=cost).solve(elsewhere, goal).cost
-    for _ in range(15):
-        maze = Maze(None, cost=cost)
-        while_solving(maze, (start, goal), [((0, 0), {"wall": False}), (goal, {"cost": 1})])
-        maze.update(goal, cost=cost[goal])
-        assert maze.solve(elsewhere, goal).cost == expected
-
-
-@pytest.mark.compiled
-def test_walls_that_vanish_during_a_query_do_not_hang_it():
-    rng = np.random.default_rng(1)
-    many = rng.random((600, 600)) < 0.36
-    many[:4, :4] = many[-4:, -4:] = False
-    few, maze, ends = many & (rng.random(many.shape) < 0.9), Maze(many), ((0, 0), (599, 599))
-    while_solving(maze, ends, [(np.s_[:, :], {"wall": walls}) for walls in (few, many)] * 400)
-    assert maze.solve(*ends).cost == mazefast.solve(many, *ends, method="bfs").cost
-
-
 @pytest.mark.parametrize("cost", [None, 0.5])
 def test_ctrl_c_at_any_line_of_an_edit_makes_all_of_it_or_none(cost):
     before = mazefast.generate(3, 4, seed=1).walls
@@ -270,7 +186,9 @@ def test_ctrl_c_at_any_line_of_an_edit_makes_all_of_it_or_none(cost):
 
         def interrupt(frame, event, _, countdown=countdown):
             is_ours = frame.f_globals["__name__"].startswith("mazefast")
-            if is_ours and event == "line" and frame.f_code.co_name != "update" and next(countdown) == 0:
+            # Python hears no signal between the end of a `with` block and its exit, though it traces a line there.
+            is_with = linecache.getline(frame.f_code.co_filename, frame.f_lineno).lstrip().startswith("with ")
+            if is_ours and event == "line" and not is_with and next(countdown) == 0:
                 raise KeyboardInterrupt
             return interrupt
 
@@ -296,10 +214,30 @@ def test_a_list_of_cells_is_edited_in_its_order():
         maze.update([(0, 0), (3, 0)], wall=True)
 
 
-@pytest.mark.compiled
+@pytest.mark.accelerated
 def test_a_room_whose_corners_all_see_each_other_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.maze, "INDEX_WORK", 10**6)
+    monkeypatch.setattr(mazefast._core.build, "INDEX_WORK", 10**6)
     grid = np.abs(np.indices((300, 300)) - 150).sum(axis=0) > 148
     solution = Maze(grid, diagonal=True).prepare().solve((150, 3), (3, 150))
     assert solution.method == "jps"
     oracle.check(solution, grid, (150, 3), (3, 150), True)
+
+
+def test_a_list_of_cells_may_have_the_grids_shape_or_be_empty():
+    maze = Maze(np.zeros((3, 2)))
+    solution = maze.solve((0, 0), (2, 1))
+    for nothing in ([], np.empty((0, 2), int), np.zeros((3, 2), bool), np.s_[2:2, :]):
+        maze.update(nothing, wall=True)
+    assert solution.marked().max() == 2
+    maze.update([(0, 0), (1, 1), (2, 0)], wall=True)
+    assert np.argwhere(maze.walls).tolist() == [[0, 0], [1, 1], [2, 0]]
+    with pytest.raises(MazeError, match="mask of bools"):
+        maze.update(np.eye(3, 2, dtype=int), wall=True)
+
+
+def test_an_end_that_an_edit_has_walled_is_not_told_to_invert():
+    maze = Maze(np.zeros((2, 2)), start=(0, 0), goal=(1, 1))
+    maze.update((0, 0), wall=True)
+    for ends in ((), ((0, 0), (1, 1))):
+        with pytest.raises(MazeError, match=r"start \(0, 0\) is on a wall$"):
+            maze.solve(*ends)

@@ -12,14 +12,14 @@ from PIL import Image, ImageSequence
 
 import mazefast
 from mazefast import FormatError, Maze, MazeError, generate, load, parse, save, to_text
-from mazefast._write.scene import COLOURS
+from mazefast._write.scene import COLORS
 
 pytestmark = pytest.mark.once
 
 
 def kinds_in(picture, scale):
     pixels = np.asarray(picture.convert("RGB"))[scale // 2 :: scale, scale // 2 :: scale]
-    return (pixels[:, :, None] == COLOURS).all(axis=3).argmax(axis=2)
+    return (pixels[:, :, None] == COLORS).all(axis=3).argmax(axis=2)
 
 
 def with_ends(solution):
@@ -63,7 +63,7 @@ def test_a_moving_ai_map_comes_back(tmp_path):
     assert np.array_equal(load(tmp_path / "maze.map").walls, maze.walls)
 
 
-def test_plain_and_coloured_text():
+def test_plain_and_colored_text():
     solution = parse("#####\n#S  #\n# #E#\n#####").solve(method="dfs", order="SENW", trace=True)
     assert to_text(solution) == "#####\n#S..#\n#~#E#\n#####"
     assert to_text(solution, color=True).splitlines()[1].count("\x1b[97;48;5;35m    \x1b") == 1
@@ -173,3 +173,24 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     with pytest.raises(MazeError, match=r"needs Pillow.*mazefast\[all\]"):
         save(tmp_path / "maze.png", generate(2, 2))
     assert generate(2, 2)._repr_png_() is None
+
+
+@pytest.mark.once
+@pytest.mark.skipif(os.name == "nt", reason="needs a named pipe")
+@pytest.mark.parametrize("suffix", [".txt", ".npy", ".png"])
+def test_a_named_pipe_is_written_into(suffix, tmp_path):
+    pipe, maze = tmp_path / f"pipe{suffix}", generate(3, 3, seed=1)
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        save(pipe, maze)
+        assert np.array_equal(load(io.BytesIO(reader.read())).walls, maze.walls) and pipe.is_fifo()
+
+
+@pytest.mark.once
+@pytest.mark.skipif(os.name == "nt" or os.getuid(), reason="only root may give a file away")
+def test_a_file_keeps_its_owner(tmp_path):
+    file = tmp_path / "maze.txt"
+    file.touch()
+    os.chown(file, 1234, 4321)
+    save(file, generate(3, 3))
+    assert (file.stat().st_uid, file.stat().st_gid) == (1234, 4321) and load(file).shape == (7, 7)

@@ -77,7 +77,7 @@ def test_a_corridor_of_over_100000_cells(method):
 
 
 def h_tree(levels):
-    """A tree whose 4 ** levels leaves are all equally far from its centre."""
+    """A tree whose 4 ** levels leaves are all equally far from its center."""
     grid = np.pad(np.zeros((1, 1), np.uint8), 1, constant_values=1)
     for _ in range(2 * levels):
         rows, cols = grid.shape
@@ -90,10 +90,10 @@ def h_tree(levels):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_frontier_far_wider_than_the_side(method, backend):
     grid = h_tree(8 if backend == "c" else 6)
-    centre, corner = (len(grid) // 2,) * 2, (len(grid) - 2,) * 2
-    levels = oracle.distances(grid, centre)
+    center, corner = (len(grid) // 2,) * 2, (len(grid) - 2,) * 2
+    levels = oracle.distances(grid, center)
     assert np.bincount(levels[np.isfinite(levels)].astype(int)).max() > 15 * len(grid)
-    oracle.check(solve(grid, centre, corner, method=method), grid, centre, corner, method=method)
+    oracle.check(solve(grid, center, corner, method=method), grid, center, corner, method=method)
 
 
 @pytest.mark.parametrize("diagonal", oracle.RULES)

@@ -213,3 +213,9 @@ def test_a_side_cropped_of_its_wall_has_no_openings():
 def test_unclear_or_damaged_text_is_refused(text, message):
     with pytest.raises(FormatError, match=message):
         parse(text)
+
+
+@pytest.mark.parametrize("blank", ["\f", "\u3000\n", "\v\x1c \x85", "\u2003\n\u2028", "'\f'", "\f'\f)\f"])
+def test_any_kind_of_blank_text_is_empty(blank):
+    with pytest.raises(FormatError, match="empty"):
+        parse(blank)

@@ -4,20 +4,21 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .._errors import EndpointError, MazeError
+from .._errors import MazeError
 from .arguments import parser
+
+FLAGS_FOR: dict[str | None, str] = {"ends": ", with --start R,C and --goal R,C"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parser().parse_args(arguments)
+        if sys.stdout is None and (getattr(options, "output", None) is None or getattr(options, "json", False)):
+            raise MazeError("standard output is closed; give a file with -o")
         status: int = options.run(options)
-        sys.stdout.flush()
+        print(end="", flush=True)
     except MazeError as error:
-        hint = (
-            ", with --start R,C and --goal R,C" if isinstance(error, EndpointError) and "give a" in str(error) else ""
-        )
-        return _fail(f"{error}{hint}")
+        return _fail(f"{error}{FLAGS_FOR.get(error.remedy, '')}")
     except MemoryError as error:
         return _fail(f"out of memory: {error}".removesuffix(": "))
     except KeyboardInterrupt:
@@ -31,5 +32,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str) -> int:
-    print("mazefast:", *message.splitlines(), file=sys.stderr)
+    if sys.stderr is not None:
+        print("mazefast:", *message.splitlines(), file=sys.stderr)
     return 2

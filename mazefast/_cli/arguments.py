@@ -5,10 +5,11 @@ import re
 from typing import Any, NoReturn
 
 from .._backend import backend
-from .._core.checks import DEFAULT_ORDER, METHOD_CODES
+from .._core.checks import DEFAULT_ORDER
 from .._core.generate import GENERATORS
 from .._errors import MazeError
-from .._grid.codes import Cell
+from .._grid.codes import METHODS, Cell
+from .._version import __version__
 from .._write.save import SUFFIXES
 from . import commands
 from .check import check
@@ -36,6 +37,7 @@ def parser() -> Parser:
         description="Solve, generate and play mazes.",
         epilog=f"Exit status: 0 solved, 1 no path or a failed check, 2 bad input. Back end: {backend()}.",
     )
+    top.add_argument("--version", action="version", version=f"mazefast {__version__}")
     command = top.add_subparsers(required=True, metavar="COMMAND").add_parser
     output = f"write to this file: {' '.join(SUFFIXES)}"
 
@@ -45,13 +47,13 @@ def parser() -> Parser:
     add("file", metavar="FILE", help="text, a picture, .npy, a Moving AI map or a ROS map; - for standard input")
     add("--start", type=_cell, action="append", metavar="R,C", help="row and column, from 0; may be repeated")
     add("--goal", type=_cell, action="append", metavar="R,C", help="likewise; both default to the marks or openings")
-    add("--method", default="auto", metavar="M", help=", ".join(METHOD_CODES))
+    add("--method", default="auto", metavar="M", help=", ".join(METHODS))
     add("--order", default=DEFAULT_ORDER, metavar="O", help="for dfs and bidfs: N, E, S and W in some order, or goal")
     add("--diagonal", action="store_const", const=True, help="allow diagonal steps, never past a wall's corner")
     add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
     add("--wall", metavar="CHARS", help="the symbols that are walls in text")
-    add("--threshold", type=float, metavar="N", help="the grey level, 0 to 255, below which a pixel is dark")
-    add("--radius", type=float, metavar="R", help="keep this far from walls: metres on a ROS map, else cells")
+    add("--threshold", type=float, metavar="N", help="the gray level, 0 to 255, below which a pixel is dark")
+    add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a ROS map, else cells")
     add("-o", "--output", metavar="OUT", help=output)
     add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
 

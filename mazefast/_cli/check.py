@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
-from .._core.ends import check_ends
+from .._core.internal import check_end
 from .._core.maze import Maze
 from .._errors import EndpointError, FormatError
 from .._read import load
 from .._read.movingai import Scenario, read_scenarios
+from .commands import source_of
 
 T = TypeVar("T")
 TOLERANCE = 0.01  # some files give only two decimals
@@ -22,7 +23,7 @@ MOST_LISTED = 20
 def check(options: Namespace) -> int:
     path = Path(options.file)
     by_map: dict[str, list[Scenario]] = {}
-    for scenario in read_scenarios(sys.stdin.buffer if options.file == "-" else path):
+    for scenario in read_scenarios(source_of(options.file)):
         by_map.setdefault(scenario.map_name, []).append(scenario)
     batches = []
     for name, scenarios in by_map.items():
@@ -48,15 +49,15 @@ def _map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
             (height, width), (rows, cols) = each.shape, maze.shape
             raise FormatError(f"{path}: line {each.line} says {name} is {width} x {height}, but it is {cols} x {rows}")
         try:
-            check_ends(each.start, "start", maze._terrain)
-            check_ends(each.goal, "goal", maze._terrain)
+            check_end(maze, each.start, "start")
+            check_end(maze, each.goal, "goal")
         except EndpointError as error:
             raise FormatError(f"{path}: line {each.line}: {error}") from None
     return maze
 
 
 def _with_progress(batches: list[T]) -> Iterable[T]:
-    if not sys.stderr.isatty():
+    if sys.stderr is None or not sys.stderr.isatty():
         return batches
     try:
         from tqdm import tqdm

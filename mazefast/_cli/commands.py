@@ -15,11 +15,13 @@ from typing import Any
 from .._core import generate as _generate
 from .._core.checks import check_number
 from .._core.ends import as_array
+from .._core.internal import are_open, ends_of, marks_of, origin_of
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell, Ends
 from .._read import load
+from .._read.source import Source
 from .._write import page, replay, text
 from .._write.save import check_suffix, replacing, save
 from .._write.scene import Scene
@@ -31,10 +33,10 @@ TALLEST = 100  # rows worth scrolling back through, however short the terminal
 
 def solve(options: Namespace) -> int:
     animated = _check_output(options.output, options.file) in (".gif", ".html")
-    loaded = _load(options.file, invert=options.invert, wall=options.wall, threshold=options.threshold)
+    loaded = load(source_of(options.file), invert=options.invert, wall=options.wall, threshold=options.threshold)
     maze = Maze(loaded, diagonal=True) if options.diagonal else loaded
     start, goal = (cells[0] if cells and len(cells) == 1 else cells for cells in (options.start, options.goal))
-    if maze._picture is not None:
+    if origin_of(maze).picture is not None:
         _check_pixels(maze, [*(options.start or ()), *(options.goal or ())])
     if options.radius is not None:
         are_gaps = [
@@ -65,7 +67,7 @@ def solve(options: Namespace) -> int:
 
 def _check_pixels(maze: Maze, cells: list[Cell]) -> None:
     for row, col in cells:
-        if 0 <= row < maze.shape[0] and 0 <= col < maze.shape[1] and not maze._terrain.is_open(row, col):
+        if 0 <= row < maze.shape[0] and 0 <= col < maze.shape[1] and not are_open(maze, (row, col)):
             nearest = maze.nearest_open((row, col))
             raise EndpointError(f"{row, col} is on a wall or outside the maze; the nearest open cell is {nearest}")
 
@@ -74,17 +76,18 @@ def _with_room(maze: Maze, radius: float, are_gaps: list[bool]) -> Maze:
     """An end that is a gap in the outer wall moves to just inside it, if the gap is wide enough."""
     cells = check_number(radius, "--radius") / (maze.frame.resolution if maze.frame else 1)
     roomy = maze.inflated(cells)
-    for name, ends, is_gap in zip(ENDS, map(as_array, (roomy._start, roomy._goal)), are_gaps, strict=True):
-        if len(ends) and not roomy._terrain.is_open(*(cell := tuple(ends[len(ends) // 2].tolist()))):
+    moved = {}
+    for name, ends, is_gap in zip(ENDS, map(as_array, marks_of(roomy)), are_gaps, strict=True):
+        if len(ends) and not are_open(roomy, cell := tuple(ends[len(ends) // 2].tolist())):
             fits = is_gap and len(ends) >= 2 * cells and not roomy.walls.all()
             if not fits or math.dist(inner := roomy.nearest_open(cell), cell) > cells + 1.5:
                 raise EndpointError(f"{name} {cell} is within --radius {radius:g} of a wall or the edge")
-            setattr(roomy, f"_{name}", inner)
-    return roomy
+            moved[name] = inner
+    return Maze(roomy, start=moved.get("start"), goal=moved.get("goal"))
 
 
 def _source(maze: Maze, end: str) -> str:
-    return "openings" if getattr(maze, f"_{end}") is None else maze._ends_from
+    return "openings" if marks_of(maze)[ENDS.index(end)] is None else origin_of(maze).ends_from
 
 
 def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: float) -> str:
@@ -93,7 +96,7 @@ def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: floa
         return f"{tuple(cells[0].tolist())}" + f" and {len(cells) - 1} more" * (len(cells) > 1)
 
     sources = dict.fromkeys("flags" if getattr(options, end) else _source(loaded, end) for end in ENDS)
-    start, goal = map(place, solution.path[[0, -1]] if solution else solution._ends)
+    start, goal = map(place, solution.path[[0, -1]] if solution else ends_of(solution))
     outcome = f"{solution.steps} step{'s' * (solution.steps != 1)}" if solution else "no path"
     if solution and solution.cost != solution.steps:
         outcome += f", cost {solution.cost:.2f}"
@@ -101,7 +104,7 @@ def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: floa
         outcome += f", {solution.cost * loaded.frame.resolution:.2f} m"
     return (
         f"{outcome} from {start} to {goal}, by {solution.method} in {1000 * seconds:.2f} ms; "
-        f"{loaded.shape[0]} x {loaded.shape[1]} grid, {loaded._reading}, ends from {' and '.join(sources)}"
+        f"{loaded.shape[0]} x {loaded.shape[1]} grid, {origin_of(loaded).summary}, ends from {' and '.join(sources)}"
     )
 
 
@@ -120,7 +123,7 @@ def play(options: Namespace) -> int:
         raise MazeError(f"{options.output}: the game is a web page, so its name must end in .html")
     _check_output(options.output, options.maze)
     is_size = SIZE.fullmatch(options.maze) and not os.path.exists(options.maze)
-    maze = _generated(options.maze) if is_size else _load(options.maze)
+    maze = _generated(options.maze) if is_size else load(source_of(options.maze))
     target = Path(options.output or Path(tempfile.mkdtemp(prefix="mazefast-")) / "game.html")
     with replacing(target) as stream:
         page.write(stream, Scene.of(maze), f"Maze {options.maze}" if is_size else Path(options.maze).name)
@@ -138,8 +141,10 @@ def _generated(size: str, **options: Any) -> Maze:
     return _generate.generate(int(match[1]), int(match[2]), **options)
 
 
-def _load(file: str, **options: Any) -> Maze:
-    return load(sys.stdin.buffer if file == "-" else file, **options)
+def source_of(file: str) -> Source:
+    if file == "-" and sys.stdin is None:
+        raise MazeError("standard input is closed; give a file's name in place of -")
+    return sys.stdin.buffer if file == "-" else file
 
 
 def _check_output(output: str | None, source: str) -> str | None:
@@ -162,13 +167,13 @@ def _show(subject: Maze | Solution) -> None:
         print(text.plain(scene))
         return
     is_legacy_console = os.name == "nt" and not {"WT_SESSION", "TERM", "TERM_PROGRAM"} & os.environ.keys()
-    colour = not (os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or is_legacy_console)
+    color = not (os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or is_legacy_console)
     unicode = _printable("█▀•") == "█▀•"
-    print(text.for_terminal(scene, shutil.get_terminal_size().columns, colour, unicode))
+    print(text.for_terminal(scene, shutil.get_terminal_size().columns, color, unicode))
 
 
 def _printable(line: str) -> str:
-    encoding = sys.stdout.encoding or "ascii"
+    encoding = getattr(sys.stdout, "encoding", None) or "ascii"
     return line.encode(encoding, "backslashreplace").decode(encoding)
 
 

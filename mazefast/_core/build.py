@@ -1,7 +1,7 @@
-"""A map as the kernels read it, and how one is built from a user's arrays."""
+"""Building a terrain from a user's arrays."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,46 +9,51 @@ from numpy.typing import NDArray
 
 from .._backend import kernels
 from .._errors import MazeError
-from .._grid.codes import FOUR, STRICT, Bits, Index, Mask
-from .._grid.layout import Layout, Window
+from .._grid.codes import Bits
+from .._grid.costs import Costs
+from .._grid.layout import Layout
+from .._grid.moves import FOUR, STRICT, Moves, square_moves
+from .._grid.terrain import Rules, Terrain
 from .checks import as_matrix, check_costs, first_where
 
 BAND_CELLS = 1 << 22  # a grid is converted in bands, so that no temporary is as large as it is
+MOST_CORNERS = 8_000_000  # past this, about 2 GB while building, `prepare` makes no index
+INDEX_WORK = 300_000_000  # past this, a few seconds, it leaves the rest of the hierarchy uncontracted
 
 
-@dataclass(slots=True, eq=False)
-class Terrain:
-    """Its fields never change. An edit writes into the arrays and makes a new Terrain, which tells a work space so."""
+def build_terrain(grid: Any, cost: Any, rules: Rules) -> Terrain:
+    """`grid` may be another Terrain, whose walls are then copied."""
+    values = None if cost is None else as_matrix(cost, "cost")
+    if isinstance(grid, Terrain):
+        layout, ground = grid.layout, grid.ground.copy()
+    else:
+        if grid is None and values is None:
+            raise MazeError("grid is None; give a grid, a cost array, or both")
+        cells = np.zeros(np.shape(values), bool) if grid is None else as_matrix(grid, "grid")
+        layout = Layout(cells.shape)
+        ground = pack_grid(cells, layout)
+    return terrain_on(layout, ground, values, rules)
 
-    layout: Layout
-    ground: Bits  # set where the grid is open
-    bits: Bits  # set where the grid is open and the cost is finite; without costs, the same array
-    rule: int = FOUR  # FOUR also where diagonals are allowed but none is possible
-    columns: Bits | None = None  # `bits` transposed, for jump point search
-    cost: NDArray[np.float64] | None = None
-    cost_range: tuple[float, float] = (1.0, 1.0)  # bounds on the open cells' costs
-    pricing: tuple[float, float] = (math.sqrt(2), 0.0)  # a diagonal's length; the share paid for the cell left
-    regions: NDArray[np.int32] | None = None
-    index: Index | None = None
 
-    def is_open(self, row: int, col: int) -> bool:
-        layout = self.layout
-        cell = layout.origin + row * layout.stride + col
-        return self.bits.item(cell >> 3) >> (cell & 7) & 1 == 1
+def terrain_on(layout: Layout, ground: Bits, cost: NDArray[Any] | None, rules: Rules) -> Terrain:
+    bits, costs = (ground, None) if cost is None else priced(layout, ground, cost, rules)
+    no_room = rules.corners == STRICT and not _has_open_square(layout.rows_of(bits))
+    moves = moves_of(replace(rules, corners=FOUR) if no_room else rules)
+    return Terrain(layout, ground, bits, rules, moves, columns_of(layout, bits, moves, costs), costs)
 
-    def walls(self, window: Window | None = None) -> Mask:
-        return ~self.layout.read(self.bits, window or self.layout.whole)
 
-    def transposed(self, bits: Bits) -> Bits:
-        flipped = self.layout.flipped()
-        columns = flipped.new_bits()
-        kernels.transpose(self.layout.rows_of(bits), flipped.rows_of(columns))
-        return columns
+def moves_of(rules: Rules) -> Moves:
+    return square_moves(rules.corners, diagonal_length=rules.diagonal_length)
 
-    def with_rule(self, rule: int) -> "Terrain":
-        if rule == FOUR or (rule == STRICT and not _has_open_square(self.layout.rows_of(self.bits))):
-            return self
-        return replace(self, rule=rule, columns=self.transposed(self.bits) if self.cost is None else None)
+
+def columns_of(layout: Layout, bits: Bits, moves: Moves, costs: Costs | None) -> Bits | None:
+    """The transposed bitmap, if jump point search could use it."""
+    if moves.rule <= FOUR or costs is not None or not moves.isotropic:
+        return None
+    flipped = layout.flipped()
+    columns = flipped.new_bits()
+    kernels.transpose(layout.rows_of(bits), flipped.rows_of(columns))
+    return columns
 
 
 def _has_open_square(rows: Bits) -> bool:
@@ -62,8 +67,7 @@ def _has_open_square(rows: Bits) -> bool:
     return False
 
 
-def pack_grid(grid: NDArray[Any]) -> Terrain:
-    layout = Layout(*grid.shape)
+def pack_grid(grid: NDArray[Any], layout: Layout) -> Bits:
     bits = layout.new_bits()
     rows = layout.rows_of(bits)
     band = max(BAND_CELLS // grid.shape[1], 1)
@@ -75,36 +79,34 @@ def pack_grid(grid: NDArray[Any]) -> Terrain:
         if cells.itemsize != 1:
             cells = cells != 0
         kernels.pack(np.ascontiguousarray(cells).view(np.uint8), rows[top : top + band])
-    return Terrain(layout, bits, bits)
+    return bits
 
 
-def with_cost(terrain: Terrain, cost: NDArray[Any]) -> Terrain:
-    layout = terrain.layout
+def priced(layout: Layout, ground: Bits, cost: NDArray[Any], rules: Rules) -> tuple[Bits, Costs]:
+    """The cells that are open at a finite cost, and the costs."""
     if cost.shape != layout.shape:
         raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
     least, greatest = check_costs(cost, cost.size)
-    padded = np.zeros(layout.size)
-    plain = layout.plain(padded)
-    plain[:] = cost
-    bits = terrain.ground.copy()
+    plane = np.zeros(layout.size)
+    layout.plain(plane)[:] = cost
+    bits = ground.copy()
     if greatest == math.inf:
-        bits &= pack_grid(np.isinf(cost)).bits
+        bits &= pack_grid(np.isinf(cost), layout)
     if not 0 < greatest <= 256 * least < math.inf:  # walls often hold a 0 or a huge number that no path pays
         paid = cost[layout.read(bits, layout.whole)]
         least, greatest = (float(paid.min()), float(paid.max())) if paid.size else (1.0, 1.0)
-    return Terrain(layout, terrain.ground, bits, cost=padded, cost_range=(least, greatest))
+    return bits, Costs(plane, rules.pricing, least, greatest)
 
 
-def build_terrain(grid: Any, cost: Any, rule: int) -> Terrain:
-    """`grid` may be another Terrain, whose walls are then copied."""
-    costs = None if cost is None else as_matrix(cost, "cost")
-    if isinstance(grid, Terrain):
-        ground = grid.ground.copy()
-        terrain = Terrain(grid.layout, ground, ground)
-    elif grid is not None:
-        terrain = pack_grid(as_matrix(grid, "grid"))
-    elif costs is not None:
-        terrain = pack_grid(np.zeros(costs.shape, bool))
-    else:
-        raise MazeError("grid is None; give a grid, a cost array, or both")
-    return (terrain if costs is None else with_cost(terrain, costs)).with_rule(rule)
+def regions_of(terrain: Terrain) -> NDArray[np.int32]:
+    if terrain.regions is not None:
+        return terrain.regions
+    labels = np.zeros(terrain.layout.size, np.int32)
+    kernels.label_regions(terrain, labels)
+    return labels
+
+
+def prepared(terrain: Terrain) -> Terrain:
+    if terrain.regions is not None and (terrain.index is not None or terrain.costs is not None):
+        return terrain
+    return replace(terrain, index=kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK), regions=regions_of(terrain))

@@ -1,7 +1,8 @@
-"""Checks on grids, costs and options. End points are checked in _ends.py."""
+"""Checks on grids, costs and options. End points are checked in ends.py."""
 
 import math
 import numbers
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import permutations
 from typing import Any
@@ -10,26 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import MazeError
-from .._grid.codes import (
-    BFS,
-    BIBFS,
-    BIDFS,
-    COMPASS,
-    DFS,
-    DIAGONAL_OF_RULE,
-    DIAGONALS_FROM_NE,
-    INDEX,
-    JPS,
-    METHODS,
-    Cell,
-    Mask,
-)
+from .._grid.codes import METHODS, METHODS_WITH_COSTS, Cell, Mask
+from .._grid.moves import COMPASS, DIAGONAL_OF_RULE, MOST_STEPS
+from .._grid.terrain import Terrain
 
 MAX_SIDE = 2**28
 MAX_CELLS = 2**36
 DEFAULT_ORDER = "ESWN"
-METHOD_CODES = {name: code for code, name in enumerate(METHODS[:INDEX])}
-ORDERS = {"".join(p): bytes(map(COMPASS.index, p)) + DIAGONALS_FROM_NE for p in permutations(COMPASS)} | {"goal": b""}
+# Depth-first search tries the straight steps as told, the diagonals clockwise from NE, then any others in the table.
+LATER_STEPS = bytes((5, 6, 7, 4, *range(8, MOST_STEPS)))
+ORDERS = {"".join(letters): bytes(map(COMPASS.index, letters)) + LATER_STEPS for letters in permutations(COMPASS)}
+ORDERS["goal"] = ORDERS[DEFAULT_ORDER]  # to break ties
 
 
 def listed(names: Any) -> str:
@@ -38,8 +30,7 @@ def listed(names: Any) -> str:
 
 
 def first_where(mask: Mask) -> Cell:
-    row, col = np.unravel_index(mask.argmax(), mask.shape)
-    return int(row), int(col)
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
 
 
 def check_size(rows: int, cols: int, name: str) -> None:
@@ -109,15 +100,14 @@ def _why_not_numbers(value: Any, array: NDArray[Any], name: str) -> str:
     return f"{name} holds {kind}, not plain numbers; convert it with .astype(float)"
 
 
-def check_costs(cost: NDArray[Any], cells: int, corner: Cell = (0, 0)) -> tuple[float, float]:
-    """The least and greatest of some costs, whose first lies at `corner` of a map with this many cells."""
+def check_costs(cost: NDArray[Any], cells: int, locate: Callable[[Mask], Cell] = first_where) -> tuple[float, float]:
+    """The least and greatest of some costs on a map with this many cells. `locate` finds the first bad one there."""
     if cost.dtype.kind == "c":
         raise MazeError("cost holds complex numbers; costs must be real")
 
     def refuse(bad: Mask, why: str) -> MazeError:
-        row, col = first_where(bad)
-        value = "NaN" if np.isnan(cost[row, col]) else cost[row, col]
-        return MazeError(f"cost at {row + corner[0], col + corner[1]} is {value}; {why}, and inf makes a wall")
+        value = cost[first_where(bad)]
+        return MazeError(f"cost at {locate(bad)} is {'NaN' if np.isnan(value) else value}; {why}, and inf makes a wall")
 
     least, greatest = float(cost.min()), float(cost.max())
     if not least >= 0:
@@ -138,18 +128,22 @@ def check_rule(diagonal: Any) -> int:
     raise MazeError(f"diagonal is {diagonal!r}; it must be {listed(DIAGONAL_OF_RULE)}")
 
 
-def check_method(method: Any, order: Any, has_cost: bool) -> tuple[int, bytes]:
-    code = METHOD_CODES.get(method) if isinstance(method, str) else None
-    if code is None:
-        raise MazeError(f"unknown method {method!r}; use {listed(METHOD_CODES)}")
-    directions = ORDERS.get(order) if isinstance(order, str) else None
-    if directions is None:
+def check_choice(value: Any, name: str, choices: Any) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise MazeError(f"unknown {name} {value!r}; use {listed(choices)}")
+    return str(value)  # not a subclass, such as numpy's
+
+
+def check_method(method: Any, order: Any, terrain: Terrain) -> tuple[str, bytes, bool]:
+    """The method, the order of steps for depth-first search, and whether that heads for the goal."""
+    method = check_choice(method, "method", METHODS)
+    if not isinstance(order, str) or order not in ORDERS:
         raise MazeError(f"unknown order {order!r}; use the letters N, E, S and W once each, or 'goal'")
-    if order != DEFAULT_ORDER and code not in (DFS, BIDFS):
+    if order != DEFAULT_ORDER and method not in ("dfs", "bidfs"):
         raise MazeError(f"method {method!r} cannot honour order={order!r}; only 'dfs' and 'bidfs' take an order")
-    if has_cost and code in (BFS, BIBFS, DFS, BIDFS, JPS):
-        raise MazeError(f"method {method!r} cannot honour cost; use 'auto', 'astar' or 'dijkstra'")
-    return code, directions
+    if terrain.costs is not None and method not in METHODS_WITH_COSTS:
+        raise MazeError(f"method {method!r} cannot honour cost; use {listed(METHODS_WITH_COSTS)}")
+    return method, ORDERS[order], order == "goal"
 
 
 def check_number(value: Any, name: str, greatest: float = math.inf) -> float:

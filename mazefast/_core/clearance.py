@@ -4,7 +4,7 @@ import numpy as np
 
 from .._errors import MazeError
 from .._grid.codes import Cell, Mask
-from .build import Terrain
+from .._grid.terrain import Terrain
 
 
 def nearest_open(terrain: Terrain, cell: Cell) -> Cell:
@@ -27,10 +27,10 @@ def nearest_open(terrain: Terrain, cell: Cell) -> Cell:
 
 
 def inflate(walls: Mask, radius: float) -> Mask:
-    """Block each cell whose centre is nearer than `radius` to a wall cell's square, or to the grid's edge."""
+    """Block each cell whose center is nearer than `radius` to a wall cell's square, or to the grid's edge."""
     if radius > min(walls.shape) / 2:
         return np.ones_like(walls)
-    gaps = np.maximum(np.arange(int(radius + 1.5)) - 0.5, 0)  # from a centre to the square this many cells along
+    gaps = np.maximum(np.arange(int(radius + 1.5)) - 0.5, 0)  # from a center to the square this many cells along
     limit = radius**2 * (1 - 1e-12)  # a disc that just touches a wall fits
     blocked = np.pad(walls, 1, constant_values=True)
     source, widened, width = blocked.copy(), blocked.copy(), 0

@@ -1,52 +1,59 @@
-"""`Maze`, a map that can be asked many times, and `solve`, which asks once."""
+"""`Maze`, a map that can be asked many times."""
 
 import math
-import threading
-from collections.abc import Callable
-from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._backend import kernels
 from .._frame import Frame
-from .._grid.codes import AUTO, DIAGONAL_OF_RULE, METHODS, NEAREST, SQUEEZE, Bits, Cell, Diagonal, Ends, Mask, Path
-from .._grid.layout import Layout
-from . import clearance as _clearance
-from .batch import solve_batch
-from .build import Terrain, build_terrain
-from .checks import DEFAULT_ORDER, check_method, check_number, check_rule
-from .edit import Edit, plan_edit
-from .ends import as_array, as_cell, as_ends, as_public, check_ends, from_openings, missing_ends
+from .._grid.codes import Cell, Diagonal, Ends, Mask
+from .._grid.moves import DIAGONAL_OF_RULE
+from .._grid.terrain import Rules, Terrain
+from .batch import solve_pairs
+from .build import build_terrain, prepared, regions_of
+from .checks import DEFAULT_ORDER, check_number, check_rule
+from .clearance import inflate, nearest_open
+from .display import Displayed
+from .edit import plan_edit
+from .ends import as_array, as_cell, as_public, check_ends, open_among
 from .field import Field
+from .flood import Flood
+from .openings import from_openings
+from .origin import NO_FILE, Origin
+from .query import Question, answer
+from .shared import SharedMap
 from .solution import Solution, Solutions, read_only
+from .stored import State, origin_from, origin_state, terrain_from, terrain_state
 
-T = TypeVar("T")
-
-MOST_CORNERS = 8_000_000  # past this, about 2 GB while building, `prepare` makes no index
-INDEX_WORK = 300_000_000  # past this, a few seconds, it leaves the rest of the hierarchy uncontracted
-INDEX_FORMAT = 1  # raise it when the index's arrays change: a pickle with another is opened without its index
+Marks = tuple[Ends | None, Ends | None]
 
 
-class Maze:
-    """A grid, with its costs, movement rule and end points. It owns a copy of its data, and threads may share it.
+class Maze(Displayed):
+    """A grid, with its costs, its moves and its ends. It owns a copy of its data, and threads may share it.
 
-    >>> maze = Maze([[0, 1, 0],
-    ...              [0, 0, 0]])
-    >>> maze.solve((0, 0), (0, 2)).path.tolist()
-    [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
+    Parameters
+    ----------
+    grid : array_like, Maze or None
+        0 is open, and anything else is a wall. A Maze's own settings are overridden by any arguments. With None,
+        `cost` gives the shape.
+    cost : array_like, optional
+        The cost of entering each cell, per unit of a step's length. `inf` is a wall.
+    diagonal : {False, True, "cut", "squeeze"}, optional
+        Whether a diagonal step is allowed: past no wall's corner, past one, or between two.
+    start, goal : (row, col) or list of them, optional
+        The ends that `solve` takes if it is given none.
+
+    Examples
+    --------
+    >>> Maze([[0, 1, 0], [0, 0, 0]]).solve((0, 0), (0, 2)).steps
+    4
     """
 
     __module__ = "mazefast"
-
-    _frame: Frame | None = None
-    # What a reader saw in its file, for summaries and errors
-    _reading = ""
-    _ends_from = "marks"
-    _openings: int | None = None
-    _picture: NDArray[np.uint8] | None = None  # the pixels it was read from, to draw a route on
+    _walls: tuple[int, Mask] | None = None  # and the version that they were read from
 
     def __init__(
         self,
@@ -57,56 +64,48 @@ class Maze:
         start: ArrayLike | None = None,
         goal: ArrayLike | None = None,
     ) -> None:
-        self._start: Ends | None = None
-        self._goal: Ends | None = None
+        marks: Marks = None, None
         if isinstance(grid, Maze):
-            rule = grid._rule if diagonal is None else check_rule(diagonal)
-            terrain = grid._steady(lambda theirs: build_terrain(theirs, grid.cost if cost is None else cost, rule))
-            self._start, self._goal, self._frame, self._picture = grid._start, grid._goal, grid._frame, grid._picture
-            self._openings = grid._openings
+            rules = Rules(check_rule(grid.diagonal if diagonal is None else diagonal))
+            terrain = grid._shared.look(
+                lambda theirs: build_terrain(theirs, grid.cost if cost is None else cost, rules)
+            )
+            marks, origin = grid._marks, grid._origin
         else:
-            rule = check_rule(diagonal)
-            terrain = build_terrain(grid, cost, rule)
-        self._adopt(terrain, rule)
-        if start is not None:
-            self._start = check_ends(start, "start", terrain)
-        if goal is not None:
-            self._goal = check_ends(goal, "goal", terrain)
-
-    def _adopt(self, terrain: Terrain, rule: int) -> None:
-        self._terrain, self._rule = terrain, rule
-        self._edits = 0  # odd while one is under way
-        self._edit_lock = threading.RLock()
-        self._idle: list[Any] = []  # work spaces
-        self._walls: tuple[int, Mask] | None = None
+            terrain, origin = build_terrain(grid, cost, Rules(check_rule(diagonal))), NO_FILE
+        first = marks[0] if start is None else check_ends(start, "start", terrain)
+        last = marks[1] if goal is None else check_ends(goal, "goal", terrain)
+        self._shared, self._marks, self._as_read = SharedMap(terrain), (first, last), origin
 
     @staticmethod
-    def _from_bits(packed: bytes, rows: int, cols: int, start: Cell, goal: Cell) -> "Maze":
-        maze, bits = Maze.__new__(Maze), np.frombuffer(packed, np.uint8).copy()
-        maze._adopt(Terrain(Layout(rows, cols), bits, bits), 0)
-        maze._start, maze._goal = start, goal
+    def _on(terrain: Terrain, marks: Marks, origin: Origin) -> "Maze":
+        maze = Maze.__new__(Maze)
+        maze._shared, maze._marks, maze._as_read = SharedMap(terrain), marks, origin
         return maze
 
     @property
     def shape(self) -> Cell:
-        return self._terrain.layout.shape
+        """The number of rows and of columns."""
+        return self._shared.terrain.layout.shape
 
     @property
     def walls(self) -> Mask:
-        """True on walls, including cells that cost `inf`."""
+        """A read-only array, true on walls and on cells that cost `inf`, as they were when it was asked for."""
         cached = self._walls
-        if cached is None or cached[0] != self._edits:
-            cached = self._walls = self._steady(lambda terrain: (self._edits, read_only(terrain.walls())))
+        if cached is None or cached[0] != self._shared.terrain.version:
+            cached = self._walls = self._shared.look(lambda terrain: (terrain.version, read_only(terrain.walls())))
         return cached[1]
 
     @property
     def cost(self) -> NDArray[np.float64] | None:
-        terrain = self._terrain
-        return None if terrain.cost is None else read_only(terrain.layout.plain(terrain.cost))
+        """A read-only view of the costs, which follows updates; or None."""
+        terrain = self._shared.terrain
+        return None if terrain.costs is None else read_only(terrain.layout.plain(terrain.costs.plane))
 
     @property
     def diagonal(self) -> Diagonal:
-        return DIAGONAL_OF_RULE[self._rule]
+        """The rule for diagonal steps."""
+        return DIAGONAL_OF_RULE[self._shared.terrain.rules.corners]
 
     @property
     def start(self) -> Cell | list[Cell] | None:
@@ -115,37 +114,21 @@ class Maze:
 
     @property
     def goal(self) -> Cell | list[Cell] | None:
+        """The goal that `solve` takes if given none."""
         return as_public(self._own_ends()[1])
 
     @property
     def frame(self) -> Frame | None:
-        """For a ROS map, the conversion between metres and cells."""
-        return self._frame
+        """For a ROS map, the conversion between meters and cells."""
+        return self._as_read.frame
 
-    def _own_ends(self) -> tuple[Ends | None, Ends | None]:
-        if self._start is None or self._goal is None:
-            return from_openings(self._terrain, self._start, self._goal)
-        return self._start, self._goal
+    @property
+    def _origin(self) -> Origin:
+        """After an edit, the picture that the maze was read from no longer shows it."""
+        return replace(self._as_read, picture=None) if self._shared.terrain.version else self._as_read
 
-    def _steady(self, ask: Callable[..., T], *arguments: Any) -> T:
-        """Call `ask(terrain, *arguments)` on a map that holds still. Only a call that an edit overlaps takes a lock."""
-        edits = self._edits
-        if not edits & 1:
-            answer = ask(self._terrain, *arguments)
-            if edits == self._edits:
-                return answer
-        with self._edit_lock:
-            return ask(self._terrain, *arguments)
-
-    def _with_space(self, kernel: Callable[..., T], terrain: Terrain, *arguments: Any) -> T:
-        try:
-            space = self._idle.pop()
-        except IndexError:
-            space = kernels.workspace(True)
-        answer = kernel(space, terrain, *arguments)
-        if not self._edits & 1 and terrain is self._terrain:  # a search that an edit overlapped may have left litter
-            self._idle.append(space)
-        return answer
+    def _own_ends(self) -> Marks:
+        return self._shared.look(from_openings, *self._marks)
 
     def solve(
         self,
@@ -157,55 +140,32 @@ class Maze:
         trace: bool = False,
         closest: bool = False,
     ) -> Solution:
-        """Find a path from a start to a goal. The options are those of `mazefast.solve`."""
-        edits = self._edits
-        if method == "auto" and order is DEFAULT_ORDER and not (trace or closest or edits & 1):
-            answer = self._with_space(kernels.search_plain, self._terrain, start, goal)
-            if answer is not None and edits == self._edits:  # the usual case, in half the time of the general way
-                path, cost, ran, _ = answer
-                ends: Any = start, goal
-                return Solution(cost < math.inf, path, cost, METHODS[ran], None, self, edits, ends)
-        return self._steady(self._solve, start, goal, method, order, trace, closest, self._with_space)
+        """Find a path from a start to a goal, at a cost in proportion to what the search explores.
 
-    def _solve(
-        self,
-        terrain: Terrain,
-        start: Any,
-        goal: Any,
-        method: str,
-        order: str,
-        trace: bool,
-        closest: bool,
-        run: Callable[..., tuple[Path, float, int, Path | None]],
-    ) -> Solution:
-        edits = self._edits
-        if method == "auto" and order is DEFAULT_ORDER:
-            code, directions = AUTO, b""
-        else:
-            code, directions = check_method(method, order, terrain.cost is not None)
-        if start is None or goal is None:
-            start, goal = self._fill_in(terrain, start, goal, closest)
-        start = check_ends(start, "start", terrain)
-        goal = targets = check_ends(goal, "goal", terrain, on_walls=closest)
-        if closest:
-            targets = _open_among(as_array(goal), terrain)
-        found = False
-        if len(targets):
-            path, cost, ran, events = run(kernels.search, terrain, code, start, targets, directions, trace)
-            found = len(path) > 0
-        if closest and not found:
-            nearest = run(kernels.search, terrain, NEAREST, start, goal, b"", False)[0][:1]
-            path, cost, ran, events = run(kernels.search, terrain, code, start, nearest, directions, trace)
-        return Solution(found, path, cost, METHODS[ran], events, self, edits, (start, goal))
+        Parameters
+        ----------
+        start, goal, method, order, trace, closest
+            As in `mazefast.solve`.
 
-    def _fill_in(self, terrain: Terrain, start: Any, goal: Any, closest: bool) -> tuple[Ends, Ends]:
-        start = self._start if start is None else check_ends(start, "start", terrain)
-        goal = self._goal if goal is None else check_ends(goal, "goal", terrain, on_walls=closest)
-        if start is None or goal is None:
-            start, goal = from_openings(terrain, start, goal)
-        if start is None or goal is None:
-            raise missing_ends(terrain, start, goal, self._openings)
-        return start, goal
+        Returns
+        -------
+        Solution
+
+        Examples
+        --------
+        >>> generate(3, 3, seed=1).solve(method="dfs").found
+        True
+        """
+        if method == "auto" and order is DEFAULT_ORDER and not (trace or closest):
+            plain = self._shared.read(kernels.search_plain, start, goal)
+            if plain is not None:  # the usual case, in half the time of the general way
+                found, path, cost, ran, version, ends = plain
+                return Solution(found, path, cost, ran, None, self, version, ends)
+        return self._shared.read(self._solve, Question(start, goal, method, order, trace, closest))
+
+    def _solve(self, space: Any, terrain: Terrain, question: Question) -> Solution:
+        found, path, cost, ran, events, ends = answer(space, terrain, question, self._marks, self._as_read.openings)
+        return Solution(found, path, cost, ran, events, self, terrain.version, ends)
 
     def solve_many(
         self,
@@ -214,163 +174,171 @@ class Maze:
         *,
         paths: bool = True,
         workers: int | None = None,
-        executor: Executor | None = None,
+        executor: Any = None,
     ) -> Solutions:
-        """Find a cheapest path from each start to the goal in the same place; a single cell serves for all.
+        """Find a cheapest path from each start to the goal in the same place.
 
-        The work is shared among `workers` threads, or sent in chunks to `executor`. `paths=False` keeps only costs.
+        Parameters
+        ----------
+        starts, goals : list of (row, col)
+            A single cell on either side is broadcast.
+        paths : bool
+            If false, only costs and numbers of steps are kept.
+        workers : int, optional
+            The number of threads, by default the cores that the process may use.
+        executor : concurrent.futures.Executor or dask.distributed.Client, optional
+            Where to run the queries instead, on a copy of the map.
+
+        Returns
+        -------
+        Solutions
+
+        Examples
+        --------
+        >>> Maze([[0, 0, 0]]).solve_many([(0, 0), (0, 1)], (0, 2)).cost.tolist()
+        [2.0, 1.0]
         """
-        return self._steady(solve_batch, self, starts, goals, paths, workers, executor)
+        version, pairs, chunks = solve_pairs(self._shared, starts, goals, paths, workers, executor)
+        return Solutions(self, version, *pairs, paths, chunks)
 
     def field(self, cells: ArrayLike, *, limit: float | None = None, outward: bool = False) -> Field:
-        """The cost from every cell to the nearest of `cells`, or from them if `outward`, as far as `limit`."""
+        """Measure the cost from every cell to the nearest of some sources.
+
+        Parameters
+        ----------
+        cells : (row, col) or list of them
+            The sources.
+        limit : float, optional
+            The greatest cost wanted.
+        outward : bool
+            Measure journeys from the sources instead, which differ where there are costs.
+
+        Returns
+        -------
+        Field
+
+        Examples
+        --------
+        >>> Maze([[0, 0, 0, 0]]).field((0, 0), limit=2).distance.tolist()
+        [[0.0, 1.0, 2.0, inf]]
+        """
         bound = math.inf if limit is None else check_number(limit, "limit")
-        return self._steady(lambda terrain: Field(self, terrain, check_ends(cells, "cells", terrain), bound, outward))
+
+        def flood(terrain: Terrain) -> Flood:
+            return Flood.of(terrain, as_array(check_ends(cells, "cells", terrain)), bound, bool(outward))
+
+        return Field(self, self._shared.look(flood))
 
     def regions(self) -> NDArray[np.int32]:
-        """0 on walls, and 1 to n, in reading order, on the areas that this maze's moves connect."""
-        return self._steady(lambda terrain: _regions(terrain) if terrain.regions is None else terrain.regions.copy())
+        """Label the areas that this maze's moves connect.
+
+        Returns
+        -------
+        ndarray of int32
+            0 on walls, and 1 to n, in reading order, on the areas.
+
+        Examples
+        --------
+        >>> Maze([[0, 1, 0]]).regions().tolist()
+        [[1, 0, 2]]
+        """
+        return self._shared.look(lambda terrain: terrain.layout.plain(regions_of(terrain)).copy())
 
     def prepare(self) -> "Maze":
-        """Build the index that speeds up later queries with method "auto". It lasts until the next `update`."""
-        with self._edit_lock:
-            terrain = self._terrain
-            if terrain.regions is None or (terrain.index is None and terrain.cost is None):
-                index = kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK) if terrain.cost is None else None
-                regions = _regions(terrain) if terrain.regions is None else terrain.regions
-                self._terrain = replace(terrain, regions=regions, index=index)
+        """Build the index that speeds up later queries with method "auto". It lasts until the next `update`.
+
+        Returns
+        -------
+        Maze
+            This maze.
+
+        Examples
+        --------
+        >>> generate(20, 20, seed=1).prepare().solve((1, 1), (1, 1)).steps
+        0
+        """
+        self._shared.improve(prepared)
         return self
 
     def update(self, where: Any, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
-        """Change walls or costs at a cell, a list of cells, a pair of slices or a mask: all of them, or none."""
-        with self._edit_lock:
-            edit = plan_edit(self._terrain, self._rule, where, wall, cost)
-            if edit is not None:
-                edits = self._edits
-                try:
-                    self._commit(edit, edits)
-                except BaseException:  # Ctrl-C: finish, so that the arrays agree with each other
-                    self._commit(edit, edits)
-                    raise
+        """Change walls or costs: all of them, or none. It waits for running queries, and holds back new ones.
 
-    def _commit(self, edit: Edit, edits: int) -> None:
-        self._edits = edits + 1
-        for target, values in edit.copies:
-            target[...] = values
-        self._terrain, self._picture = edit.terrain, None
-        self._edits = edits + 2
+        Parameters
+        ----------
+        where : (row, col), list of them, pair of slices, or mask of bools
+            The cells to change.
+        wall, cost : number or array_like, optional
+            One value for all, one for each, or a whole map's to pick from.
+
+        Examples
+        --------
+        >>> maze = Maze([[0, 0, 0]])
+        >>> maze.update((0, 1), wall=True)
+        >>> maze.solve((0, 0), (0, 2)).found
+        False
+        """
+        self._shared.edit(plan_edit, where, wall, cost)
 
     def nearest_open(self, cell: ArrayLike) -> Cell:
-        """The open cell nearest in a straight line, which may be `cell`; on a tie, the first in reading order."""
-        return self._steady(_clearance.nearest_open, as_cell(cell, "cell", self.shape))
+        """Find the open cell nearest in a straight line. On a tie it is the first in reading order.
+
+        Parameters
+        ----------
+        cell : (row, col)
+            Any cell. If it is open, it is the answer.
+
+        Returns
+        -------
+        tuple of int
+
+        Examples
+        --------
+        >>> Maze([[1, 1, 0]]).nearest_open((0, 0))
+        (0, 2)
+        """
+        return self._shared.look(nearest_open, as_cell(cell, "cell", self.shape))
 
     def inflated(self, radius: float) -> "Maze":
-        """A maze that is open only where a disc of this radius, in cells, is clear of every wall and of the edge."""
-        return self._steady(self._inflated, check_number(radius, "radius"))
+        """Make a maze for an agent that needs room.
+
+        Parameters
+        ----------
+        radius : float
+            In cells. A cell stays open if a disc of this radius there is clear of every wall and of the edge.
+
+        Returns
+        -------
+        Maze
+
+        Examples
+        --------
+        >>> Maze([[0] * 3] * 3).inflated(1).walls.astype(int).tolist()
+        [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
+        """
+        return self._shared.look(self._inflated, check_number(radius, "radius"))
 
     def _inflated(self, terrain: Terrain, radius: float) -> "Maze":
-        maze = Maze(_clearance.inflate(terrain.walls(), radius), cost=self.cost, diagonal=self.diagonal)
-        maze._frame, maze._picture = self._frame, self._picture
-        maze._start, maze._goal = (_surviving(ends, maze._terrain) for ends in self._own_ends())
-        return maze
+        roomy = build_terrain(inflate(terrain.walls(), radius), self.cost, terrain.rules)
+        start, goal = (_surviving(ends, roomy) for ends in from_openings(terrain, *self._marks))
+        return Maze._on(roomy, (start, goal), replace(self._origin, openings=None))
 
     def __repr__(self) -> str:
-        extras = ", with costs" * (self._terrain.cost is not None) + f", diagonal={self.diagonal!r}" * (self._rule > 0)
-        return f"<Maze {self.shape[0]} x {self.shape[1]}{extras}>"
+        terrain = self._shared.terrain
+        extras = ", with costs" * (terrain.costs is not None) + f", diagonal={self.diagonal!r}" * bool(self.diagonal)
+        return f"<Maze {' x '.join(map(str, self.shape))}{extras}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Stored data: keys may be added, but these keep their meaning."""
-        return self._steady(
-            lambda terrain: {
-                "shape": self.shape,
-                "open": terrain.layout.rows_of(terrain.ground).copy(),  # cols // 8 + 1 bytes a row, low bit first
-                "cost": None if self.cost is None else self.cost.copy(),
-                "diagonal": self.diagonal,
-                "start": self._start,
-                "goal": self._goal,
-                "frame": self._frame and (self._frame.resolution, self._frame.origin),
-                "picture": self._picture,
-                "edits": self._edits & ~1,
-                "prepared": terrain.regions is not None,
-                "index": terrain.index and (INDEX_FORMAT, terrain.rule, terrain.index),
-            }
-        )
+    def __getstate__(self) -> State:
+        start, goal = self._marks
+        return {**self._shared.look(terrain_state), **origin_state(self._origin), "start": start, "goal": goal}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        layout, rule = Layout(*state["shape"]), check_rule(state["diagonal"])
-        ground: Bits = layout.new_bits()
-        layout.rows_of(ground)[:] = state["open"]
-        terrain = build_terrain(Terrain(layout, ground, ground), state["cost"], rule)
-        if state["prepared"]:
-            usable = state["index"] and state["index"][:2] == (INDEX_FORMAT, terrain.rule)
-            terrain = replace(terrain, regions=_regions(terrain), index=state["index"][2] if usable else None)
-        self._adopt(terrain, rule)
-        self._start, self._goal, self._picture = state["start"], state["goal"], state["picture"]
-        self._frame = state["frame"] and Frame(state["frame"][0], state["frame"][1], layout.shape)
-        self._edits = state["edits"]
-
-
-def _regions(terrain: Terrain) -> NDArray[np.int32]:
-    labels = np.zeros(terrain.layout.shape, np.int32)
-    kernels.label_regions(terrain.bits, terrain.rule == SQUEEZE, labels)
-    return labels
-
-
-def _open_among(cells: Path, terrain: Terrain) -> Ends:
-    return as_ends(cells[terrain.layout.at(terrain.bits, cells[:, 0], cells[:, 1])])
+    def __setstate__(self, state: State) -> None:
+        self._shared, self._as_read = SharedMap(terrain_from(state)), origin_from(state)
+        self._marks = state["start"], state["goal"]
 
 
 def _surviving(ends: Ends | None, terrain: Terrain) -> Ends | None:
     """The end points that are still open. If none is they all stay, so that `solve` says they are on walls."""
-    still_open = _open_among(as_array(ends), terrain)
+    if ends is None:
+        return None
+    still_open = open_among(as_array(ends), terrain)
     return still_open if len(still_open) else ends
-
-
-def _run_once(kernel: Callable[..., T], *arguments: Any) -> T:
-    return kernel(kernels.workspace(False), *arguments)
-
-
-BYTE_TYPES = frozenset(map(np.dtype, (np.uint8, np.int8, np.bool_)))
-
-
-def solve(
-    grid: ArrayLike | Maze | None,
-    start: ArrayLike | None = None,
-    goal: ArrayLike | None = None,
-    *,
-    method: str = "auto",
-    cost: ArrayLike | None = None,
-    diagonal: Diagonal | None = None,
-    order: str = DEFAULT_ORDER,
-    trace: bool = False,
-    closest: bool = False,
-) -> Solution:
-    """Find a path through a grid in which 0 is open and anything else is a wall.
-
-    >>> solve([[0, 0, 0],
-    ...        [1, 1, 0],
-    ...        [0, 0, 0]], (0, 0), (2, 0)).steps
-    6
-
-    `start` and `goal` are each a (row, col) or a list of them. Left out, they are the maze's marks or else the two
-    openings in its outer wall. `method` is "auto", "astar", "dijkstra" or "jps" for a cheapest path, "bfs" or "bibfs"
-    for the fewest steps, and "dfs" or "bidfs" for some path, trying directions in `order`. `cost` gives the price of
-    entering each cell. `diagonal` is False, True (never past a corner), "cut" or "squeeze". `trace` records the
-    search. With `closest`, a goal out of reach gives the path to the nearest cell in reach. The same call always
-    gives the same path.
-    """
-    if cost is None and diagonal is None:
-        if type(grid) is np.ndarray:
-            if grid.dtype in BYTE_TYPES and method == "auto" and order is DEFAULT_ORDER and not (trace or closest):
-                small = kernels.solve_small(grid, start, goal)
-                if small is not None:
-                    path, parts = small
-                    steps = len(path) - 1
-                    cost = float(steps) if steps >= 0 else math.inf
-                    return Solution(steps >= 0, path, cost, "bibfs", None, (Maze._from_bits, parts), 0, parts[3:])
-        elif isinstance(grid, Maze):
-            return grid.solve(start, goal, method=method, order=order, trace=trace, closest=closest)
-    maze = Maze(grid, cost=cost, diagonal=diagonal)
-    solution = maze._solve(maze._terrain, start, goal, method, order, trace, closest, _run_once)
-    maze._start, maze._goal = solution._ends
-    return solution

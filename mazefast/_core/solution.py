@@ -3,21 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from math import inf
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._backend import kernels
 from .._errors import MazeError
-from .._grid.codes import EXPLORED, METHODS, ON_PATH, Ends, Path
-from .build import Terrain
+from .._grid.codes import EXPLORED, ON_PATH, Cells, Chunk, Ends
+from .._grid.terrain import Terrain
+from .display import Displayed
+from .stored import chunk_from
+from .waypoints import pull_taut
 
 if TYPE_CHECKING:
     from .maze import Maze
-
-Chunk = tuple[NDArray[np.float64], NDArray[np.int64], Path, int]  # as `search_many` returns it
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -25,11 +24,25 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-class Solution:
+class Solution(Displayed):
     """The answer to one query. It is true when a path was found.
 
-    `path` is an (n, 2) array of (row, col) with both ends, `cost` its cost, `method` the search that ran, and
-    `trace` the (row, col, state) events of that search, if they were asked for.
+    Attributes
+    ----------
+    found : bool
+        Whether a path reaches a goal.
+    cost : float
+        The path's cost, or `inf` if there is none.
+    method : str
+        The search that ran.
+    trace : ndarray of int32, or None
+        If asked for, the search's (row, col, state) events: 2 entered, 3 left as a dead end.
+
+    Examples
+    --------
+    >>> solution = solve([[0, 1], [0, 0]], (0, 0), (1, 1))
+    >>> solution.found, solution.steps, solution.path.tolist()
+    (True, 2, [[0, 0], [1, 0], [1, 1]])
     """
 
     __module__ = "mazefast"
@@ -38,11 +51,11 @@ class Solution:
     def __init__(
         self,
         found: bool,
-        path: Path | int,  # or just its number of cells
+        path: Cells | int,  # or just its number of cells
         cost: float,
         method: str,
-        trace: Path | None,
-        maze: "Maze | tuple[Callable[..., Maze], tuple[Any, ...]]",  # or how to make it, which a tiny query puts off
+        trace: Cells | None,
+        maze: "Maze | tuple[Callable[..., Maze], tuple[Any, ...]]",  # or how to make it, which a plain query puts off
         edits: int,
         ends: tuple[Ends, Ends],
     ) -> None:
@@ -56,18 +69,21 @@ class Solution:
         self._ends = ends
 
     @property
-    def path(self) -> Path:
+    def path(self) -> Cells:
+        """An int32 array with a row for each cell, both ends included. It is empty if there is no path."""
         if isinstance(self._path, int):
             raise MazeError("this solution has no path, because solve_many() was called with paths=False")
         return self._path
 
     @property
     def steps(self) -> int | None:
+        """The number of steps, or None if there is no path."""
         cells = self._path if isinstance(self._path, int) else len(self._path)
         return cells - 1 if cells else None
 
     @property
     def maze(self) -> "Maze":
+        """The maze that was searched."""
         if isinstance(self._maze, tuple):
             make, parts = self._maze
             self._maze = make(*parts)
@@ -94,61 +110,69 @@ class Solution:
             self._ends,
         )
 
-    def _check_fresh(self) -> None:
-        if self.maze._edits != self._edits:
+    def _fresh(self, terrain: Terrain) -> Terrain:
+        if terrain.version != self._edits:
             raise MazeError("this solution is stale: its maze has been updated since; solve it again")
+        return terrain
 
     def marked(self) -> NDArray[np.uint8]:
-        """The grid as 0 open, 1 wall, 2 path and, if there is a trace, 3 explored but off the path."""
-        marks = self.maze._terrain.walls().view(np.uint8)
-        self._check_fresh()
+        """Mark the path on a copy of the grid.
+
+        Returns
+        -------
+        ndarray of uint8
+            0 open, 1 wall, 2 path and, if there is a trace, 3 explored but off the path.
+
+        Examples
+        --------
+        >>> solve([[0, 1], [0, 0]], (0, 0), (1, 0)).marked().tolist()
+        [[2, 1], [2, 0]]
+        """
+        marks = self.maze._shared.look(lambda terrain: self._fresh(terrain).walls()).view(np.uint8)
         if self.trace is not None:
-            marks[self.trace[:, 0], self.trace[:, 1]] = EXPLORED
-        marks[self.path[:, 0], self.path[:, 1]] = ON_PATH
+            marks[tuple(self.trace.T[:-1])] = EXPLORED
+        marks[tuple(self.path.T)] = ON_PATH
         return marks
 
-    def waypoints(self) -> Path:
-        """The path's ends and those of its corners that a traveller in straight lines cannot skip.
+    def waypoints(self) -> Cells:
+        """Reduce the path to its ends and the corners that a traveler in straight lines cannot skip.
 
         A leg that skips a corner touches no wall, not even at a point, and costs no more than the stretch it replaces.
+
+        Returns
+        -------
+        ndarray of int32
+            A row for each waypoint.
+
+        Examples
+        --------
+        >>> solve([[0] * 4] * 3, (0, 0), (2, 3)).waypoints().tolist()
+        [[0, 0], [2, 3]]
         """
-        path = self.path
-        turns = np.flatnonzero(np.diff(path, 2, axis=0).any(axis=1)) + 1
-        corners = path[np.r_[0, turns, len(path) - 1]] if len(path) > 1 else path
-        kept = self.maze._with_space(_pull_taut, self.maze._terrain, path, corners, turns)
-        self._check_fresh()
-        return corners[kept]
-
-
-def _pull_taut(space: Any, terrain: Terrain, path: Path, corners: Path, turns: NDArray[np.intp]) -> list[int]:
-    if len(corners) < 3:
-        return list(range(len(corners)))
-    paid = np.hypot(*np.diff(path, axis=0).T)
-    if terrain.cost is not None:  # priced as a line is, by the ground that it covers
-        costs = terrain.layout.plain(terrain.cost)[path[:, 0], path[:, 1]]
-        paid *= (costs[:-1] + costs[1:]) / 2
-    stretches, points, kept = np.add.reduceat(paid, np.r_[0, turns]), corners.tolist(), [0]
-    while (anchor := kept[-1]) < len(points) - 1:
-        reach, stride = anchor + 1, 1  # strides double, so that a long leg is not retraced from each corner on it
-        while stride:
-            further = reach + stride
-            line = (
-                kernels.line_cost(space, terrain, *points[anchor], *points[further]) if further < len(points) else inf
-            )
-            if line < inf and line <= stretches[anchor:further].sum() * (1 + 1e-12):
-                reach, stride = further, 2 * stride
-            else:
-                stride //= 2
-        kept.append(reach)
-    return kept
+        return self.maze._shared.read(lambda space, terrain: pull_taut(space, self._fresh(terrain), self.path))
 
 
 class Solutions(Sequence[Solution]):
-    """The answers to a batch, in order. `found` and `cost` are arrays with an item for each."""
+    """The answers to a batch: a sequence with a `Solution` for each query, in order.
+
+    Attributes
+    ----------
+    found : ndarray of bool
+        Whether each query has a path.
+    cost : ndarray of float64
+        Each path's cost, or `inf`.
+
+    Examples
+    --------
+    >>> batch = Maze([[0, 0, 1, 0]]).solve_many((0, 0), [(0, 1), (0, 3)])
+    >>> batch.found.tolist(), batch[0].steps
+    ([True, False], 1)
+    """
 
     __module__ = "mazefast"
 
-    def __init__(self, maze: "Maze", edits: int, starts: Path, goals: Path, paths: bool, chunks: list[Chunk]) -> None:
+    def __init__(self, maze: "Maze", edits: int, starts: Cells, goals: Cells, paths: bool, chunks: list[Chunk]) -> None:
+        chunks = list(map(chunk_from, chunks))
         self._parts = maze, edits, starts, goals, paths, chunks
         self._firsts = [0, *accumulate(len(chunk[0]) for chunk in chunks)]
         self._bounds = [np.r_[0, np.cumsum(chunk[1])] for chunk in chunks]
@@ -168,12 +192,12 @@ class Solutions(Sequence[Solution]):
         place = range(len(self))[place]
         maze, edits, starts, goals, paths, chunks = self._parts
         number = bisect_right(self._firsts, place) - 1
-        costs, _, cells, method = chunks[number]
+        costs, _, cells, methods = chunks[number]
         inner = place - self._firsts[number]
         begin, end = self._bounds[number][inner : inner + 2].tolist()
         path = cells[begin:end] if paths else end - begin
         ends = starts[place : place + 1], goals[place : place + 1]
-        return Solution(end > begin, path, float(costs[inner]), METHODS[method], None, maze, edits, ends)
+        return Solution(end > begin, path, float(costs[inner]), methods[inner].decode(), None, maze, edits, ends)
 
     def __repr__(self) -> str:
         return f"<Solutions: {self.found.sum()} of {len(self)} found>"

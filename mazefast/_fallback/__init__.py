@@ -1,4 +1,4 @@
-"""The kernels' answers in pure Python, without their optimisations. _kernels/core.pyi documents each function."""
+"""The general searches in pure Python, without the accelerators. _kernels/__init__.pyi documents each function."""
 
 from typing import Any
 
@@ -7,24 +7,24 @@ import numpy as np
 from .._grid.codes import Bits
 from .field import flood, follow, label_regions, spread_labels
 from .generate import carve
-from .grid import line_cost, workspace
+from .grid import Workspace, mean_cost
 from .search import search, search_many
 
 __all__ = [
+    "Workspace",
     "build_index",
     "carve",
     "flood",
     "follow",
     "label_regions",
-    "line_cost",
+    "mean_cost",
     "pack",
     "search",
     "search_many",
     "search_plain",
-    "solve_small",
+    "solve_plain",
     "spread_labels",
     "transpose",
-    "workspace",
 ]
 
 
@@ -36,8 +36,8 @@ def transpose(source: Bits, target: Bits) -> None:
     pack(np.unpackbits(~source, axis=1, count=len(target), bitorder="little").T, target)
 
 
-def solve_small(grid: Any, start: Any, goal: Any) -> None:
-    """There is no short cut here: the general way is as quick."""
+def solve_plain(cells: Any, start: Any, goal: Any) -> None:
+    """There is no shortcut here: the general way is as quick."""
 
 
 def search_plain(space: Any, terrain: Any, start: Any, goal: Any) -> None:

@@ -1,4 +1,4 @@
-"""Maze generators. Every draw has its twin, in the same order, in _kernels/generate.pxi, which explains the canvas."""
+"""Maze generators. Every draw has its twin, in the same order, in _kernels/generate.pyx, which explains the canvas."""
 
 from .._grid.codes import Bits
 

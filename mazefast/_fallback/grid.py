@@ -1,100 +1,88 @@
 """A terrain unpacked into things that Python indexes quickly."""
 
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from fractions import Fraction
+from functools import cache
+from itertools import product
+from typing import Any
 
 import numpy as np
 
-from .._grid.codes import CUT, FOUR, SQUEEZE, STEPS, Bits, Cell, Ends, Path
-from .._grid.layout import Layout
+from .._grid.codes import Cell, Cells, Ends
+from .._grid.costs import MEAN_OF_CELLS
+from .._grid.terrain import Terrain
 
-if TYPE_CHECKING:
-    from .._core.build import Terrain
+NOWHERE = 0  # the parent of an end point; cell 0 lies in the margin
+TIE_ORDER = (2, 3, 0, 1, 5, 6, 7, 4)  # E, S, W, N, then clockwise from NE; any other steps follow
 
 
 class Grid:
-    """`moves[cell]` has a bit for each legal direction, and `choices[bits]` lists their (direction, offset)."""
+    """The twin of _kernels/grid.pxd. A search learns all that it knows from `neighbors` and `step_price`."""
 
-    def __init__(self, layout: Layout, bits: Bits, rule: int) -> None:
-        self.layout, self.rule = layout, rule
-        self.offsets = offsets_for(layout)
-        is_open = np.unpackbits(bits, bitorder="little")
-        beside = [np.roll(is_open, -offset) for offset in self.offsets[: 4 if rule == FOUR else 8]]
-        for k in range(len(beside) - 4):
-            if rule != SQUEEZE:
-                beside[4 + k] &= beside[k] | beside[(k + 1) % 4] if rule == CUT else beside[k] & beside[(k + 1) % 4]
-        self.open = is_open.tobytes()
-        self.moves = np.bitwise_or.reduce([legal << direction for direction, legal in enumerate(beside)]).tobytes()
-        self.choices = [
-            [(direction, self.offsets[direction]) for direction in TIE_ORDER if moves >> direction & 1]
-            for moves in range(1 << len(beside))
-        ]
-        self.cost: Any = None
-        self.least_cost, self.diagonal_length, self.leaving_share = 1.0, math.sqrt(2), 0.0
+    def __init__(self, terrain: Terrain) -> None:
+        self.layout, self.moves, self.costs = terrain.layout, terrain.moves, terrain.costs
+        self.offsets = [int(np.dot(step.deltas, self.layout.strides)) for step in self.moves.steps]
+        self.lengths = [step.length for step in self.moves.steps]
+        is_open = np.unpackbits(terrain.bits, bitorder="little").astype(np.uint64)
+        legal = np.zeros_like(is_open)
+        for number, (step, offset) in enumerate(zip(self.moves.steps, self.offsets, strict=True)):
+            lands = np.roll(is_open, -offset)
+            if step.needs_any:
+                lands *= (~legal & np.uint64(step.needs_all) == 0) & (legal & np.uint64(step.needs_any) != 0)
+            legal |= lands << np.uint64(number)
+        self.is_open, self.legal = is_open.astype(np.uint8).tobytes(), legal.data
+        self.plane: Any = None if self.costs is None else self.costs.plane.data
+        order = [step for step in (*TIE_ORDER, *range(8, len(self.offsets))) if step < len(self.offsets)]
+        self._listed = cache(lambda steps: [step for step in order if steps >> step & 1])
 
-    @classmethod
-    def of(cls, terrain: "Terrain") -> "Grid":
-        grid = cls(terrain.layout, terrain.bits, terrain.rule)
-        grid.cost = None if terrain.cost is None else terrain.cost.data
-        grid.least_cost = terrain.cost_range[0]
-        grid.diagonal_length, grid.leaving_share = terrain.pricing
-        return grid
+    def neighbors(self, cell: int, backward: bool = False) -> list[tuple[int, int]]:
+        """Each step that may leave a cell, and where it leads; if `backward`, each that undoes a step into it."""
+        offsets = self.offsets
+        return [(step, cell + offsets[step]) for step in self._listed(self.legal[cell] & self.moves.allowed[backward])]
+
+    def step_price(self, cell: int, neighbor: int, step: int, backward: bool = False) -> float:
+        price: float = self.lengths[step]
+        if self.costs is None:
+            return price
+        if self.costs.pricing == MEAN_OF_CELLS:
+            return price * float(0.5 * (self.plane[cell] + self.plane[neighbor]))
+        return price * float(self.plane[cell if backward else neighbor])
 
     def cells(self, ends: Ends) -> list[int]:
-        return [self.layout.flat(row, col) for row, col in np.reshape(ends, (-1, 2)).tolist()]
+        return list(self.layout.flat(ends).reshape(-1).tolist())
 
-    def point(self, cell: int) -> Cell:
-        return divmod(cell - self.layout.origin, self.layout.stride)
-
-    def step_cost(self, left: int, entered: int, direction: int) -> float:
-        length = self.diagonal_length if direction >= 4 else 1.0
-        if self.cost is None:
-            return length
-        return float(length * (self.leaving_share * self.cost[left] + (1 - self.leaving_share) * self.cost[entered]))
+    def place(self, cell: int) -> Cell:
+        cell, place = cell - self.layout.origin, []
+        for stride in self.layout.strides:
+            along, cell = divmod(cell, stride)
+            place.append(along)
+        return tuple(place)
 
 
-TIE_ORDER = (2, 3, 0, 1, 5, 6, 7, 4)  # E, S, W, N, then clockwise from NE
+def squared_gap(a: Cell, b: Cell) -> int:
+    return sum((one - other) ** 2 for one, other in zip(a, b, strict=True))
 
 
-def offsets_for(layout: Layout) -> list[int]:
-    return [down * layout.stride + across for down, across in STEPS]
+class Workspace:
+    def __init__(self, reused: bool) -> None:
+        self._bound: tuple[Terrain, Grid] | None = None
+
+    def bind(self, terrain: Terrain) -> Grid:
+        if self._bound is None or self._bound[0] is not terrain:
+            self._bound = terrain, Grid(terrain)
+        return self._bound[1]
 
 
-def points_of(layout: Layout, cells: Iterable[int]) -> Path:
-    flat = np.fromiter(cells, np.int64) - layout.origin
-    return np.stack(np.divmod(flat, layout.stride), axis=1).astype(np.int32)
-
-
-def workspace(reused: bool) -> dict["Terrain", Grid]:
-    return {}
-
-
-def bind(space: dict["Terrain", Grid], terrain: "Terrain") -> Grid:
-    if terrain not in space:
-        space.clear()
-        space[terrain] = Grid.of(terrain)
-    return space[terrain]
-
-
-def line_cost(space: Any, terrain: "Terrain", row: int, col: int, end_row: int, end_col: int) -> float:
-    grid = bind(space, terrain)
-    rows, cols = abs(end_row - row), abs(end_col - col)
-    down, across = grid.layout.stride * (1 if end_row > row else -1), 1 if end_col > col else -1
-    row_time, col_time = max(cols, 1), max(rows, 1)
-    whole = 2 * row_time * col_time
-    next_row, next_col = row_time if rows else whole, col_time if cols else whole
-    cell, time, total = grid.layout.flat(row, col), 0, 0.0
-    while grid.open[cell]:
-        leaving = min(next_row, next_col, whole)
-        total += (leaving - time) * (1 if grid.cost is None else grid.cost[cell])
-        time = leaving
-        if time == whole:
-            return total / whole * math.hypot(rows, cols)
-        if next_row == next_col and not (grid.open[cell + down] and grid.open[cell + across]):
-            break
-        if next_row == time:
-            cell, next_row = cell + down, next_row + 2 * row_time
-        if next_col == time:
-            cell, next_col = cell + across, next_col + 2 * col_time
-    return math.inf
+def mean_cost(space: Workspace, terrain: Terrain, cells: Cells, first: int, last: int) -> float:
+    """Time runs from 0 to 1. Along an axis that the line spans by n cells, it crosses at (2k + 1) / 2n."""
+    grid, crossings = space.bind(terrain), dict[Fraction, list[int]]()
+    for span, stride in zip((cells[last] - cells[first]).tolist(), grid.layout.strides, strict=True):
+        for crossed in range(abs(span)):
+            crossings.setdefault(Fraction(2 * crossed + 1, 2 * abs(span)), []).append(stride if span > 0 else -stride)
+    (cell,), time, total = grid.cells(cells[first]), Fraction(0), 0.0
+    for leaving, offsets in [*sorted(crossings.items()), (Fraction(1), [])]:
+        total += float(leaving - time) * (1 if grid.plane is None else grid.plane[cell])
+        if not all(grid.is_open[cell + sum(some)] for some in product(*((0, offset) for offset in offsets))):
+            return math.inf
+        cell, time = cell + sum(offsets), leaving
+    return total

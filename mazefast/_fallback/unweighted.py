@@ -1,12 +1,12 @@
 """Breadth-first and depth-first search. Each returns the cells of a path, and may add events to a trace."""
 
 from collections import deque
+from functools import partial
 
-from .._grid.codes import DEAD_END, ENTERED, STEPS, Cell
-from .grid import TIE_ORDER, Grid
+from .._grid.codes import DEAD_END, ENTERED
+from .grid import NOWHERE, Grid, squared_gap
 
 Trace = list[tuple[int, int]] | None
-NOWHERE = 0  # the parent of an end point; cell 0 lies in the margin
 
 
 def trail(parents: dict[int, int], cell: int) -> list[int]:
@@ -24,16 +24,15 @@ def flood_order(grid: Grid, starts: list[int], goals: set[int]) -> dict[int, int
         parents[start] = NOWHERE
         if start in goals:
             return parents
-    moves, choices, frontier = grid.moves, grid.choices, deque(parents)
+    frontier = deque(parents)
     while frontier:
         cell = frontier.popleft()
-        for _, offset in choices[moves[cell]]:
-            neighbour = cell + offset
-            if neighbour not in parents:
-                parents[neighbour] = cell
-                if neighbour in goals:
+        for _, neighbor in grid.neighbors(cell):
+            if neighbor not in parents:
+                parents[neighbor] = cell
+                if neighbor in goals:
                     return parents
-                frontier.append(neighbour)
+                frontier.append(neighbor)
     return parents
 
 
@@ -49,40 +48,31 @@ def bibfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace) -> list
     parents = [dict.fromkeys(starts, NOWHERE), dict.fromkeys(goals, NOWHERE)]
     frontiers = [list(side) for side in parents]
     met = next((cell for cell in starts if cell in parents[1]), NOWHERE)
-    moves, choices, side = grid.moves, grid.choices, 0
+    side = 0
     if trace is not None:
         trace += ((cell, ENTERED) for cell in parents[0] | parents[1])
     while not met and frontiers[side]:
         mine, theirs, level = parents[side], parents[1 - side], []
         for cell in frontiers[side]:
-            for _, offset in choices[moves[cell]]:
-                neighbour = cell + offset
-                if neighbour not in mine:
-                    mine[neighbour] = cell
-                    if neighbour in theirs:
-                        met = met or neighbour
+            for _, neighbor in grid.neighbors(cell, side == 1):
+                if neighbor not in mine:
+                    mine[neighbor] = cell
+                    if neighbor in theirs:
+                        met = met or neighbor
                     else:
-                        level.append(neighbour)
+                        level.append(neighbor)
         if trace is not None:
             trace += ((cell, ENTERED) for cell in level)
         frontiers[side], side = level, 1 - side
     return trail(parents[0], met)[::-1] + trail(parents[1], met)[1:]
 
 
-def squared_distance(a: Cell, b: Cell) -> int:
-    return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2
-
-
-def _order_by_goal(point: Cell, targets: list[Cell]) -> list[int]:
-    target = min(targets, key=lambda each: squared_distance(each, point))
-    gap = target[0] - point[0], target[1] - point[1]
-    return sorted(TIE_ORDER, key=lambda direction: squared_distance(STEPS[direction], gap))
-
-
-def dfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace, order: bytes, both_ends: bool) -> list[int]:
+def dfs(
+    grid: Grid, starts: list[int], goals: list[int], trace: Trace, order: bytes, toward_goal: bool, both_ends: bool
+) -> list[int]:
     parents: list[dict[int, int]] = [{}, {} if both_ends else dict.fromkeys(goals, NOWHERE)]
     stacks = [[(cell, NOWHERE) for cell in reversed(ends)] for ends in (starts, goals)]
-    targets = [[grid.point(cell) for cell in ends] for ends in (goals, starts)]
+    targets = [[grid.place(cell) for cell in ends] for ends in (goals, starts)]
     tips, side, taking_turns = [NOWHERE, NOWHERE], 0, both_ends
 
     def back_out(fork: int) -> None:
@@ -107,7 +97,9 @@ def dfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace, order: by
             trace.append((cell, ENTERED))
         if met:
             return trail(parents[0], cell)[::-1] + trail(parents[1], cell)[1:]
-        for direction in reversed(order or _order_by_goal(grid.point(cell), targets[side])):
-            if grid.moves[cell] >> direction & 1 and cell + grid.offsets[direction] not in parents[side]:
-                stacks[side].append((cell + grid.offsets[direction], cell))
+        onward = sorted(grid.neighbors(cell, side == 1), key=lambda pair: order.index(pair[0]))
+        if toward_goal:
+            target = min(targets[side], key=partial(squared_gap, grid.place(cell)))
+            onward.sort(key=lambda pair: squared_gap(grid.place(pair[1]), target))
+        stacks[side] += [(neighbor, cell) for _, neighbor in reversed(onward) if neighbor not in parents[side]]
         side ^= taking_turns

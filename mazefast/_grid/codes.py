@@ -1,30 +1,23 @@
 """The types and numbers that the thin layer and both back ends agree on."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-Cell = tuple[int, int]
-Path = NDArray[np.int32]
-Ends = Cell | Path  # one cell, or an (n, 2) array of several
+Cell = tuple[int, ...]
+Cells = NDArray[np.int32]  # a row for each
+Ends = Cell | Cells  # one cell, or several
 Bits = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-Index = tuple[NDArray[Any], ...]
+Floats = NDArray[np.float64]
 Diagonal = bool | Literal["cut", "squeeze"]
+Chunk = tuple[Floats, NDArray[np.int64], Cells, NDArray[np.bytes_]]  # of a batch: costs, lengths, paths, methods
 
-# By direction: W, N, E, S, NW, NE, SE, SW. The opposite of d is d ^ 2.
-STEPS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, 1), (1, -1))
-COMPASS = "WNES"
-DIAGONALS_FROM_NE = bytes((5, 6, 7, 4))
+METHODS = ("auto", "bfs", "bibfs", "dfs", "bidfs", "astar", "dijkstra", "jps")
+METHODS_WITH_COSTS = ("auto", "astar", "dijkstra")
 
-FOUR, STRICT, CUT, SQUEEZE = range(4)
-DIAGONAL_OF_RULE: tuple[Diagonal, ...] = (False, True, "cut", "squeeze")
-
-METHODS = ("auto", "bfs", "bibfs", "dfs", "bidfs", "astar", "dijkstra", "jps", "index", "nearest")
-AUTO, BFS, BIBFS, DFS, BIDFS, ASTAR, DIJKSTRA, JPS, INDEX, NEAREST = range(10)
-
-# A flood marks its sources END_POINT, and a cell entered in direction d FIRST_STEP + 2 * d.
+# A flood marks its sources END_POINT, and a cell entered by step k of the table of moves FIRST_STEP + 2 * k.
 END_POINT, FIRST_STEP = 2, 4
 
 OPEN, WALL, ON_PATH, EXPLORED = range(4)  # in `Solution.marked`

@@ -1,42 +1,67 @@
 """`load` and `parse`: they tell the format from the content and hand over to its reader."""
 
-from pathlib import Path
-
 from .._core.checks import check_number
+from .._core.internal import maze_from
 from .._core.maze import Maze
 from .._errors import FormatError, MazeError
-from . import movingai, npy, ros
-from .picture import image
-from .picture import maze as picture
-from .source import Source, as_text, decode, normalised, opened
-from .text import grid as text
+from .readers import FILE_READERS, read_text
+from .reading import Options, Reading
+from .source import Source, decode, opened
 
 
 def load(file: Source, *, invert: bool = False, wall: str | None = None, threshold: float | None = None) -> Maze:
-    """Read a maze from a path or an open file: text, a picture, .npy, a Moving AI map or a ROS map's YAML.
+    """Read a maze from text, a picture, a .npy, a Moving AI map or a ROS map's YAML. The content tells which.
 
-    Each option overrides a guess. `invert` swaps walls and open cells; in a picture it makes the light pixels the
-    walls. `wall` lists the symbols that are walls in text. `threshold` is the grey level, 0 to 255, that divides a
-    picture's dark pixels from its light ones.
+    Parameters
+    ----------
+    file : path or open file
+        Each of the options overrides a guess about it.
+    invert : bool
+        Swap walls and open cells. In a picture, the light pixels are then the walls.
+    wall : str, optional
+        The symbols that are walls in text.
+    threshold : float, optional
+        The gray level, 0 to 255, that divides a picture's dark pixels from its light ones.
+
+    Returns
+    -------
+    Maze
+
+    Raises
+    ------
+    FormatError
+        If the file cannot be read, or could be read in two ways.
+
+    Examples
+    --------
+    >>> import io
+    >>> load(io.StringIO("S,1,E\\n0,0,0")).solve().steps
+    4
     """
+    options = Options(invert, wall, None if threshold is None else check_number(threshold, "threshold", 255))
     with opened(file) as (stream, path):
         head = stream.read(64)
         stream.seek(0)
-        if image.format_of(head):
-            _refuse("a picture", wall=wall)
-            return picture.read(
-                stream, invert, None if threshold is None else check_number(threshold, "threshold", 255)
-            )
-        if head.startswith(npy.MAGIC):
-            _refuse("an array", wall=wall, threshold=threshold)
-            return npy.read(stream, path, invert)
-        _refuse("text", threshold=threshold)
-        return _from_text(as_text(stream), invert, wall, path.parent if path else Path())
+        reader = next(reader for reader in FILE_READERS if reader.recognizes(head))
+        return _built(reader.read(stream, path, reader.checked(options)))
 
 
 def parse(text: str, *, invert: bool = False, wall: str | None = None) -> Maze:
     """Read a maze from text, as `load` would from a file that held it.
 
+    Parameters
+    ----------
+    text : str
+        Rows of symbols, a table, a list of lists, line art or a Moving AI map.
+    invert, wall
+        As in `load`.
+
+    Returns
+    -------
+    Maze
+
+    Examples
+    --------
     >>> parse('''
     ...     #####
     ...     S   #
@@ -45,22 +70,13 @@ def parse(text: str, *, invert: bool = False, wall: str | None = None) -> Maze:
     """
     if not isinstance(text, (str, bytes)):
         raise FormatError(f"parse() takes text, not {type(text).__name__}; Maze() takes arrays, and load() files")
-    return _from_text(decode(text) if isinstance(text, bytes) else text, invert, wall, None)
+    return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, Options(invert, wall)))
 
 
-def _from_text(content: str, invert: bool, wall: str | None, folder: Path | None) -> Maze:
-    if wall is not None and not (isinstance(wall, str) and wall):
-        raise MazeError(f"wall is {wall!r}; it must be a string of the symbols that are walls, such as '#*'")
-    content = normalised(content)
-    if movingai.looks_like(content):
-        return movingai.read(content, invert, wall)
-    if ros.looks_like(content):
-        _refuse("a ROS map", wall=wall, invert=invert or None)
-        return ros.read(content, folder)
-    return text.read(content, invert, wall)
-
-
-def _refuse(kind: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise FormatError(f"this is {kind}, to which {name} (--{name}) does not apply")
+def _built(reading: Reading) -> Maze:
+    try:
+        return maze_from(
+            reading.origin, reading.walls, start=reading.start, goal=reading.goal, diagonal=reading.diagonal
+        )
+    except MazeError as error:
+        raise FormatError(str(error)) from None

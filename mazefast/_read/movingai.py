@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from typing import IO
+from pathlib import Path
 
 import numpy as np
 
-from .._core.maze import Maze
+from .._core.origin import Origin
 from .._errors import FormatError
-from .._grid.codes import WALL, Cell
-from .._write.scene import Scene
-from .source import Source, as_text, check_cells, normalised, opened
+from .._grid.codes import Cell
+from .reading import Options, Reading
+from .source import Source, as_text, check_cells, normalized, opened
 
 PASSABLE, BLOCKED = ".GS", "@OTW"
 
@@ -19,7 +19,8 @@ def looks_like(text: str) -> bool:
     return re.match(r"\s*(type[ \t]+\w+\s+(height|width)|type[ \t]+octile)\b", text[:4096], re.IGNORECASE) is not None
 
 
-def read(text: str, invert: bool, wall: str | None) -> Maze:
+def read(text: str, path: Path | None, options: Options) -> Reading:
+    invert, wall = options.invert, options.wall
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     header: dict[str, int] = {}
     for number, line in (lines[1:] + [(lines[-1][0] + 1, "")] * 3)[:3]:
@@ -46,16 +47,8 @@ def read(text: str, invert: bool, wall: str | None) -> Maze:
             f"line {body[row][0]}: {body[row][1][col]!r} in column {col + 1} is no Moving AI terrain; "
             "list the walls with wall= (--wall)"
         )
-    maze = Maze(is_wall[cells] != bool(invert), diagonal=True)
-    maze._reading = f"Moving AI, {'all but ' * bool(invert)}{wall or BLOCKED!r} are walls"
-    return maze
-
-
-def write(stream: IO[bytes], scene: Scene) -> None:
-    rows, cols = scene.marks.shape
-    cells = np.where(scene.marks == WALL, np.uint8(ord("@")), np.uint8(ord(".")))
-    stream.write(f"type octile\nheight {rows}\nwidth {cols}\nmap\n".encode())
-    stream.write(np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes())
+    summary = f"Moving AI, {'all but ' * bool(invert)}{wall or BLOCKED!r} are walls"
+    return Reading(is_wall[cells] != bool(invert), Origin(summary), diagonal=True)
 
 
 @dataclass(frozen=True)
@@ -70,7 +63,7 @@ class Scenario:
 
 def read_scenarios(file: Source) -> list[Scenario]:
     with opened(file) as (stream, _):
-        lines = [each for each in enumerate(normalised(as_text(stream)).split("\n"), 1) if each[1].strip()]
+        lines = [each for each in enumerate(normalized(as_text(stream)).split("\n"), 1) if each[1].strip()]
         if not lines or not lines[0][1].lower().lstrip().startswith("version"):
             raise FormatError("it is not a Moving AI scenario file, which begins 'version 1'")
         if len(lines) == 1:

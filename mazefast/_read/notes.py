@@ -8,29 +8,24 @@ import json
 from typing import Any
 
 from .._core.ends import as_array
-from .._core.maze import Maze
-from .._errors import FormatError, MazeError
-from .._write.scene import Scene
+from .._core.origin import Origin
+from .._errors import FormatError
+from .reading import Reading
 
 KEY = "mazefast"
-
-
-def write(scene: Scene, **more: Any) -> str:
-    return json.dumps({"start": scene.start.tolist(), "goal": scene.goal.tolist(), **more}, separators=(",", ":"))
+# The palette of a PNG, by the values of `Solution.marked`, then start and goal. The green is dark and bluish and the
+# red is pale, so that they differ to readers who confuse red with green.
+COLORS = ((255, 255, 255), (74, 79, 87), (0, 158, 115), (247, 183, 163), (0, 98, 196), (213, 46, 0))
 
 
 def read(text: str | bytes) -> dict[str, Any]:
     try:
         note = json.loads(text)
-        return {**note, "start": as_array(note["start"]), "goal": as_array(note["goal"])}
+        return {**note, "start": as_array(note["start"] or None), "goal": as_array(note["goal"] or None)}
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise FormatError("mazefast's note of its end points is cut short or damaged") from None
 
 
-def maze_with(walls: Any, note: dict[str, Any], reading: str) -> Maze:
-    try:
-        maze = Maze(walls, **{name: note[name] for name in ("start", "goal") if len(note.get(name, ()))})
-    except MazeError as error:
-        raise FormatError(str(error)) from None
-    maze._reading = reading
-    return maze
+def with_ends(walls: Any, note: dict[str, Any], summary: str) -> Reading:
+    start, goal = (note[end] if len(note.get(end, ())) else None for end in ("start", "goal"))
+    return Reading(walls, Origin(summary), start, goal)

@@ -7,18 +7,24 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy_format
 
-from .._core.maze import Maze
-from .._errors import FormatError
-from .._grid.codes import WALL
-from .._write.scene import Scene
+from .._core.build import build_terrain
+from .._core.origin import Origin
+from .._errors import FormatError, MazeError
+from .._grid.codes import WALL, Mask
+from .._grid.terrain import Rules
 from . import notes
+from .reading import Options, Reading
 from .source import size_of
 
 MAGIC = b"\x93NUMPY"
 NOTE_LEAD = f"\n{notes.KEY} ".encode()  # the note follows the array's data, where numpy never looks
 
 
-def read(stream: IO[bytes], path: Path | None, invert: bool) -> Maze:
+def looks_like(head: bytes) -> bool:
+    return head.startswith(MAGIC)
+
+
+def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     size = size_of(stream)
     try:
         old = npy_format.read_magic(stream)[0] == 1
@@ -44,11 +50,13 @@ def read(stream: IO[bytes], path: Path | None, invert: bool) -> Maze:
     note = notes.read(stream.read()) if stream.read(len(NOTE_LEAD)) == NOTE_LEAD else {}
     if note.get("solved"):  # the array is `Solution.marked()`
         grid = grid == WALL
-    if invert:
-        return notes.maze_with(~notes.maze_with(grid, {}, "").walls, {}, "zeros are walls")
-    return notes.maze_with(grid, note, "non-zero cells are walls")
+    if options.invert:
+        return Reading(_inverted(grid), Origin("zeros are walls"))
+    return notes.with_ends(grid, note, "non-zero cells are walls")
 
 
-def write(stream: IO[bytes], scene: Scene) -> None:
-    np.save(stream, scene.marks)
-    stream.write(NOTE_LEAD + notes.write(scene, solved=scene.solution is not None).encode())
+def _inverted(grid: Any) -> Mask:
+    try:
+        return ~build_terrain(grid, None, Rules()).walls()
+    except MazeError as error:
+        raise FormatError(str(error)) from None

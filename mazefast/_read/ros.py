@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from .._core.maze import Maze
+from .._core.origin import Origin
 from .._errors import FormatError, require
 from .._frame import Frame
 from .picture import image
+from .reading import Options, Reading
 from .source import opened
 
 MAX_CHARACTERS = 1 << 16
@@ -23,8 +24,8 @@ def looks_like(text: str) -> bool:
     return ":" in head and re.search(r"""(^|[\s{,"'])(image|resolution|occupied_thresh)["']? ?:""", head) is not None
 
 
-def read(text: str, folder: Path | None) -> Maze:
-    if folder is None:
+def read(text: str, path: Path | None, options: Options) -> Reading:
+    if path is None:
         raise FormatError("this is a ROS map, whose image is another file; read it with load()")
     fields = _fields(text)
     resolution, occupied, free = (_number(fields[name], name) for name in ("resolution", *FIELDS[-2:]))
@@ -42,21 +43,20 @@ def read(text: str, folder: Path | None) -> Maze:
         raise FormatError("mode must be trinary, scale or raw")
     if not isinstance(name, str) or "\0" in name or "\n" in name:
         raise FormatError("image must be a file's name")
-    with opened(folder / name) as (stream, _):
+    with opened(path.parent / name) as (stream, _):
         pixels, alpha = image.split(image.decode(stream))
 
     channels = 1 if pixels.ndim == 2 else 3
-    grey = np.arange(255 * channels + 1) / channels  # by the sum of a pixel's channels
+    gray = np.arange(255 * channels + 1) / channels  # by the sum of a pixel's channels
     if mode == "raw":
-        is_wall = np.round(grey) > 100 * occupied
+        is_wall = np.round(gray) > 100 * occupied
     else:
-        occupancy = grey / 255 if int(negate) else (255 - grey) / 255
+        occupancy = gray / 255 if int(negate) else (255 - gray) / 255
         is_wall = occupancy >= free if mode == "trinary" else occupancy > occupied
     walls = is_wall[pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)]
-    maze = Maze(walls if alpha is None else walls | (alpha < 255))
-    maze._frame, maze._picture = Frame(resolution, (x, y, yaw), maze.shape), pixels
-    maze._reading = f"ROS map at {resolution:g} m a cell, occupied and unknown cells are walls"
-    return maze
+    summary = f"ROS map at {resolution:g} m a cell, occupied and unknown cells are walls"
+    origin = Origin(summary, picture=pixels, frame=Frame(resolution, (x, y, yaw), walls.shape))
+    return Reading(walls if alpha is None else walls | (alpha < 255), origin)
 
 
 def _fields(text: str) -> dict[str, Any]:

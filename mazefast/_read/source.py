@@ -98,7 +98,7 @@ def decode(data: bytes) -> str:
     return data.decode("cp437" if re.search(rb"[\xb0-\xdf]{3}", data) else "cp1252", "replace")  # DOS drew boxes
 
 
-def normalised(text: str) -> str:
+def normalized(text: str) -> str:
     """With one kind of newline and of space, and without the marks that editors leave at the ends."""
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if "\r" in text:

@@ -1,4 +1,4 @@
-"""Pictures for Jupyter. Importing this gives Maze, Solution and Field their `_repr_png_`."""
+"""Pictures for Jupyter. Importing this lets Maze, Solution and Field display themselves."""
 
 import io
 from typing import Any
@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.display import png_of
 from .._core.field import Field
+from .._core.internal import walls_of
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import MazeError, require
 from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL
+from .._read.notes import COLORS
 from .raster import draw_cells, picture_of, usual_scale
-from .scene import COLOURS, GOAL, START, Scene
+from .scene import GOAL, START, Scene
 
 SIDE = 640
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
@@ -40,35 +43,32 @@ def _draw_scene(scene: Scene) -> Any:
     def placed(cells: NDArray[Any]) -> NDArray[Any]:
         return np.asarray((cells[:, ::-1] + 0.5) * picture.size / shape[::-1] - 0.5)
 
-    pen.line(placed(scene.path[:: len(scene.path) // 200_000 + 1]).ravel().tolist(), COLOURS[ON_PATH], 2)
+    pen.line(placed(scene.path[:: len(scene.path) // 200_000 + 1]).ravel().tolist(), COLORS[ON_PATH], 2)
     for ends, kind in ((scene.start, START), (scene.goal, GOAL)):
         for point in placed(ends[:100]):
-            pen.ellipse([*(point - 4), *(point + 4)], COLOURS[kind])
+            pen.ellipse([*(point - 4), *(point + 4)], COLORS[kind])
     return picture
 
 
 def _draw_field(field: Field) -> Any:
     distance = _thinned(field.distance)
     reached = np.isfinite(distance)
-    is_open = _thinned(field._layout.read(field._bits, field._layout.whole))
+    is_open = ~_thinned(walls_of(field))
     levels = np.where(is_open, OPEN, WALL).astype(np.uint8)
     farthest = distance.max(initial=0, where=reached) or 1
     levels[reached] = EXPLORED + distance[reached] / farthest * (HEAT_LEVELS - 1)
     ramp = [
         np.interp(np.linspace(0, len(HEAT) - 1, HEAT_LEVELS), range(len(HEAT)), each) for each in np.transpose(HEAT)
     ]
-    colours = np.vstack([COLOURS[:EXPLORED], np.transpose(ramp)]).astype(np.uint8)
-    return _shrunk(picture_of(levels, usual_scale(levels.shape, SIDE), colours))
+    colors = np.vstack([COLORS[:EXPLORED], np.transpose(ramp)]).astype(np.uint8)
+    return _shrunk(picture_of(levels, usual_scale(levels.shape, SIDE), colors))
 
 
-def _repr_png_(self: Maze | Solution | Field) -> bytes | None:
+@png_of.register
+def _draw(subject: Maze | Solution | Field) -> bytes | None:
     stream = io.BytesIO()
     try:
-        (_draw_field(self) if isinstance(self, Field) else _draw_scene(Scene.of(self))).save(stream, "PNG")
+        (_draw_field(subject) if isinstance(subject, Field) else _draw_scene(Scene.of(subject))).save(stream, "PNG")
     except MazeError:  # no Pillow, no path kept, or a stale solution: the notebook shows the repr instead
         return None
     return stream.getvalue()
-
-
-for _shown in (Maze, Solution, Field):
-    _shown._repr_png_ = _repr_png_  # type: ignore[union-attr]

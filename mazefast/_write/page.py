@@ -10,11 +10,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.maze import Maze
+from .._core.internal import maze_from, origin_of
 from .._errors import MazeError
 from .._grid.codes import WALL
 from .replay import check_size, events_of
-from .scene import HEX_COLOURS, Scene
+from .scene import HEX_COLORS, Scene
 
 
 def write(stream: IO[bytes], scene: Scene, title: str) -> None:
@@ -25,7 +25,7 @@ def write(stream: IO[bytes], scene: Scene, title: str) -> None:
         "rows": rows,
         "cols": cols,
         "walls": _encoded(np.packbits(scene.marks == WALL, bitorder="little")),
-        "colours": HEX_COLOURS,
+        "colors": HEX_COLORS,
     }
     for name, ends in (("starts", scene.start), ("goals", scene.goal)):
         data.setdefault(name, (ends[:, 0] * cols + ends[:, 1]).tolist())
@@ -59,8 +59,7 @@ def _replay(scene: Scene) -> dict[str, Any]:
 
 def _game(scene: Scene) -> dict[str, Any]:
     """The player has four keys, so the shortest way is counted in those steps, whatever the maze's own rule."""
-    maze = Maze(scene.marks, start=scene.maze.start, goal=scene.maze.goal)
-    maze._openings = scene.maze._openings
+    maze = maze_from(origin_of(scene.maze), scene.marks, start=scene.maze.start, goal=scene.maze.goal)
     shortest = maze.solve()
     if not shortest:
         raise MazeError("no path leads from the start to the goal, so the game could not be won")

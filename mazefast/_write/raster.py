@@ -5,12 +5,15 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.internal import origin_of
 from .._errors import FormatError, require
 from .._grid.codes import EXPLORED, ON_PATH, OPEN
 from .._read import notes
+from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
+from .data import note_of
 from .route import on_picture
-from .scene import COLOURS, Scene
+from .scene import Scene
 
 USUAL_SIDE = 800  # pixels
 LARGEST_CELL = 24
@@ -27,13 +30,13 @@ def check_pixels(shape: tuple[int, ...], scale: int, most: int) -> None:
         raise FormatError(f"{shape[0] * scale} x {shape[1] * scale} is over the limit of {most:,} pixels; {advice}")
 
 
-def picture_of(cells: NDArray[np.uint8], scale: int, colours: Any = COLOURS) -> Any:
+def picture_of(cells: NDArray[np.uint8], scale: int, colors: Any = COLORS) -> Any:
     """A palette image with a square of pixels for each cell."""
     pillow = require("PIL.Image", "drawing a picture")
     picture = pillow.fromarray(cells)
     if scale > 1:
         picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
-    picture.putpalette(np.ravel(colours).tolist())
+    picture.putpalette(np.ravel(colors).tolist())
     return picture
 
 
@@ -51,11 +54,11 @@ def draw_cells(scene: Scene, scale: int) -> Any:
 def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     shape = scene.marks.shape
     check_pixels(shape, scale or 1, MAX_CELLS)
-    if scene.solution is not None and scene.maze._picture is not None:
-        on_picture(scene, scene.maze._picture, scale or 1).save(stream, "PNG")
+    if scene.solution is not None and (pixels := origin_of(scene.maze).picture) is not None:
+        on_picture(scene, pixels, scale or 1).save(stream, "PNG")
         return
     scale = scale or usual_scale(shape)
     info = require("PIL.PngImagePlugin", "drawing a picture").PngInfo()
-    info.add_text(notes.KEY, notes.write(scene, scale=scale, shape=shape))
+    info.add_text(notes.KEY, note_of(scene, scale=scale, shape=shape))
     level = 1 if scene.marks.size > USUAL_SIDE**2 else 6  # a large maze is noise, on which effort gains little
     draw_cells(scene, scale).save(stream, "PNG", pnginfo=info, compress_level=level)

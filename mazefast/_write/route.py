@@ -7,16 +7,17 @@ from numpy.typing import NDArray
 
 from .._core.maze import Maze
 from .._errors import require
-from .._grid.codes import EXPLORED, ON_PATH, WALL, Path
+from .._grid.codes import EXPLORED, ON_PATH, WALL, Cells
+from .._read.notes import COLORS
 from .._read.picture.outline import corridor_width
-from .scene import COLOURS, GOAL, START, Scene
+from .scene import GOAL, START, Scene
 
 
 def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
     pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
-    colours = np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels.copy()
-    colours[scene.marks == EXPLORED] = COLOURS[EXPLORED]
-    picture = pillow.fromarray(colours)
+    colors = np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels.copy()
+    colors[scene.marks == EXPLORED] = COLORS[EXPLORED]
+    picture = pillow.fromarray(colors)
     picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
     if len(scene.path):
         width = corridor_width(scene.marks == WALL)
@@ -27,14 +28,14 @@ def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
         )
         pen = drawing.Draw(picture)
         for point in points:
-            pen.ellipse([*(point - (thickness - 1) / 2), *(point + (thickness - 1) / 2)], COLOURS[ON_PATH])
-        pen.line(points.ravel().tolist(), COLOURS[ON_PATH], max(thickness - 1, 2))
+            pen.ellipse([*(point - (thickness - 1) / 2), *(point + (thickness - 1) / 2)], COLORS[ON_PATH])
+        pen.line(points.ravel().tolist(), COLORS[ON_PATH], max(thickness - 1, 2))
         for point, kind in ((points[0], START), (points[-1], GOAL)):
-            pen.ellipse([*(point - thickness), *(point + thickness)], COLOURS[kind])
+            pen.ellipse([*(point - thickness), *(point + thickness)], COLORS[kind])
     return picture
 
 
-def _down_the_middle(scene: Scene, width: int) -> Path:
+def _down_the_middle(scene: Scene, width: int) -> Cells:
     """The shortest path hugs the walls. This one takes the same corridors, and pays for being near a wall."""
     scipy = require("scipy.ndimage", "drawing a route on a picture")
     walls = scene.marks == WALL
@@ -49,5 +50,5 @@ def _down_the_middle(scene: Scene, width: int) -> Path:
     return (middles.solve(start, goal) or middles.solve(scene.path[0], scene.path[-1])).path
 
 
-def _middle_of(cells: Path, own: Path) -> Path:
+def _middle_of(cells: Cells, own: Cells) -> Cells:
     return cells[np.square(cells - cells.mean(axis=0)).sum(axis=1).argmin()] if len(cells) else own

@@ -1,9 +1,10 @@
 """`save`: picks a writer by suffix, and never leaves a file half written."""
 
+import io
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -12,12 +13,10 @@ from .._core.checks import check_count, listed
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import FormatError
-from .._read import movingai, npy
-from .._read.text import table
-from . import gif, page, raster, svg, text
+from . import data, gif, page, raster, svg, text
 from .scene import Scene
 
-DATA_WRITERS = {".txt": text.write, ".csv": table.write, ".npy": npy.write, ".map": movingai.write}
+DATA_WRITERS = {".txt": text.write, ".csv": data.write_csv, ".npy": data.write_npy, ".map": data.write_map}
 PICTURE_WRITERS = {".png": raster.write, ".svg": svg.write, ".gif": gif.write}
 SUFFIXES = (*PICTURE_WRITERS, ".html", *DATA_WRITERS)
 
@@ -25,10 +24,21 @@ SUFFIXES = (*PICTURE_WRITERS, ".html", *DATA_WRITERS)
 def save(
     file: str | os.PathLike[str] | IO[bytes], maze_or_solution: Maze | Solution, *, scale: int | None = None
 ) -> None:
-    """Write a maze or a solution as .png, .svg, .gif, .html, .txt, .csv, .npy or .map. `scale` is pixels per cell.
+    """Write a maze or a solution. If that fails, an older file of the same name is left as it was.
 
-    A .gif or .html of a solution replays its trace; a .html of a maze is a game. If saving fails, an older file of
-    that name is left as it was.
+    Parameters
+    ----------
+    file : path or open file
+        Its suffix picks the format: .png, .svg, .gif, .html, .txt, .csv, .npy or .map. A .gif or .html of a solution
+        replays its trace, and a .html of a maze is a game.
+    maze_or_solution : Maze or Solution
+        What to write.
+    scale : int, optional
+        Pixels per cell, in a picture.
+
+    Examples
+    --------
+    >>> save("solved.svg", generate(3, 3, seed=1).solve())
     """
     is_path = isinstance(file, (str, os.PathLike))
     name: Any = file if is_path else getattr(file, "name", None)
@@ -60,19 +70,32 @@ def check_suffix(name: object) -> str:
 
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """A stream to a temporary file, which takes the target's place only once it is whole."""
-    target = Path(os.path.realpath(file))
-    temporary = target.with_name(f".mazefast-{os.urandom(6).hex()}.tmp")
+    """A stream whose bytes reach the file only once they are all there."""
     try:
-        if target.exists() and not os.access(target, os.W_OK):
+        if os.path.exists(file) and not os.access(file, os.W_OK):
             raise PermissionError("it is read-only")
-        try:
-            with open(temporary, "xb") as stream:
+        if os.path.exists(file) and not os.path.isfile(file):  # a named pipe or a device is written into
+            yield (whole := io.BytesIO())
+            Path(file).write_bytes(whole.getbuffer())
+        else:
+            with _renamed_to(Path(os.path.realpath(file))) as stream:
                 yield stream
-            if target.is_file():
-                shutil.copymode(target, temporary)
-            os.replace(temporary, target)
-        finally:
-            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise FormatError(f"{os.fspath(file)}: cannot be written: {error.strerror or error}") from None
+
+
+@contextmanager
+def _renamed_to(target: Path) -> Iterator[IO[bytes]]:
+    temporary = target.with_name(f".mazefast-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as stream:
+            yield stream
+        if target.exists():
+            old = target.stat()
+            for owner in ((old.st_uid, -1), (-1, old.st_gid)) if hasattr(os, "chown") else ():
+                with suppress(PermissionError):  # only root may give a file away, but a member may set its group
+                    os.chown(temporary, *owner)
+            shutil.copymode(target, temporary)
+        os.replace(temporary, target)
+    finally:
+        temporary.unlink(missing_ok=True)

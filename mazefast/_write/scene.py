@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.ends import as_array
+from .._core.internal import ends_of, walls_of
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import MazeError
-from .._grid.codes import Ends, Path
+from .._grid.codes import WALL, Cells
+from .._read.notes import COLORS
 
 START, GOAL = 4, 5  # after the four values of `Solution.marked`
-# The green is dark and bluish and the red is pale, so that they differ to readers who confuse red with green.
-COLOURS = ((255, 255, 255), (74, 79, 87), (0, 158, 115), (247, 183, 163), (0, 98, 196), (213, 46, 0))
-HEX_COLOURS = tuple("#{:02x}{:02x}{:02x}".format(*colour) for colour in COLOURS)
+HEX_COLORS = tuple("#{:02x}{:02x}{:02x}".format(*color) for color in COLORS)
 
 
 @dataclass
@@ -23,27 +23,26 @@ class Scene:
     maze: Maze
     solution: Solution | None
     marks: NDArray[np.uint8]
-    start: Path
-    goal: Path
+    start: Cells
+    goal: Cells
 
     @classmethod
     def of(cls, subject: Any) -> "Scene":
-        ends: tuple[Ends | None, Ends | None]
         if isinstance(subject, Solution):
-            maze, solution, marks, ends = subject.maze, subject, subject.marked(), subject._ends
+            maze, solution, marks = subject.maze, subject, subject.marked()
         elif isinstance(subject, Maze):
-            maze, solution, marks, ends = subject, None, subject._terrain.walls().view(np.uint8), subject._own_ends()
+            maze, solution, marks = subject, None, walls_of(subject).view(np.uint8)
         else:
             raise MazeError(f"expected a Maze or a Solution, not {type(subject).__name__}; Maze(grid) makes one")
-        start, goal = (cells[maze._terrain.layout.at(maze._terrain.bits, *cells.T)] for cells in map(as_array, ends))
+        start, goal = (cells[marks[tuple(cells.T)] != WALL] for cells in ends_of(subject))
         return cls(maze, solution, marks, start, goal)
 
     @property
-    def path(self) -> Path:
+    def path(self) -> Cells:
         return as_array(None) if self.solution is None else self.solution.path
 
     def painted(self) -> NDArray[np.uint8]:
-        """Each cell's place in COLOURS."""
+        """Each cell's place in COLORS."""
         cells = self.marks.copy()
         cells[tuple(self.start.T)], cells[tuple(self.goal.T)] = START, GOAL
         return cells

@@ -10,18 +10,34 @@ from .._core.solution import Solution
 from .._grid.codes import WALL
 from .scene import Scene
 
-ANSI_COLOURS = (231, 239, 35, 217, 26, 160)  # the nearest of xterm's 256 to each of COLOURS
+ANSI_COLORS = (231, 239, 35, 217, 26, 160)  # the nearest of xterm's 256 to each of COLORS
 RESET = "\x1b[0m"
 LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
 
 
 def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
-    """Draw # for walls, S and E for the ends, . for the path and ~ for other explored cells. `parse` reads it.
+    """Draw a maze or a solution as text, which `parse` reads.
 
-    With `color`, draw for a terminal instead: two columns a cell, in ANSI colours.
+    Parameters
+    ----------
+    maze_or_solution : Maze or Solution
+        It gets # for walls, S and E for the ends, . for the path and ~ for other explored cells.
+    color : bool
+        Draw for a terminal instead: two columns a cell, in ANSI colors.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> print(to_text(generate(1, 2).solve()))
+    #####
+    #S.E#
+    #####
     """
     scene = Scene.of(maze_or_solution)
-    return coloured(scene) if color else plain(scene)
+    return colored(scene) if color else plain(scene)
 
 
 def plain(scene: Scene) -> str:
@@ -37,9 +53,9 @@ def write(stream: IO[bytes], scene: Scene) -> None:
     stream.write(plain(scene).encode() + b"\n")
 
 
-def coloured(scene: Scene) -> str:
+def colored(scene: Scene) -> str:
     return "\n".join(
-        "".join(f"\x1b[97;48;5;{ANSI_COLOURS[kind]}m{LABELS[kind] * len(list(run))}" for kind, run in groupby(row))
+        "".join(f"\x1b[97;48;5;{ANSI_COLORS[kind]}m{LABELS[kind] * len(list(run))}" for kind, run in groupby(row))
         + RESET
         for row in scene.painted().tolist()
     )
@@ -56,14 +72,14 @@ def half_blocks(scene: Scene) -> str:
 
 
 def _half_block(upper: int, lower: int | None) -> str:
-    return f"\x1b[38;5;{ANSI_COLOURS[upper]};{49 if lower is None else f'48;5;{ANSI_COLOURS[lower]}'}m"
+    return f"\x1b[38;5;{ANSI_COLORS[upper]};{49 if lower is None else f'48;5;{ANSI_COLORS[lower]}'}m"
 
 
-def for_terminal(scene: Scene, columns: int, colour: bool, unicode: bool) -> str:
+def for_terminal(scene: Scene, columns: int, color: bool, unicode: bool) -> str:
     """The best that a terminal can show of a maze no wider than it."""
     is_roomy = 2 * scene.marks.shape[1] <= columns
-    if colour and (is_roomy or unicode):
-        return coloured(scene) if is_roomy else half_blocks(scene)
+    if color and (is_roomy or unicode):
+        return colored(scene) if is_roomy else half_blocks(scene)
     if not is_roomy:
         return plain(scene)
     pairs = ["  ", "██" if unicode else "##", "••" if unicode else "..", "~~", *LABELS[4:]]

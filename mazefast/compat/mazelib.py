@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._core.checks import as_matrix
 from .._core.ends import as_cell
-from .._core.maze import solve
+from .._core.solve import solve
 from .._grid.codes import Cell
 from ._shared import as_tuples
 

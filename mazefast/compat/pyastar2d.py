@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from .._core.checks import as_matrix, check_costs
 from .._errors import EndpointError, MazeError
-from .._grid.codes import FOUR, SQUEEZE, Cell, Path
-from ._shared import find_path, terrain_for
+from .._grid.codes import Cell, Cells
+from .._grid.moves import FOUR, SQUEEZE
+from .._grid.terrain import Rules
+from ._shared import maze_for
 
 __all__ = ["Heuristic", "astar_path"]
 
@@ -27,7 +29,7 @@ def astar_path(
     goal: Cell,
     allow_diagonal: bool = False,
     heuristic_override: Heuristic = Heuristic.DEFAULT,
-) -> Path | None:
+) -> Cells | None:
     """A cheapest path as an (n, 2) array, or None. A step, diagonal or not, costs the weight of the cell it enters."""
     if (heuristic := Heuristic(heuristic_override)) != Heuristic.DEFAULT:
         raise NotImplementedError(f"heuristic_override=Heuristic.{heuristic.name} is not supported")
@@ -45,5 +47,6 @@ def astar_path(
         weights[start] = 1
     if walls[goal]:
         return None
-    path = find_path(terrain_for(walls, weights, SQUEEZE if allow_diagonal else FOUR, 1), start, goal)
+    rules = Rules(SQUEEZE if allow_diagonal else FOUR, diagonal_length=1)
+    path = maze_for(walls, weights, rules).solve(start, goal).path
     return path if len(path) else None

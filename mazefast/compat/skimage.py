@@ -8,8 +8,11 @@ from numpy.typing import ArrayLike
 
 from .._core.checks import as_matrix
 from .._errors import EndpointError, MazeError
-from .._grid.codes import FOUR, SQUEEZE, Cell
-from ._shared import as_tuples, find_path, terrain_for
+from .._grid.codes import Cell
+from .._grid.costs import MEAN_OF_CELLS
+from .._grid.moves import FOUR, SQUEEZE
+from .._grid.terrain import Rules
+from ._shared import as_tuples, maze_for
 
 __all__ = ["route_through_array"]
 
@@ -28,8 +31,9 @@ def route_through_array(
     walls = ~((costs >= 0) & (costs < np.inf))
     if walls[first] or walls[last]:
         raise EndpointError(f"no minimum-cost path was found: {first if walls[first] else last} is impassable")
-    pricing = (math.sqrt(2), 0.5) if geometric else (1, 0)
-    path = find_path(terrain_for(walls, costs, SQUEEZE if fully_connected else FOUR, *pricing), first, last)
+    corners = SQUEEZE if fully_connected else FOUR
+    rules = Rules(corners, MEAN_OF_CELLS) if geometric else Rules(corners, diagonal_length=1)
+    path = maze_for(walls, costs, rules).solve(first, last).path
     if not len(path):
         raise MazeError(f"no minimum-cost path was found from {first} to {last}")
     along = costs[path[:, 0], path[:, 1]].astype(np.float64)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..._errors import FormatError, require
 from ..source import check_cells, size_of
 
-Pixels = NDArray[np.uint8]  # (rows, cols) of grey, or (rows, cols, 3) of colour
+Pixels = NDArray[np.uint8]  # (rows, cols) of gray, or (rows, cols, 3) of color
 
 # Pillow's name for a format, its signature, and the most pixels that one byte of it can hold.
 FORMATS = (
@@ -44,6 +44,8 @@ def decode(stream: IO[bytes]) -> Any:
         if rows * cols > most_per_byte * size:
             raise FormatError(f"it is truncated: its header claims {rows} x {cols} pixels, but it has {size:,} bytes")
         picture.load()
+        if picture.mode == "P" and not picture.getpalette():
+            raise FormatError(f"this {name} picture is damaged: it has no palette")
         operations.exif_transpose(picture, in_place=True)
     except (FormatError, MemoryError):
         raise
@@ -53,7 +55,7 @@ def decode(stream: IO[bytes]) -> Any:
 
 
 def split(picture: Any) -> tuple[Pixels, Pixels | None]:
-    """Eight-bit pixels, grey if they all are; and their alpha if any is not opaque."""
+    """Eight-bit pixels, gray if they all are; and their alpha if any is not opaque."""
     if picture.mode in ("I", "F") or picture.mode.startswith("I;"):
         deep = np.asarray(picture)
         clear = deep == picture.info["transparency"] if "transparency" in picture.info else np.zeros(1, bool)
@@ -73,5 +75,5 @@ def split(picture: Any) -> tuple[Pixels, Pixels | None]:
     if picture.mode in ("1", "L"):
         return np.asarray(picture.convert("L")), alpha
     pixels = np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
-    is_grey = np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2])
-    return pixels[..., 0].copy() if is_grey else pixels, alpha
+    is_gray = np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2])
+    return pixels[..., 0].copy() if is_gray else pixels, alpha

@@ -1,4 +1,4 @@
-"""Sorting a picture's pixels into floor, walls and coloured marks."""
+"""Sorting a picture's pixels into floor, walls and colored marks."""
 
 import colorsys
 from dataclasses import dataclass
@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import require
-from ..._grid.codes import Mask, Path
+from ..._grid.codes import Cells, Mask
 from .image import Pixels
 
 EIGHT = np.ones((3, 3), bool)
 SAMPLE = 1 << 20  # pixels, for statistics
-# A pixel is ink this far from the floor's colour to the walls'. At a half, thin anti-aliased lines leak;
+# A pixel is ink this far from the floor's color to the walls'. At a half, thin anti-aliased lines leak;
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
-OFF_COLOUR = 60  # how far a mark lies from every blend of floor and wall
+OFF_COLOR = 60  # how far a mark lies from every blend of floor and wall
 SPECK = 12  # pixels
 HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
 START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
@@ -24,13 +24,13 @@ START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
 
 @dataclass
 class Mark:
-    cells: Path
-    colour: str
+    cells: Cells
+    color: str
     afloat: bool  # it touches no wall, which shows that what lies round it is floor
 
     @property
     def rank(self) -> int:
-        return START_FIRST.index(self.colour)
+        return START_FIRST.index(self.color)
 
 
 @dataclass
@@ -48,7 +48,7 @@ def some_rows(array: NDArray[Any]) -> NDArray[Any]:
     return array[:: array.shape[0] * array.shape[1] // SAMPLE | 1]  # an odd step, to see both rooms and walls
 
 
-def grey_of(pixels: Pixels) -> Pixels:
+def gray_of(pixels: Pixels) -> Pixels:
     return pixels if pixels.ndim == 2 else np.asarray(require("PIL.Image", "pictures").fromarray(pixels).convert("L"))
 
 
@@ -56,7 +56,7 @@ def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     """Lay a transparent picture on white, or on black if all that it holds is light."""
     if alpha is None:
         return pixels
-    solid = some_rows(grey_of(pixels))[some_rows(alpha) > alpha.max() // 2]
+    solid = some_rows(gray_of(pixels))[some_rows(alpha) > alpha.max() // 2]
     ground = 0 if solid.size and np.percentile(solid, 15) > 160 else 255
     weight = (alpha if pixels.ndim == 2 else alpha[..., None]).astype(np.uint16)
     return np.asarray((pixels * weight + ground * (255 - weight) + 127) // 255, np.uint8)
@@ -70,10 +70,10 @@ def _otsu(values: Pixels) -> int:
     return int(np.flatnonzero(spread == spread.max()).mean()) + 1 if spread.any() else 128
 
 
-def _distance(pixels: Pixels, colour: NDArray[Any]) -> Pixels:
+def _distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
     """The greatest difference in any channel."""
     planes = [pixels] if pixels.ndim == 2 else [pixels[..., channel] for channel in range(3)]
-    tables = np.abs(np.arange(256) - np.reshape(colour, (-1, 1))).astype(np.uint8)
+    tables = np.abs(np.arange(256) - np.reshape(color, (-1, 1))).astype(np.uint8)
     return np.asarray(np.maximum.reduce([table[plane] for table, plane in zip(tables, planes, strict=True)]))
 
 
@@ -82,11 +82,11 @@ class Tones:
 
     def __init__(self, pixels: Pixels, threshold: float | None) -> None:
         self.pixels, self.fixed = pixels, threshold is not None
-        grey = grey_of(pixels)
-        if threshold is None and pixels.ndim == 3:  # colours that are equally bright differ in some channel
+        gray = gray_of(pixels)
+        if threshold is None and pixels.ndim == 3:  # colors that are equally bright differ in some channel
             spreads = some_rows(pixels).std(axis=(0, 1))
-            grey = pixels[..., spreads.argmax()] if spreads.max() > 3 * some_rows(grey).std() else grey
-        self.dark: Mask = grey < (_otsu(some_rows(grey)) if threshold is None else threshold)
+            gray = pixels[..., spreads.argmax()] if spreads.max() > 3 * some_rows(gray).std() else gray
+        self.dark: Mask = gray < (_otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
     def ink(self, light_walls: bool) -> Ink:
@@ -97,7 +97,7 @@ class Tones:
         floor = np.median(seen[~seen_walls], axis=0)
         if pixels.ndim == 2 and (seen[~seen_walls] == floor).all() and np.ptp(seen[seen_walls]) == 0:
             return Ink(walls, [], light_walls)
-        # The walls' colour is judged where ink meets floor, so that thin lines outweigh solid marks.
+        # The walls' color is judged where ink meets floor, so that thin lines outweigh solid marks.
         edges = np.zeros_like(seen_walls)
         edges[:, 1:] = seen_walls[:, 1:] > seen_walls[:, :-1]
         wall = np.median(seen[edges if edges.any() else seen_walls], axis=0)
@@ -107,17 +107,17 @@ class Tones:
         return Ink(walls, _lift_marks(pixels, walls, floor, wall) if pixels.ndim == 3 else [], light_walls)
 
 
-def _off_colour(colours: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
+def _off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
     axis = ((wall - floor) / max(np.linalg.norm(wall - floor), 1)).astype(np.float32)
-    relative = colours - floor.astype(np.float32)
+    relative = colors - floor.astype(np.float32)
     return np.asarray(np.linalg.norm(relative - (relative @ axis)[..., None] * axis, axis=-1))
 
 
 def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> list[Mark]:
-    """Find the compact blobs of a third colour, and clear them from `walls`."""
+    """Find the compact blobs of a third color, and clear them from `walls`."""
     red, green, blue = (pixels[..., channel] for channel in range(3))
-    vivid = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue) > OFF_COLOUR
-    vivid[vivid] = _off_colour(pixels[vivid], floor, wall) > OFF_COLOUR
+    vivid = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue) > OFF_COLOR
+    vivid[vivid] = _off_color(pixels[vivid], floor, wall) > OFF_COLOR
     if not vivid.any():
         return []
     scipy = ndimage()
@@ -125,36 +125,36 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
     found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / 50, sizes.max() / 10)).tolist()  # the rest is noise
     sprawling = [blob for blob in found if not _is_compact(boxes[blob], sizes[blob], walls.shape)]
-    if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > 64:  # walls of several colours
+    if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > 64:  # walls of several colors
         return []
     marks = []
     for blob in sorted(set(found) - set(sprawling)):
         box = tuple(slice(max(span.start - 4, 0), span.stop + 4) for span in boxes[blob])
         core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
-        colour = np.median(near[core], axis=0)
-        if _is_wall_colour(colour, wall) and not scipy.binary_erosion(core, EIGHT, 2).any():
-            continue  # JPEG leaves a coloured wall more vivid in spots
-        # Its blurred edge is open too, but not a wall that its colour has bled into.
-        as_mark = _off_colour(near, floor, colour) < _off_colour(near, floor, wall)
-        as_mark &= np.linalg.norm(near - colour, axis=-1) < np.linalg.norm(near - wall, axis=-1)
+        color = np.median(near[core], axis=0)
+        if _is_wall_color(color, wall) and not scipy.binary_erosion(core, EIGHT, 2).any():
+            continue  # JPEG leaves a colored wall more vivid in spots
+        # Its blurred edge is open too, but not a wall that its color has bled into.
+        as_mark = _off_color(near, floor, color) < _off_color(near, floor, wall)
+        as_mark &= np.linalg.norm(near - color, axis=-1) < np.linalg.norm(near - wall, axis=-1)
         edge = scipy.binary_dilation(core, iterations=3)
         as_mark &= edge
         if (core & as_mark).any():
             walls[box] &= ~as_mark
-            # JPEG washes the colour out of that edge, which leaves a grey ring. A true wall is darker, or leads on.
+            # JPEG washes the color out of that edge, which leaves a gray ring. A true wall is darker, or leads on.
             leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
             walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < np.linalg.norm(floor - wall) / 4)
             afloat = not (walls[box] & scipy.binary_dilation(core, iterations=2)).any()
             cells = np.argwhere(core & as_mark) + np.array([box[0].start, box[1].start])
-            hue = HUES[round(6 * colorsys.rgb_to_hsv(*colour)[0]) % 6]
+            hue = HUES[round(6 * colorsys.rgb_to_hsv(*color)[0]) % 6]
             marks.append(Mark(cells.astype(np.int32), hue, afloat))
     return marks
 
 
-def _is_wall_colour(colour: NDArray[Any], wall: NDArray[Any]) -> bool:
+def _is_wall_color(color: NDArray[Any], wall: NDArray[Any]) -> bool:
     """Whether the walls have a hue, and this is it."""
-    turn = abs(colorsys.rgb_to_hsv(*colour)[0] - colorsys.rgb_to_hsv(*wall)[0])
-    return bool(np.ptp(wall) > OFF_COLOUR / 2 and min(turn, 1 - turn) < 1 / 12)
+    turn = abs(colorsys.rgb_to_hsv(*color)[0] - colorsys.rgb_to_hsv(*wall)[0])
+    return bool(np.ptp(wall) > OFF_COLOR / 2 and min(turn, 1 - turn) < 1 / 12)
 
 
 def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..._core.build import pack_grid
-from ..._core.ends import find_openings
-from ..._grid.codes import Mask, Path
+from ..._core.build import build_terrain
+from ..._core.openings import find_openings
+from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
+from ..._grid.terrain import Rules
 from .ink import EIGHT, ndimage, some_rows
 
 WIDEST_OPENING = 3  # corridor widths
@@ -18,9 +19,9 @@ LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer
 class Outline:
     box: Window
     body: Mask | None  # within the box; None for all of it
-    openings: list[Path]  # in reading order
+    openings: list[Cells]  # in reading order
 
-    def holds(self, cells: Path) -> Mask:
+    def holds(self, cells: Cells) -> Mask:
         local = cells - (self.box[0].start, self.box[1].start)
         inside = np.asarray(((local >= 0) & (cells < (self.box[0].stop, self.box[1].stop))).all(axis=1))
         if self.body is not None:
@@ -81,7 +82,7 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
 
 def _as_rectangle(walls: Mask, width: int) -> Outline | None:
     box = _box_round(walls)
-    gaps = find_openings(pack_grid(walls[box]))
+    gaps = find_openings(build_terrain(walls[box], None, Rules()))
     if gaps is None or (width > 2 and not all(width / 4 <= len(gap) <= WIDEST_OPENING * width for gap in gaps)):
         return None
     return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from pathlib import Path
 
-from ..._core.maze import Maze
+from ..._core.origin import Origin
 from ..._errors import FormatError
+from ..reading import Options, Reading
 from ..source import check_cells
 from . import lineart, literal, table
-from .symbols import MARKS, WALLS, Symbols, check_widths, from_chars, to_maze
+from .symbols import MARKS, WALLS, Symbols, check_widths, from_chars, interpret
 
 LONGEST_TITLE = 300
 WORD = re.compile(r"[^\W\d_]{2,}")
@@ -17,9 +19,10 @@ SIZE = re.compile(rf"{SIZE_WORDS}([0-9]{{1,12}})(?:[ \t,;x\xd7]+{SIZE_WORDS}([0-
 Line = tuple[int, str]
 
 
-def read(text: str, invert: bool, wall: str | None) -> Maze:
+def read(text: str, path: Path | None, options: Options) -> Reading:
+    invert, wall = options.invert, options.wall
     if symbols := literal.read(text):
-        return to_maze(symbols, invert, wall)
+        return interpret(symbols, invert, wall)
     body, sizes = _body(list(enumerate(text.split("\n"), 1)), wall or "")
     filled = [line for line in body if line[1] and not line[1].isspace()]
     indent = min(len(row) - len(row.lstrip(" ")) for _, row in filled)
@@ -31,15 +34,15 @@ def read(text: str, invert: bool, wall: str | None) -> Maze:
     else:
         symbols = table.read(rows, lines) or _packed(body, indent + tabs, text.endswith("\n"), wall or "")
     _check_size(sizes, symbols)
-    maze = to_maze(symbols, invert, wall)
+    reading = interpret(symbols, invert, wall)
     if is_drawing:
-        maze._reading = "all but the lines are walls" if invert else "lines are walls"
-    return maze
+        reading.origin = Origin("all but the lines are walls" if invert else "lines are walls")
+    return reading
 
 
 def _body(lines: list[Line], wall: str) -> tuple[list[Line], list[Line]]:
     """The lines of the grid, and the size lines above it."""
-    filled = [place for place, (_, line) in enumerate(lines) if line.strip(" \t\"'`)")]
+    filled = [place for place, (_, line) in enumerate(lines) if re.search(r"""[^\s"'`)]""", line)]
     if not filled:
         raise FormatError("it is empty: there are only blank lines")
     middle = lines[filled[len(filled) // 2]][1].strip()

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._core.ends import as_array
-from ..._core.maze import Maze
+from ..._core.origin import Origin
 from ..._errors import FormatError
-from ..._grid.codes import Path
+from ..._grid.codes import Cells
+from ..reading import Reading
 from ..source import check_cells
 
 BLOCKS = frozenset("█▓▒░■⬛▀▄▌▐▉▇")
@@ -31,7 +32,7 @@ class Symbols:
     names: dict[int, str]
     lines: list[int]
 
-    def cells_of(self, names: set[str]) -> Path | None:
+    def cells_of(self, names: set[str]) -> Cells | None:
         found = [np.flatnonzero(self.codes == code) for code, name in self.names.items() if name in names]
         if not found:
             return None
@@ -108,7 +109,7 @@ def shown(names: set[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0] if words else "nothing"
 
 
-def to_maze(symbols: Symbols, invert: bool, wall: str | None) -> Maze:
+def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
     present = set(symbols.names.values())
     given = {*wall, canonical(wall)} & present if wall else None
     starts, goals, scenery = _ends(present - (given or set()), symbols, settled=bool(wall))
@@ -122,9 +123,8 @@ def to_maze(symbols: Symbols, invert: bool, wall: str | None) -> Maze:
     for code, name in symbols.names.items():
         if name in walls:
             is_wall |= symbols.codes == code
-    maze = Maze(is_wall, start=symbols.cells_of(starts), goal=symbols.cells_of(goals))
-    maze._reading = f"{shown(walls)} {'are walls' if len(walls) > 1 else 'is wall'}"
-    return maze
+    origin = Origin(f"{shown(walls)} {'are walls' if len(walls) > 1 else 'is wall'}")
+    return Reading(is_wall, origin, symbols.cells_of(starts), symbols.cells_of(goals))
 
 
 def _ends(present: set[str], symbols: Symbols, settled: bool) -> tuple[set[str], set[str], set[str]]:

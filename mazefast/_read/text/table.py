@@ -2,13 +2,10 @@
 
 import csv
 import re
-from typing import IO
 
 import numpy as np
 
 from ..._errors import FormatError
-from ..._grid.codes import WALL
-from ..._write.scene import Scene
 from .symbols import MARKS, NUMBER, WALLS, Symbols, canonical, char_codes, from_chars, from_codes, from_tokens
 
 SAMPLE_ROWS = 5
@@ -102,10 +99,3 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     if _counts(header) and len(table) > 1:
         table, lines, side = table[1:], lines[1:], side[1:]
     return from_tokens([row[1:] for row in table] if _counts(side) and len(table[0]) > 1 else table, lines)
-
-
-def write(stream: IO[bytes], scene: Scene) -> None:
-    cells = scene.lettered(np.where(scene.marks == WALL, np.uint8(ord("1")), np.uint8(ord("0"))))
-    text = np.full((len(cells), 2 * cells.shape[1]), ord(","), np.uint8)
-    text[:, ::2], text[:, -1] = cells, ord("\n")
-    stream.write(text.tobytes())

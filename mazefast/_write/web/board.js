@@ -2,7 +2,7 @@
 // The maze on a canvas. `cells` holds a kind for each cell, as Solution.marked() does.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const { rows, cols, colours } = data;
+const { rows, cols, colors } = data;
 const [OPEN, WALL, ON_PATH, EXPLORED, START, GOAL] = [0, 1, 2, 3, 4, 5];
 
 function decode(base64) {
@@ -18,7 +18,7 @@ const cells = bare.slice();
 // One pixel per cell, off screen; the visible canvas shows it scaled.
 const sheet = Object.assign(document.createElement("canvas"), { width: cols, height: rows });
 const image = new ImageData(cols, rows), pixels = new Uint32Array(image.data.buffer);
-const channels = colours.flatMap((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).concat(255));
+const channels = colors.flatMap((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).concat(255));
 const palette = new Uint32Array(Uint8Array.from(channels).buffer);
 const barePixels = pixels.map((_, cell) => palette[bare[cell]]);
 
@@ -51,7 +51,7 @@ function drawBoard(focus = 0, leastSize = 0) {
   return (cell, kind, round = false) => {
     const x = left + ((cell % cols) + 0.5) * size, y = top + (Math.floor(cell / cols) + 0.5) * size;
     const half = Math.max(size / 2, (kind === ON_PATH ? 0.75 : 4) * ratio);
-    pen.fillStyle = colours[kind];
+    pen.fillStyle = colors[kind];
     if (!round) return pen.fillRect(x - half, y - half, 2 * half, 2 * half);
     pen.beginPath();
     pen.arc(x, y, half, 0, 2 * Math.PI);

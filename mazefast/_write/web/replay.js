@@ -65,7 +65,7 @@ byId("speed").oninput = showRate;
 const names = ["unvisited", "wall", depthFirst ? "way so far" : "path", depthFirst ? "dead end" : "explored", "start", "goal"];
 names.forEach((name, kind) => {
   const item = document.createElement("li"), swatch = document.createElement("i");
-  swatch.style.background = colours[kind];
+  swatch.style.background = colors[kind];
   if (kind === START) swatch.style.borderRadius = "50%";
   item.append(swatch, name);
   byId("legend").append(item);

@@ -7,12 +7,13 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ...._backend import kernels
-from ...._core.build import Terrain
 from ...._core.checks import as_matrix, as_numbers
+from ...._core.maze import Maze
 from ...._errors import MazeError
-from ...._grid.codes import CUT, FOUR, SQUEEZE, STEPS, STRICT, Path
-from ..._shared import find_path, terrain_for
+from ...._grid.codes import Cells
+from ...._grid.moves import CUT, FOUR, SQUARE_STEPS, SQUEEZE, STRICT
+from ...._grid.terrain import Rules
+from ..._shared import maze_for
 from .diagonal_movement import DiagonalMovement
 from .node import GridNode
 
@@ -24,7 +25,7 @@ RULES = {
     DiagonalMovement.if_at_most_one_obstacle: CUT,
     DiagonalMovement.always: SQUEEZE,
 }
-CLOCKWISE_FROM_NORTH = (1, 2, 3, 0, 4, 5, 6, 7)
+CLOCKWISE_FROM_NORTH = [SQUARE_STEPS[each] for each in (1, 2, 3, 0, 4, 5, 6, 7)]
 
 
 def _refuse_wrapping(name: str) -> property:
@@ -51,7 +52,7 @@ class Grid:
         self._walkable = self._weights <= 0 if inverse else self._weights > 0
         self._grid_id = grid_id
         self._made: dict[int, GridNode] = {}
-        self._searches: dict[tuple[int, bool, float], tuple[Terrain, Any]] = {}
+        self._searches: dict[tuple[int, bool, float], Maze] = {}
         self.height, self.width = self._weights.shape
         self.dirty = False
 
@@ -114,15 +115,15 @@ class Grid:
     ) -> list[GridNode]:
         allowed = self.inside if include_non_walkables else self.walkable
         sides_needed = {FOUR: 3, STRICT: 2, CUT: 1, SQUEEZE: 0}[RULES[diagonal_movement]]
-        cells = ((node.x + STEPS[each][1], node.y + STEPS[each][0], each >= 4) for each in CLOCKWISE_FROM_NORTH)
+        cells = ((node.x + across, node.y + down, down and across) for down, across in CLOCKWISE_FROM_NORTH)
         return [
             self.node(x, y)
             for x, y, is_diagonal in cells
             if allowed(x, y) and (not is_diagonal or allowed(x, node.y) + allowed(node.x, y) >= sides_needed)
         ]
 
-    def _find(self, start: GridNode, end: GridNode, rule: int, weighted: bool, diagonal_length: float) -> Path:
-        """The terrain is kept between searches, unless the start is a wall, which a path may leave."""
+    def _find(self, start: GridNode, end: GridNode, rule: int, weighted: bool, diagonal_length: float) -> Cells:
+        """The maze is kept between searches, unless the start is a wall, which a path may leave."""
         first, last = ((node.y, node.x) for node in (self.node(start.x, start.y), self.node(end.x, end.y)))
         if not (self._walkable[last] or first == last):
             return np.empty((0, 2), np.int32)
@@ -132,12 +133,8 @@ class Grid:
             walls[first] = False
             # An inverse grid gives its open cells a weight of 0, at which any path would do; take the shortest.
             costs = np.maximum(self._weights, self._weights <= 0) if weighted else None
-            searches[key] = terrain_for(walls, costs, rule, diagonal_length), None
-        terrain, space = searches.pop(key)
-        space = kernels.workspace(True) if space is None else space
-        path = find_path(terrain, first, last, space)
-        searches[key] = terrain, space
-        return path
+            searches[key] = maze_for(walls, costs, Rules(rule, diagonal_length=diagonal_length))
+        return searches[key].solve(first, last).path
 
     def grid_str(
         self,

@@ -1,0 +1,22 @@
+"""Where a maze came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._frame import Frame
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What a reader saw in its file, for summaries, errors and drawings."""
+
+    summary: str = ""  # what it took for walls
+    ends_from: str = "marks"
+    openings: int | None = None  # as a picture's reader counted them
+    picture: NDArray[np.uint8] | None = None  # the pixels, to draw a route on
+    frame: Frame | None = None
+
+
+NO_FILE = Origin()

@@ -1,0 +1,61 @@
+"""The one path from a user's question to a kernel."""
+
+from typing import Any, NamedTuple
+
+from .._backend import kernels
+from .._grid.codes import Cells, Ends
+from .._grid.terrain import Terrain
+from .checks import check_method
+from .ends import as_array, check_ends, open_among
+from .openings import from_openings, missing_ends
+
+
+class Question(NamedTuple):
+    start: Any
+    goal: Any
+    method: str
+    order: str
+    trace: bool
+    closest: bool
+
+
+class Answer(NamedTuple):
+    found: bool
+    path: Cells
+    cost: float
+    method: str
+    trace: Cells | None
+    ends: tuple[Ends, Ends]
+
+
+def answer(
+    space: Any, terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], openings: int | None
+) -> Answer:
+    """`marks` are the maze's own ends, and `openings` the gaps that a picture's reader counted in its outer wall."""
+    start, goal, method, order, trace, closest = question
+    method, steps, toward_goal = check_method(method, order, terrain)
+    if start is None or goal is None:
+        start, goal = _filled_in(terrain, question, marks, openings)
+    start = check_ends(start, "start", terrain, given=question.start is not None)
+    goal = targets = check_ends(goal, "goal", terrain, on_walls=closest, given=question.goal is not None)
+    if closest:
+        targets = open_among(as_array(goal), terrain)
+    found = False
+    if len(targets):
+        path, cost, ran, events = kernels.search(space, terrain, method, start, targets, steps, toward_goal, trace)
+        found = len(path) > 0
+    if closest and not found:
+        nearest = kernels.search(space, terrain, "nearest", start, goal, steps, False, False)[0][:1]
+        path, cost, ran, events = kernels.search(space, terrain, method, start, nearest, steps, toward_goal, trace)
+    return Answer(found, path, cost, ran, events, (start, goal))
+
+
+def _filled_in(
+    terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], openings: int | None
+) -> tuple[Ends, Ends]:
+    start = marks[0] if question.start is None else check_ends(question.start, "start", terrain)
+    goal = marks[1] if question.goal is None else check_ends(question.goal, "goal", terrain, on_walls=question.closest)
+    start, goal = from_openings(terrain, start, goal)
+    if start is None or goal is None:
+        raise missing_ends(terrain, start, goal, openings)
+    return start, goal

@@ -1,0 +1,36 @@
+"""String pulling: the corners of a path that a traveler in straight lines cannot skip."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .._backend import kernels
+from .._grid.codes import Cells
+from .._grid.terrain import Terrain
+
+
+def pull_taut(space: Any, terrain: Terrain, path: Cells) -> Cells:
+    turns = np.flatnonzero(np.diff(path, 2, axis=0).any(axis=1)) + 1
+    corners = path[np.r_[0, turns, len(path) - 1]] if len(path) > 1 else path.copy()
+    if len(corners) < 3:
+        return corners
+    paid = np.linalg.norm(np.diff(path, axis=0), axis=1)
+    if terrain.costs is not None:  # priced as a line is, by the ground that it covers
+        costs = terrain.costs.plane[terrain.layout.flat(path)]
+        paid *= (costs[:-1] + costs[1:]) / 2
+    stretches, points, kept = np.add.reduceat(paid, np.r_[0, turns]), corners.tolist(), [0]
+
+    def is_shortcut(first: int, last: int) -> bool:
+        line = kernels.mean_cost(space, terrain, corners, first, last) * math.dist(points[first], points[last])
+        return bool(line < math.inf and line <= stretches[first:last].sum() * (1 + 1e-12))
+
+    while (anchor := kept[-1]) < len(points) - 1:
+        reach, stride = anchor + 1, 1  # strides double, so that a long leg is not retraced from each corner on it
+        while stride:
+            if reach + stride < len(points) and is_shortcut(anchor, reach + stride):
+                reach, stride = reach + stride, 2 * stride
+            else:
+                stride //= 2
+        kept.append(reach)
+    return corners[kept]

@@ -1,0 +1,137 @@
+"""Moves as data: the table from which every general search learns how a traveler may step.
+
+Step `k ^ 2` is always the opposite of step `k`, so that a search can walk back, or search backward. Where the opposite
+is no real move, or only fills a gap in the table, `allowed` leaves it out. Sets of steps are bits of an int.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .codes import Cell, Diagonal, Floats
+
+NOT_SQUARE, FOUR, STRICT, CUT, SQUEEZE = range(-1, 4)  # corner rules
+DIAGONAL_OF_RULE: tuple[Diagonal, ...] = (False, True, "cut", "squeeze")
+MOST_STEPS = 60  # so that a mark fits seven bits
+
+COMPASS = "WNES"
+SQUARE_STEPS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, 1), (1, -1))
+
+
+class Step(NamedTuple):
+    deltas: Cell
+    length: float
+    needs_all: int = 0  # corner rules: it is legal only if all of these earlier steps are,
+    needs_any: int = 0  # and, unless this is 0, one of these
+
+
+@dataclass(frozen=True, eq=False)
+class Moves:
+    steps: tuple[Step, ...]
+    allowed: tuple[int, int]  # the traveler's steps, and those that undo one
+    rule: int = NOT_SQUARE  # anything else promises the first four or all of SQUARE_STEPS, which accelerators need
+
+    @cached_property
+    def used(self) -> list[Step]:
+        return [step for number, step in enumerate(self.steps) if self.allowed[0] >> number & 1]
+
+    @cached_property
+    def length_range(self) -> tuple[float, float]:
+        return min(step.length for step in self.used), max(step.length for step in self.used)
+
+    @cached_property
+    def reach(self) -> int:
+        return max(abs(delta) for step in self.steps for delta in step.deltas)
+
+    @cached_property
+    def isotropic(self) -> bool:
+        """Whether the cells are squares, and each step is as long as it looks."""
+        unit = self.steps[0].length
+        return self.rule != NOT_SQUARE and all(
+            math.isclose(step.length, unit * math.hypot(*step.deltas), rel_tol=1e-15) for step in self.steps
+        )
+
+    @cached_property
+    def by_neighborhood(self) -> NDArray[np.uint64] | None:
+        """For each layer around a cell and each 3 x 3 pattern of open cells in it, the steps that land on one."""
+        if self.reach > 1:
+            return None
+        is_flat, patterns = len(self.steps[0].deltas) == 2, np.arange(512, dtype=np.uint64)
+        table = np.zeros((1 if is_flat else 3, 512), np.uint64)
+        for number, step in enumerate(self.steps):
+            layer, row, col = (-1, *step.deltas)[-3:]
+            table[layer + 1] |= (patterns >> np.uint64(3 * row + col + 4) & np.uint64(1)) << np.uint64(number)
+        return table.ravel()
+
+    @cached_property
+    def facets(self) -> Floats:
+        """Weights for the (layer, row, col) gap between two cells, such that no way is shorter than any weighted sum.
+
+        They are the corners of the set of weights under which no step gains more than its length.
+        """
+        spans = {(tuple(map(abs, step.deltas)), step.length) for step in self.used}
+        ndim = len(self.steps[0].deltas)
+        sides = np.vstack([[deltas for deltas, _ in spans], np.eye(ndim), -np.eye(ndim)])
+        bounds = np.r_[[length for _, length in spans], [self.length_range[1]] * ndim, [0] * ndim]
+        chosen = np.array(list(combinations(range(len(sides)), ndim)))
+        chosen = chosen[np.abs(np.linalg.det(sides[chosen])) > 0.5]
+        corners = np.linalg.solve(sides[chosen], bounds[chosen, None])[..., 0]
+        corners = corners[(corners @ sides.T <= bounds * (1 + 1e-13) + 1e-15 * self.length_range[0]).all(axis=1)]
+        kept: list[Floats] = []
+        for corner in corners[np.argsort(-corners.sum(axis=1))]:
+            if not any((corner <= other * (1 + 1e-13)).all() for other in kept):
+                kept.append(corner)
+        return np.pad(kept, ((0, 0), (3 - ndim, 0)))
+
+
+def table_of(offsets: Iterable[Cell], length_of: Callable[[Cell], float]) -> Moves:
+    """Moves that need only their landing cell open."""
+    offsets = list(offsets)
+    table = _in_opposite_pairs(offsets)
+    forward, backward = (
+        sum(1 << number for number, deltas in enumerate(table) if _times(sign, deltas) in offsets) for sign in (1, -1)
+    )
+    return Moves(tuple(Step(deltas, length_of(deltas)) for deltas in table), (forward, backward))
+
+
+def _times(sign: int, deltas: Cell) -> Cell:
+    return tuple(sign * delta for delta in deltas)
+
+
+def _in_opposite_pairs(offsets: list[Cell]) -> list[Cell]:
+    """In fours, a b -a -b. A step of zeros fills any gap."""
+    lines: list[Cell] = []
+    for deltas in offsets:
+        if _times(-1, deltas) not in lines:
+            lines.append(deltas)
+    lines += [_times(0, lines[0])] * (len(lines) % 2)
+    fours = zip(lines[::2], lines[1::2], strict=True)
+    return [_times(sign, deltas) for pair in fours for sign in (1, -1) for deltas in pair]
+
+
+@lru_cache(64)
+def square_moves(rule: int, spacing: tuple[float, ...] = (1.0, 1.0), diagonal_length: float | None = None) -> Moves:
+    """The moves between squares, or between cubes if `spacing` has three sizes."""
+
+    def length_of(deltas: Cell) -> float:
+        if diagonal_length and np.count_nonzero(deltas) > 1:
+            return diagonal_length
+        return math.hypot(*np.multiply(deltas, spacing))
+
+    is_flat = len(spacing) == 2
+    around = SQUARE_STEPS if is_flat else [*((0, *deltas) for deltas in SQUARE_STEPS), *product((-1, 0, 1), repeat=3)]
+    classes = [[deltas for deltas in dict.fromkeys(around) if np.count_nonzero(deltas) == axes] for axes in (1, 2, 3)]
+    table = [deltas for some in classes[: 1 if rule == FOUR else len(spacing)] for deltas in _in_opposite_pairs(some)]
+    steps = []
+    for deltas in table:
+        shorter = [(*deltas[:axis], 0, *deltas[axis + 1 :]) for axis in np.flatnonzero(deltas)]
+        needs = sum(1 << table.index(each) for each in shorter) if len(shorter) > 1 and rule != SQUEEZE else 0
+        steps.append(Step(deltas, length_of(deltas), needs if rule == STRICT else 0, needs))
+    real = sum(1 << number for number, deltas in enumerate(table) if any(deltas))
+    return Moves(tuple(steps), (real, real), rule if is_flat else NOT_SQUARE)

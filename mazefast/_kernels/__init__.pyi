@@ -1,0 +1,67 @@
+"""The seam between the thin layer and a back end. `mazefast._fallback` has the same names."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._grid.codes import Bits, Cell, Cells, Chunk, Ends, Floats
+from .._grid.index import Index
+from .._grid.terrain import Terrain
+
+Outcome = tuple[bool, Cells, float, str, int, tuple[Cell, Cell]]  # found, path, cost, method, the map's version, ends
+
+class Workspace:
+    """Memory for one thread's queries. If `reused`, each query clears only what it wrote."""
+
+    def __init__(self, reused: bool) -> None: ...
+
+def pack(grid: NDArray[np.uint8], bits: Bits) -> None:
+    """Set a bit, row by row, for each zero byte of `grid`."""
+
+def transpose(source: Bits, target: Bits) -> None:
+    """Transpose rows of bits."""
+
+def search(
+    space: Workspace,
+    terrain: Terrain,
+    method: str,
+    starts: Ends,
+    goals: Ends,
+    order: bytes,
+    toward_goal: bool,
+    trace: bool,
+) -> tuple[Cells, float, str, Cells | None]:
+    """The path, its cost, the method that ran, and the trace. `order` lists every step, for depth-first search."""
+
+def search_plain(space: Workspace, terrain: Terrain, start: object, goal: object) -> Outcome | None:
+    """`search` with no options, on ends that nobody has checked. None unless each is one open cell."""
+
+def search_many(
+    space: Workspace, terrain: Terrain, starts: Cells, goals: Cells, paths: bool, cancelled: bytearray
+) -> Chunk:
+    """Each pair's cost and number of cells, all their paths end to end, and the method that ran for each."""
+
+def solve_plain(cells: NDArray[Any], start: object, goal: object) -> tuple[Outcome, bytes] | None:
+    """`search_plain` on a flat grid of bytes with four neighbors, and its bitmap. None if anything is unusual."""
+
+def build_index(terrain: Terrain, most_corners: int, budget: int) -> Index | None:
+    """The index for repeated queries, or None if the map can have none. `budget` bounds its work."""
+
+def flood(terrain: Terrain, sources: Cells, limit: float, outward: bool, distances: Floats, marks: Bits) -> None:
+    """Fill a padded array of infinities with distances, and one of zeros with how each cell was reached."""
+
+def follow(terrain: Terrain, marks: Bits, cell: Cells) -> Cells:
+    """The path from a cell back along a flood's marks."""
+
+def spread_labels(terrain: Terrain, marks: Bits, labels: NDArray[np.int32]) -> None:
+    """Give each cell that a flood reached the label of its source. Others hold -1."""
+
+def label_regions(terrain: Terrain, labels: NDArray[np.int32]) -> None:
+    """Number the connected regions from 1, in reading order, in a padded array of zeros."""
+
+def mean_cost(space: Workspace, terrain: Terrain, cells: Cells, first: int, last: int) -> float:
+    """The mean cost under the straight line between two of `cells`, or infinity if it touches a wall."""
+
+def carve(canvas: Bits, method: str, seed: int, loops: float) -> None:
+    """Generate a maze in place."""

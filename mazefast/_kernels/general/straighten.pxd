@@ -1,0 +1,61 @@
+# Of equally cheap routes, prefer one with few turns: sort the steps of a stretch, if that is legal and no dearer.
+#
+#     > v > v > v   becomes   > > > v v v
+#
+# The whole route is tried first. A stretch that fails is halved, and the one after a success is twice as long.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.string cimport memset
+
+from mazefast._kernels.grid cimport MOST_STEPS, Grid, follow, legal_steps, step_price
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.portable cimport bit, take_lowest
+from mazefast._kernels.query cimport Query
+from mazefast._kernels.route cimport Route
+from mazefast._kernels.scratch cimport Scratch
+
+
+cdef inline int straighten(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    """Returns True. A traced route is left as it is, on the cells that the search entered."""
+    cdef int64_t done = 0, length = route.steps.size, cell = route.first, end
+    while done < route.steps.size and not query.tracing:
+        length = min(length, route.steps.size - done)
+        end = sort_stretch(grid, cell, route.steps.data + done, length, query.backward)
+        poll_interrupt(&scratch.interrupts, length)
+        if end:
+            done, cell, length = done + length, end, 2 * length
+        else:
+            length //= 2
+    return True
+
+
+cdef inline int64_t sort_stretch(const Grid* grid, int64_t first, uint8_t* steps, int64_t length,
+                                 bint backward) noexcept nogil:
+    """The stretch's last cell, or 0 if it cannot be sorted."""
+    cdef int64_t[MOST_STEPS] counts
+    cdef int64_t i, cell = first, last = first, neighbor
+    cdef uint64_t used = 0, pending
+    cdef double budget = 0
+    cdef int step
+    for i in range(length):
+        step, neighbor = steps[i], follow(grid, last, steps[i])
+        counts[step] = counts[step] + 1 if used & bit(step) else 1
+        used, budget, last = used | bit(step), budget + step_price(grid, last, neighbor, step, backward), neighbor
+    if length == 1:
+        return last
+    pending, budget = used, budget * (1 + 1e-13)
+    while pending:
+        step = take_lowest(&pending)
+        for i in range(counts[step]):
+            if not legal_steps(grid, cell, backward) & bit(step):
+                return 0
+            neighbor = follow(grid, cell, step)
+            budget, cell = budget - step_price(grid, cell, neighbor, step, backward), neighbor
+    if cell != last or not 0 <= budget < INFINITY:
+        return 0
+    while used:
+        step = take_lowest(&used)
+        memset(steps, step, counts[step])
+        steps += counts[step]
+    return last

@@ -1,0 +1,250 @@
+# Maze generators. They carve a canvas of bytes: the grid with all its doors shut, and a spare row of wall above and
+# below, so that two cells on from any room is either a room or a wall.
+#
+# A seed must give the same maze forever and on both back ends: every draw here has its twin, in the same order, in
+# _fallback/generate.py.
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
+from mazefast._kernels.memory cimport Stack, pop, push, zeroed
+from mazefast._kernels.portable cimport prefetch
+from mazefast._kernels.square.steps cimport offset_of
+from mazefast._kernels.union_find cimport root_of
+
+
+cdef enum:
+    CARVED = 0
+    SOLID = 1
+    UNVISITED = 2
+    FRINGE = 3     # Prim: next to the maze
+    LEFT_BY = 4    # Wilson: plus the direction in which the walk last left this room
+
+cdef enum:
+    AHEAD = 16     # Kruskal: how many doors ahead to prefetch
+
+cdef struct Canvas:
+    uint8_t* cells
+    int64_t rows, cols, width
+    int64_t offsets[4]
+    uint64_t state
+    Stack stack
+    void* doors
+    void* parents
+    Interrupts interrupts
+
+
+cdef inline uint64_t draw(Canvas* c, uint64_t bound) noexcept nogil:
+    """SplitMix64, reduced to below `bound`."""
+    c.state += 0x9E3779B97F4A7C15ULL
+    cdef uint64_t mixed = (c.state ^ c.state >> 30) * 0xBF58476D1CE4E5B9ULL
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBULL
+    return (mixed ^ mixed >> 31) % bound
+
+
+cdef inline int64_t room_at(const Canvas* c, int64_t row, int64_t col) noexcept nogil:
+    return (2 * row + 2) * c.width + 2 * col + 1
+
+
+cdef inline int64_t pick_door(Canvas* c, int64_t room, uint8_t kind) noexcept nogil:
+    """The offset of a random shut door to a room of this kind, or 0."""
+    cdef int64_t[4] choices
+    cdef int direction, count = 0
+    for direction in range(4):
+        choices[count] = c.offsets[direction]
+        count += (c.cells[room + 2 * c.offsets[direction]] == kind) & (c.cells[room + c.offsets[direction]] == SOLID)
+    return choices[draw(c, count)] if count else 0
+
+
+cdef int backtracker(Canvas* c) except -1 nogil:
+    cdef int64_t first = draw(c, c.rows * c.cols), offset
+    cdef int64_t room = room_at(c, first // c.cols, first % c.cols)
+    c.cells[room] = CARVED
+    while True:
+        offset = pick_door(c, room, UNVISITED)
+        if offset:
+            push(&c.stack, room)
+            c.cells[room + offset] = c.cells[room + 2 * offset] = CARVED
+            room += 2 * offset
+        elif c.stack.size:
+            room = pop(&c.stack)
+        else:
+            return 0
+        poll_interrupt(&c.interrupts, 2)
+
+
+cdef int prim(Canvas* c) except -1 nogil:
+    cdef int64_t first = draw(c, c.rows * c.cols), room, neighbor, place
+    cdef int direction
+    push(&c.stack, room_at(c, first // c.cols, first % c.cols))
+    while c.stack.size:
+        place = draw(c, c.stack.size)
+        room = c.stack.data[place]
+        c.stack.data[place] = c.stack.data[c.stack.size - 1]
+        c.stack.size -= 1
+        c.cells[room + pick_door(c, room, CARVED)] = CARVED
+        c.cells[room] = CARVED
+        for direction in range(4):
+            neighbor = room + 2 * c.offsets[direction]
+            if c.cells[neighbor] == UNVISITED:
+                c.cells[neighbor] = FRINGE
+                push(&c.stack, neighbor)
+        poll_interrupt(&c.interrupts, 4)
+    return 0
+
+
+cdef int kruskal(Canvas* c) except -1 nogil:
+    """A door is twice the number of the room west or north of it, plus 1 if it leads south."""
+    cdef int64_t rooms = c.rows * c.cols, count = 0, room, row, col, i, place
+    c.doors = zeroed(2 * rooms * sizeof(uint32_t))
+    c.parents = zeroed(rooms * sizeof(int32_t))
+    cdef uint32_t* doors = <uint32_t*>c.doors
+    cdef int32_t* parents = <int32_t*>c.parents
+    cdef int32_t one, other
+    cdef int south
+    for row in range(c.rows):
+        for col in range(c.cols):
+            room = row * c.cols + col
+            parents[room] = <int32_t>room
+            c.cells[room_at(c, row, col)] = CARVED
+            for south in range(2):
+                if (row + 1 < c.rows) if south else (col + 1 < c.cols):
+                    count += 1
+                    place = draw(c, count)
+                    doors[count - 1] = doors[place]
+                    doors[place] = <uint32_t>(2 * room + south)
+            poll_interrupt(&c.interrupts, 4)
+    for i in range(count):
+        if i + 2 * AHEAD < count:
+            prefetch(&parents[doors[i + 2 * AHEAD] >> 1])
+            prefetch(&parents[far_room(c, doors[i + 2 * AHEAD])])
+            prefetch(&parents[parents[doors[i + AHEAD] >> 1]])
+            prefetch(&parents[parents[far_room(c, doors[i + AHEAD])]])
+        room = doors[i] >> 1
+        one, other = root_of(parents, <int32_t>room), root_of(parents, far_room(c, doors[i]))
+        if one != other:
+            parents[max(one, other)] = min(one, other)
+            c.cells[room_at(c, room // c.cols, room % c.cols) + (c.width if doors[i] & 1 else 1)] = CARVED
+        poll_interrupt(&c.interrupts, 4)
+    return 0
+
+
+cdef inline int32_t far_room(const Canvas* c, uint32_t door) noexcept nogil:
+    return <int32_t>((door >> 1) + 1 + (door & 1) * (c.cols - 1))
+
+
+cdef int wilson(Canvas* c) except -1 nogil:
+    """Each room remembers only its last exit, which erases the walk's loops."""
+    cdef int64_t row, col, room, offset
+    cdef int direction
+    c.cells[room_at(c, c.rows // 2, c.cols // 2)] = CARVED
+    for row in range(c.rows):
+        for col in range(c.cols):
+            room = room_at(c, row, col)
+            while c.cells[room] != CARVED:
+                direction = <int>draw(c, 4)
+                if c.cells[room + 2 * c.offsets[direction]] != SOLID:
+                    c.cells[room] = LEFT_BY + direction
+                    room += 2 * c.offsets[direction]
+                poll_interrupt(&c.interrupts, 1)
+            room = room_at(c, row, col)
+            while c.cells[room] != CARVED:
+                offset = c.offsets[c.cells[room] - LEFT_BY]
+                c.cells[room] = c.cells[room + offset] = CARVED
+                room += 2 * offset
+    return 0
+
+
+cdef int division(Canvas* c) except -1 nogil:
+    """All walls stand from the start, so dividing a chamber means opening one door in the dividing line."""
+    cdef int64_t room = room_at(c, 0, 0), rows = c.rows, cols = c.cols, split, i
+    while True:
+        if rows == 1 or cols == 1:
+            for i in range(2 * (rows + cols) - 3):
+                c.cells[room + i * (1 if rows == 1 else c.width)] = CARVED
+            if not c.stack.size:
+                return 0
+            cols = pop(&c.stack)
+            rows = pop(&c.stack)
+            room = pop(&c.stack)
+        elif rows > cols or (rows == cols and draw(c, 2)):
+            split = 1 + draw(c, rows - 1)
+            c.cells[room + (2 * split - 1) * c.width + 2 * draw(c, cols)] = CARVED
+            push_chamber(c, room + 2 * split * c.width, rows - split, cols)
+            rows = split
+        else:
+            split = 1 + draw(c, cols - 1)
+            c.cells[room + 2 * split - 1 + 2 * draw(c, rows) * c.width] = CARVED
+            push_chamber(c, room + 2 * split, rows, cols - split)
+            cols = split
+
+
+cdef inline int push_chamber(Canvas* c, int64_t room, int64_t rows, int64_t cols) except -1 nogil:
+    push(&c.stack, room)
+    push(&c.stack, rows)
+    push(&c.stack, cols)
+    return poll_interrupt(&c.interrupts, 8)
+
+
+cdef inline bint is_dead_end(const Canvas* c, int64_t room) noexcept nogil:
+    return c.cells[room - 1] + c.cells[room + 1] + c.cells[room - c.width] + c.cells[room + c.width] == 3 * SOLID
+
+
+cdef int open_dead_ends(Canvas* c, double share) except -1 nogil:
+    cdef int64_t row, col, place, room, offset, remaining
+    for row in range(c.rows):
+        for col in range(c.cols):
+            if is_dead_end(c, room_at(c, row, col)):
+                push(&c.stack, room_at(c, row, col))
+        poll_interrupt(&c.interrupts, c.cols)
+    remaining = (<int64_t>(share * (2 * c.stack.size)) + 1) // 2
+    while remaining > 0 and c.stack.size:
+        place = draw(c, c.stack.size)
+        room = c.stack.data[place]
+        c.stack.data[place] = c.stack.data[c.stack.size - 1]
+        c.stack.size -= 1
+        offset = pick_door(c, room, CARVED) if is_dead_end(c, room) else 0
+        if offset:
+            remaining -= 1 + is_dead_end(c, room + 2 * offset)
+            c.cells[room + offset] = CARVED
+        poll_interrupt(&c.interrupts, 8)
+    return 0
+
+
+ctypedef int (*Generator)(Canvas*) except -1 nogil
+
+
+cdef Generator generator_named(str name) except NULL:
+    if name == "dfs":
+        return backtracker
+    if name == "prim":
+        return prim
+    if name == "kruskal":
+        return kruskal
+    if name == "wilson":
+        return wilson
+    if name == "division":
+        return division
+    raise KeyError(name)
+
+
+def carve(uint8_t[:, ::1] canvas, str method, uint64_t seed, double loops):
+    cdef Canvas c
+    cdef int direction
+    cdef Generator generator = generator_named(method)
+    memset(&c, 0, sizeof(Canvas))
+    c.cells, c.width, c.state = &canvas[0, 0], canvas.shape[1], seed
+    c.rows, c.cols = (canvas.shape[0] - 3) // 2, canvas.shape[1] // 2
+    for direction in range(4):
+        c.offsets[direction] = offset_of(c.width, direction)
+    try:
+        with nogil:
+            generator(&c)
+            if loops:
+                open_dead_ends(&c, loops)
+    finally:
+        free(c.stack.data)
+        free(c.doors)
+        free(c.parents)

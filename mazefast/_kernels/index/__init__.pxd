@@ -1,0 +1,1 @@
+# The index for repeated queries on flat maps of squares.

@@ -1,0 +1,33 @@
+# The index, as the arrays that _grid/index.py names.
+
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from mazefast._kernels.bitmap cimport Bitmap
+
+
+cdef struct Corners:
+    Bitmap plain                # open cells that are not corners, so that a run stops at corners and walls alike
+    Bitmap plain_columns
+    const int32_t* before       # how many corners precede each 64 cells
+    const int32_t* coordinates
+    int64_t count
+
+cdef struct Arc:
+    double length
+    int32_t to
+    int32_t link
+
+cdef struct Link:  # what an arc stands for: a leg from a to b, or the links a-middle and middle-b
+    int32_t a, b
+    int32_t first, second  # LEG in both; or, once it is unpacked, minus the number of its steps and where they are
+
+cdef enum:
+    LEG = -1
+
+cdef struct Index:
+    Corners corners
+    const int32_t* first_arc
+    const Arc* arcs
+    const uint8_t* in_core
+    const Link* links
+    const uint8_t* unpacked_steps

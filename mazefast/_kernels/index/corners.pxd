@@ -1,0 +1,150 @@
+# The subgoal graph (Uras, Koenig and Hernandez, 2013), which the index is built on.
+#
+# A corner is an open cell at which a shortest path may have to turn around a wall. Some shortest path between any two
+# cells is a chain of legs from corner to corner (see square/legs.pxd), so the corners and the legs between them keep every
+# distance. A corridor becomes its bends; an empty room becomes nothing.
+
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdlib cimport llabs
+
+from mazefast._kernels.bitmap cimport Bitmap, cells_from, cells_until, is_open
+from mazefast._kernels.grid cimport CUT, FOUR, Grid
+from mazefast._kernels.index.arrays cimport Corners
+from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
+from mazefast._kernels.memory cimport Buffer, Stack, extend, push
+from mazefast._kernels.portable cimport bit, count_bits, highest_bit, load_word, lowest_bit
+from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.square.legs cimport is_sweep
+from mazefast._kernels.square.steps cimport (EAST, NORTH, NORTH_EAST, NORTH_WEST, SCAN, SOUTH, SOUTH_EAST, SOUTH_WEST,
+                                             WEST, Point, cell_at, cell_of, legal_moves, moved, next_sides,
+                                             open_diagonals, point_of, scan_mask, straight_moves)
+
+
+cdef inline Point corner_at(const Corners* corners, int64_t number) noexcept nogil:
+    return Point(corners.coordinates[2 * number], corners.coordinates[2 * number + 1])
+
+
+# Lengths in the index are whole numbers, so equal paths tie exactly. This ratio is a convergent of the
+# square root of 2, and orders any two paths of under 10^7 steps as their true lengths do.
+cdef enum:
+    STRAIGHT_UNITS = 93222358
+    DIAGONAL_UNITS = 131836323
+
+
+cdef inline double leg_units(Point a, Point b, int rule) noexcept nogil:
+    cdef int64_t rows = llabs(b.row - a.row), cols = llabs(b.col - a.col)
+    if rule == FOUR:
+        return (rows + cols) * STRAIGHT_UNITS
+    return max(rows, cols) * STRAIGHT_UNITS + min(rows, cols) * (DIAGONAL_UNITS - STRAIGHT_UNITS)
+
+
+cdef inline bint is_corner(const Grid* grid, int64_t cell) noexcept nogil:
+    cdef unsigned straight = straight_moves(grid.bitmap, cell)
+    cdef unsigned between_open_sides = straight & next_sides(straight)
+    if grid.rule >= CUT:
+        return (legal_moves(grid.bitmap, cell, grid.rule) >> 4 & ~between_open_sides) != 0
+    return (between_open_sides & ~open_diagonals(grid.bitmap, cell)) != 0
+
+
+cdef inline int find_corners(const Grid* grid, Scratch* scratch, uint8_t* plain, int32_t* before, Buffer* points,
+                             int64_t most) except -1 nogil:
+    """Clear the corners from `plain`, a copy of the bitmap, and list them. False if there are over `most`."""
+    cdef int64_t word, cell, count = 0
+    cdef uint64_t remaining
+    for word in range(grid.size // 64):
+        before[word] = <int32_t>count
+        remaining = load_word(plain + 8 * word)
+        while remaining:
+            cell = 64 * word + lowest_bit(remaining)
+            remaining &= remaining - 1
+            if is_corner(grid, cell):
+                plain[cell >> 3] &= ~(1 << (cell & 7))
+                (<Point*>extend(points, sizeof(Point)))[0] = point_of(grid.bitmap, cell)
+                count += 1
+        if count > most:
+            return False
+        poll_interrupt(&scratch.interrupts, 64)
+    return True
+
+
+cdef inline int64_t corner_number(const Grid* grid, const Corners* corners, int64_t cell) noexcept nogil:
+    cdef int64_t byte = cell >> 6 << 3
+    cdef uint64_t here = load_word(grid.bitmap.bits + byte) & ~load_word(corners.plain.bits + byte)
+    return corners.before[cell >> 6] + count_bits(here & (bit(cell & 63) - 1))
+
+
+cdef inline int64_t plain_run(Bitmap plain, int64_t cell, bint forward, int64_t reach) noexcept nogil:
+    """How many plain cells follow this one; any number from `reach` up, if there are that many."""
+    cdef int64_t steps = 0
+    cdef uint64_t stops
+    while True:
+        if forward:
+            stops = ~cells_from(plain, cell + steps + 1, 0) & scan_mask()
+        else:
+            stops = ~cells_until(plain, cell - steps - 1, 0) & scan_mask() << (64 - SCAN)
+        if stops:
+            return steps + (lowest_bit(stops) if forward else 63 - highest_bit(stops))
+        steps += SCAN
+        if steps >= reach:
+            return steps
+
+
+cdef inline int64_t run_to_corner(const Grid* grid, const Corners* corners, Point point, int64_t cell, int direction,
+                                  int64_t reach, Stack* found) except -1 nogil:
+    """List the corner that a run meets within `reach` steps, if any, and return how many plain cells it passed."""
+    cdef int64_t steps
+    if direction & 1:
+        steps = plain_run(corners.plain_columns, cell_at(corners.plain_columns, point.col, point.row),
+                          direction == SOUTH, reach)
+    else:
+        steps = plain_run(corners.plain, cell, direction == EAST, reach)
+    if steps >= reach:
+        return reach
+    cell += (steps + 1) * grid.moves.offsets[direction]
+    if is_open(grid.bitmap, cell):
+        push(found, corner_number(grid, corners, cell))
+    return steps
+
+
+cdef inline int sweep_to_corners(const Grid* grid, const Corners* corners, Point point, int direction, int one,
+                                 int other, const int64_t* reaches, Stack* found) except -1 nogil:
+    """No run need be longer than the one before it: what lies beyond is reached through the corner that stopped it."""
+    cdef int64_t cell = cell_of(grid.bitmap, point), one_reach = reaches[one], other_reach = reaches[other]
+    while is_open(grid.bitmap, cell + grid.moves.offsets[direction]):
+        if direction >= 4 and not ((one_reach and other_reach)
+                                   or legal_moves(grid.bitmap, cell, grid.rule) >> direction & 1):
+            break
+        point = moved(point, direction, 1)
+        cell += grid.moves.offsets[direction]
+        if not is_open(corners.plain, cell):
+            return push(found, corner_number(grid, corners, cell))
+        if one_reach:
+            one_reach = run_to_corner(grid, corners, point, cell, one, one_reach, found)
+        if other_reach:
+            other_reach = run_to_corner(grid, corners, point, cell, other, other_reach, found)
+    return 0
+
+
+cdef inline int corners_in_reach(const Grid* grid, const Corners* corners, Point source, Stack* found,
+                                 Interrupts* interrupts) except -1 nogil:
+    """List the corners that one leg from `source` reaches, unless another corner lies on a way as short."""
+    cdef int64_t[4] reaches
+    cdef int64_t span = 0
+    cdef int direction
+    found.size = 0
+    if not corners.count:
+        return 0
+    for direction in range(4):
+        if not is_sweep(direction, grid.rule):
+            reaches[direction] = run_to_corner(grid, corners, source, cell_of(grid.bitmap, source), direction,
+                                               grid.size, found)
+            span += reaches[direction]
+    if grid.rule == FOUR:
+        sweep_to_corners(grid, corners, source, NORTH, WEST, EAST, reaches, found)
+        sweep_to_corners(grid, corners, source, SOUTH, WEST, EAST, reaches, found)
+    else:
+        sweep_to_corners(grid, corners, source, NORTH_WEST, WEST, NORTH, reaches, found)
+        sweep_to_corners(grid, corners, source, NORTH_EAST, EAST, NORTH, reaches, found)
+        sweep_to_corners(grid, corners, source, SOUTH_EAST, EAST, SOUTH, reaches, found)
+        sweep_to_corners(grid, corners, source, SOUTH_WEST, WEST, SOUTH, reaches, found)
+    return poll_interrupt(interrupts, 16 + span * (1 + span // 256))

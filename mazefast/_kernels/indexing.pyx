@@ -1,0 +1,153 @@
+"""Building the index, as plain arrays that can be pickled."""
+
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
+from libc.stdlib cimport llabs
+from libc.string cimport memcpy, memset
+
+from mazefast._kernels.bitmap cimport Bitmap
+from mazefast._kernels.grid cimport SQUEEZE, Grid
+from mazefast._kernels.index.arrays cimport LEG, Arc, Corners, Link
+from mazefast._kernels.index.climb cimport add_link
+from mazefast._kernels.index.contraction cimport Graph, Node, connect, contract, release_graph
+from mazefast._kernels.index.corners cimport corner_at, corners_in_reach, find_corners, leg_units
+from mazefast._kernels.interrupts cimport WORK_BETWEEN_CHECKS, poll_interrupt
+from mazefast._kernels.memory cimport Buffer, Stack, append, pop, zeroed
+from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.square.legs cimport Leg, leg_between, leg_is_clear
+from mazefast._kernels.square.steps cimport Point, cell_of, is_plain_square, legal_moves, stride_for
+from mazefast._kernels.workspace cimport Workspace
+
+import numpy as np
+
+from mazefast._grid.index import Index
+from mazefast._kernels.maps import transpose
+
+
+cdef enum:
+    WORK_PER_CORNER = 200  # allowed on top of the budget; a maze needs less
+
+cdef enum:  # a winding shortcut is unpacked into steps, which are quicker to copy than its many legs are to draw
+    WINDING_LEG = 16
+    LONGEST_UNPACKED = 256
+
+
+cdef inline uint8_t headings_of(Point a, Point b, int rule) noexcept nogil:
+    cdef Leg leg = leg_between(a, b, rule)
+    return (leg.counts[0] > 0) << leg.directions[0] | (leg.counts[1] > 0) << leg.directions[1]
+
+
+cdef int link_corners(const Grid* grid, const Corners* corners, Graph* graph, int64_t most, int64_t budget,
+                      Scratch* scratch) except -1 nogil:
+    """Join corners that reach each other both ways. If only one leg is clear, a third corner lies on a way as short."""
+    cdef Stack* found = &scratch.frontiers[0]
+    cdef int64_t a, b, work
+    cdef Point here, there
+    for a in range(corners.count):
+        here = corner_at(corners, a)
+        graph.nodes[a].around = legal_moves(grid.bitmap, cell_of(grid.bitmap, here), SQUEEZE)
+        corners_in_reach(grid, corners, here, found, &scratch.interrupts)
+        work = 16 + 8 * found.size
+        while found.size:
+            b = pop(found)
+            there = corner_at(corners, b)
+            work += llabs(there.row - here.row) + llabs(there.col - here.col) if b > a else 0
+            if b > a and leg_is_clear(grid, there, here, corners.plain):
+                connect(graph, Link(<int32_t>a, <int32_t>b, LEG, LEG), leg_units(here, there, grid.rule),
+                        headings_of(here, there, grid.rule), headings_of(there, here, grid.rule))
+        graph.work += work
+        if graph.links.size > most * <int64_t>sizeof(Link) or graph.work > max(budget, WORK_BETWEEN_CHECKS):
+            return False
+        poll_interrupt(&scratch.interrupts, work)
+    return True
+
+
+cdef inline int64_t unpacked_size(const Grid* grid, const Corners* corners, Link link) noexcept nogil:
+    """Too many steps, if the link is a long leg or a shortcut that is not unpacked."""
+    cdef Leg leg
+    if link.first != LEG:
+        return -link.first if link.first < 0 else LONGEST_UNPACKED
+    leg = leg_between(corner_at(corners, link.a), corner_at(corners, link.b), grid.rule)
+    return leg.counts[0] + leg.counts[1] if leg.counts[0] + leg.counts[1] <= WINDING_LEG else LONGEST_UNPACKED
+
+
+cdef int unpack_links(const Grid* grid, const Corners* corners, Graph* graph, Buffer* steps,
+                      Buffer* unpacked) except -1 nogil:
+    """Append the steps of the winding shortcuts to `unpacked`. A shortcut comes after both its halves."""
+    cdef Link* links = <Link*>graph.links.data
+    cdef Link* link
+    cdef Link first, second
+    cdef int64_t i
+    for i in range(graph.links.size // <int64_t>sizeof(Link)):
+        link = &links[i]
+        if link.first == LEG or unpacked.size > INT32_MAX:
+            continue
+        first, second = links[link.first], links[link.second]
+        if unpacked_size(grid, corners, first) + unpacked_size(grid, corners, second) <= LONGEST_UNPACKED:
+            steps.size = 0
+            add_link(grid, corners, unpacked.data, first, link.a, steps)
+            add_link(grid, corners, unpacked.data, second, first.a ^ first.b ^ link.a, steps)
+            link.first, link.second = <int32_t>-steps.size, <int32_t>unpacked.size
+            append(unpacked, steps.data, steps.size)
+        poll_interrupt(graph.interrupts, 16)
+    return 0
+
+
+cdef object taken(Buffer* buffer, dtype):
+    """An array of what a buffer holds, which is left empty."""
+    array = np.empty(buffer.size, np.uint8)
+    cdef uint8_t[::1] view = array
+    if buffer.size:
+        memcpy(&view[0], buffer.data, buffer.size)
+    buffer.size = 0
+    return array.view(dtype)
+
+
+cdef dict hierarchy_of(Workspace space, const Corners* corners, int64_t most_links, int64_t budget):
+    cdef int32_t[::1] first_arc = np.zeros(corners.count + 1, np.int32)
+    cdef uint8_t[::1] in_core = np.ones(corners.count + 1, np.uint8)
+    cdef Buffer* listed = &space.scratch.records
+    cdef int64_t corner
+    cdef Graph graph
+    memset(&graph, 0, sizeof(Graph))
+    try:
+        with nogil:
+            graph.nodes = <Node*>zeroed(corners.count * sizeof(Node))
+            graph.count, graph.rule, graph.interrupts = corners.count, space.grid.rule, &space.scratch.interrupts
+            linked = link_corners(&space.grid, corners, &graph, most_links, budget, &space.scratch)
+        if not linked:
+            return None
+        with nogil:
+            contract(&graph, budget, &in_core[0])
+            for corner in range(graph.count):
+                append(listed, graph.nodes[corner].arcs.data, graph.nodes[corner].arcs.size)
+                first_arc[corner + 1] = <int32_t>(listed.size // <int64_t>sizeof(Arc))
+        arcs = taken(listed, np.int64)
+        with nogil:
+            unpack_links(&space.grid, corners, &graph, &space.route.steps, listed)
+        return {"first_arc": first_arc.base, "arcs": arcs, "in_core": in_core.base,
+                "links": taken(&graph.links, np.int32), "unpacked_steps": taken(listed, np.uint8)}
+    finally:
+        release_graph(&graph)
+
+
+def build_index(terrain, int64_t most_corners, int64_t budget):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(terrain)
+    if not is_plain_square(grid):
+        return None
+    flipped = terrain.layout.flipped()
+    cdef uint8_t[::1] plain = terrain.bits.copy(), columns = flipped.new_bits()
+    cdef int32_t[::1] before = np.zeros(grid.size // 64 + 1, np.int32)
+    with nogil:
+        are_few = find_corners(grid, &space.scratch, &plain[0], &before[0], &space.scratch.records, most_corners)
+    if not are_few:
+        return None
+    cdef const int32_t[:, ::1] points = taken(&space.scratch.records, np.int32).reshape(-1, 2)
+    cdef const int32_t* coordinates = NULL
+    if len(points):
+        coordinates = &points[0, 0]
+    transpose(terrain.layout.rows_of(plain.base), flipped.rows_of(columns.base))
+    cdef Corners corners = Corners(Bitmap(&plain[0], grid.bitmap.stride), Bitmap(&columns[0], stride_for(grid.shape[1])),
+                                   &before[0], coordinates, points.shape[0])
+    hierarchy = hierarchy_of(space, &corners, 2 * most_corners, budget + WORK_PER_CORNER * corners.count)
+    return hierarchy and Index(plain.base, columns.base, before.base, points.base, **hierarchy)

@@ -1,0 +1,44 @@
+# What portable.h provides, and small functions on bits.
+
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.string cimport memcpy
+
+
+cdef extern from "portable.h" nogil:
+    int count_bits "mf_count_bits"(uint64_t word)
+    int lowest_bit "mf_lowest_bit"(uint64_t word)
+    int highest_bit "mf_highest_bit"(uint64_t word)
+    uint64_t load_word "mf_load_word"(const uint8_t* address)
+    unsigned zero_bytes "mf_zero_bytes"(const uint8_t* address)
+    void add_four "mf_add_four"(int64_t* to, int64_t base, const int64_t* offsets)
+    void prefetch "mf_prefetch"(const void* address)
+    void* try_zeroed "mf_zeroed"(size_t size)
+
+
+cdef inline uint64_t bit(int place) noexcept nogil:
+    return <uint64_t>1 << place
+
+
+cdef inline int take_lowest(uint64_t* bits) noexcept nogil:
+    """Remove the lowest member from a set of bits, and return it."""
+    cdef int place = lowest_bit(bits[0])
+    bits[0] &= bits[0] - 1
+    return place
+
+
+cdef inline uint64_t bits_of(double number) noexcept nogil:
+    """Doubles that are not negative sort as these integers do."""
+    cdef uint64_t bits
+    memcpy(&bits, &number, 8)
+    return bits
+
+
+cdef inline double double_of(uint64_t bits) noexcept nogil:
+    cdef double number
+    memcpy(&number, &bits, 8)
+    return number
+
+
+cdef inline uint64_t hash_of(int64_t cell, int bits) noexcept nogil:
+    """Fibonacci hashing, into a table of 2 ** bits slots."""
+    return (<uint64_t>cell * 0x9E3779B97F4A7C15ULL) >> (64 - bits)

@@ -1,0 +1,51 @@
+# The question that a search answers.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from mazefast._kernels.grid cimport Grid, Place, cell_at_place, squared_gap
+
+
+cdef struct Ends:
+    const int32_t* coordinates  # `grid.ndim` for each
+    int64_t count
+
+cdef struct Query:
+    Ends starts, goals    # a field has no goals
+    bint backward         # search against the traveler, who goes from `goals` to `starts`
+    bint both_ends        # breadth-first and depth-first search: search from the goals too
+    bint guided           # A*: use the estimate; without it, A* is Dijkstra's algorithm
+    bint tracing
+    const uint8_t* order  # depth-first search: every step, the preferred first
+    bint toward_goal      # depth-first search: prefer the step that lands nearest a goal; `order` breaks ties
+    double limit          # a field: the greatest distance wanted
+
+
+cdef inline Query plain_query(Ends starts, Ends goals) noexcept nogil:
+    return Query(starts=starts, goals=goals, backward=False, both_ends=False, guided=False, tracing=False, order=NULL,
+                 toward_goal=False, limit=INFINITY)
+
+
+cdef inline bint is_one_pair(const Query* query) noexcept nogil:
+    """One start, one goal and no trace."""
+    return query.starts.count == 1 and query.goals.count == 1 and not query.tracing
+
+
+cdef inline Place end_place(const Grid* grid, Ends ends, int64_t number) noexcept nogil:
+    cdef const int32_t* given = ends.coordinates + grid.ndim * number
+    cdef Place place
+    place.at[0], place.at[1], place.at[2] = given[0] if grid.ndim == 3 else 0, given[grid.ndim - 2], given[grid.ndim - 1]
+    return place
+
+
+cdef inline int64_t end_cell(const Grid* grid, Ends ends, int64_t number) noexcept nogil:
+    return cell_at_place(grid, end_place(grid, ends, number))
+
+
+cdef inline Place nearest_end(const Grid* grid, Ends ends, Place to) noexcept nogil:
+    cdef Place nearest = end_place(grid, ends, 0)
+    cdef int64_t number
+    for number in range(1, ends.count):
+        if squared_gap(end_place(grid, ends, number), to) < squared_gap(nearest, to):
+            nearest = end_place(grid, ends, number)
+    return nearest

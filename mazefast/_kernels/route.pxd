@@ -1,0 +1,87 @@
+# The answer: a first cell and one byte per step; or, for a field, a distance and a mark per cell.
+
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from mazefast._kernels.grid cimport (MOST_STEPS, UNIT, Grid, Place, all_steps_alike, cheapest_step, follow, place_of,
+                                     step_price)
+from mazefast._kernels.memory cimport Buffer, Stack, push
+from mazefast._kernels.query cimport Query
+
+
+cdef enum:  # states in a trace
+    ENTERED = 2
+    DEAD_END = 3
+
+cdef struct Route:
+    const char* method  # the name of the search that ran
+    int64_t first
+    Buffer steps
+    Stack trace         # of `cell << 2 | state`
+    double* distances   # NULL unless this is a field
+    uint8_t* marks      # likewise
+
+
+cdef inline void release_route(Route* route) noexcept nogil:
+    free(route.steps.data)
+    free(route.trace.data)
+    memset(route, 0, sizeof(Route))
+
+
+cdef inline int record(const Query* query, Route* route, int64_t cell, int state) except -1 nogil:
+    if query.tracing:
+        push(&route.trace, cell << 2 | state)
+    return 0
+
+
+cdef inline double route_cost(const Grid* grid, const Route* route) noexcept nogil:
+    cdef const uint8_t* steps = route.steps.data
+    cdef int64_t i, diagonals = 0, cell = route.first, neighbor
+    cdef double total = 0
+    if all_steps_alike(grid):
+        return route.steps.size * cheapest_step(grid)
+    if grid.costs.pricing == UNIT and grid.isotropic and grid.moves.count == 8:  # counted, so that equal routes tie exactly
+        for i in range(route.steps.size):
+            diagonals += steps[i] >> 2
+        return (route.steps.size - diagonals) * grid.moves.shortest + diagonals * grid.moves.longest
+    for i in range(route.steps.size):
+        neighbor = follow(grid, cell, steps[i])
+        total += step_price(grid, cell, neighbor, steps[i], False)
+        cell = neighbor
+    return total
+
+
+cdef inline void write_place(const Grid* grid, int64_t cell, int32_t* out) noexcept nogil:
+    cdef Place place = place_of(grid, cell)
+    cdef int axis
+    for axis in range(grid.ndim):
+        out[axis] = <int32_t>place.at[3 - grid.ndim + axis]
+
+
+cdef inline uint64_t pair_word(int64_t row, int64_t col) noexcept nogil:
+    cdef int32_t[2] pair = [<int32_t>row, <int32_t>col]
+    cdef uint64_t word
+    memcpy(&word, pair, 8)
+    return word
+
+
+cdef inline void write_path(const Grid* grid, int64_t cell, const uint8_t* steps, int64_t count,
+                            int32_t* out) noexcept nogil:
+    """The coordinates of each cell on a route."""
+    cdef uint64_t[MOST_STEPS] changes
+    cdef uint64_t word
+    cdef int64_t i
+    write_place(grid, cell, out)
+    if grid.ndim != 2:
+        for i in range(count):
+            cell = follow(grid, cell, steps[i])
+            write_place(grid, cell, out + grid.ndim * (i + 1))
+        return
+    # A (row, col) is moved as one word. Neither half ever goes below zero, so nothing is borrowed from the other.
+    for i in range(grid.moves.count):
+        changes[i] = pair_word(64 + grid.moves.deltas[i][1], 64 + grid.moves.deltas[i][2]) - pair_word(64, 64)
+    memcpy(&word, out, 8)
+    for i in range(count):
+        word += changes[steps[i]]
+        memcpy(out + 2 * i + 2, &word, 8)

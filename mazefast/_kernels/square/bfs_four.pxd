@@ -1,0 +1,84 @@
+# Breadth-first search for four neighbors, straight from the bitmap. It has nothing to set up, so it suits small maps
+# and near ends.
+#
+# Both ends share one queue, so their levels alternate, and the first meeting is a shortest path.
+
+from libc.stdint cimport int64_t, uint8_t
+
+from mazefast._kernels.bitmap cimport Bitmap
+from mazefast._kernels.grid cimport FOUR, Grid
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.marks cimport GOAL_SIDE, START_SIDE, side_of
+from mazefast._kernels.memory cimport Stack, compact, push, reserve
+from mazefast._kernels.query cimport Query, end_cell
+from mazefast._kernels.route cimport Route
+from mazefast._kernels.scratch cimport Scratch, lists_touches, touch
+from mazefast._kernels.square.nibbles cimport (MARK_MASKS, NIBBLE_BITS, MarkMasks, SuccessorTable, begin_nibbles,
+                                               join_nibbles, list_successors, nibble_end, queue_successors)
+from mazefast._kernels.square.steps cimport EAST, NORTH, SOUTH, WEST, straight_moves
+
+
+cdef enum:
+    LONGEST_BATCH = 4096
+
+
+cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
+    return grid.rule == FOUR and not query.tracing
+
+
+cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    cdef uint8_t* marks = begin_nibbles(grid, query, scratch)
+    cdef Stack* queue = &scratch.frontiers[0]
+    cdef uint8_t[4] order = [EAST, SOUTH, WEST, NORTH]
+    cdef int64_t i, first, head = 0, batch = 64
+    cdef SuccessorTable successors
+    list_successors(&successors, grid.bitmap.stride, order)
+    for i in range(query.starts.count):
+        push(queue, nibble_end(end_cell(grid, query.starts, i), START_SIDE))
+    for i in range(query.goals.count if query.both_ends else 0):
+        push(queue, nibble_end(end_cell(grid, query.goals, i), GOAL_SIDE))
+    while head < queue.size:
+        first = compact(queue, head)
+        if query.both_ends and not first and not holds_both_sides(queue):
+            break
+        reserve(queue, 4 * batch)
+        head = expand(grid.bitmap, marks, &successors, queue, first, batch)
+        for i in range(first, head if lists_touches(scratch) else first):
+            touch(scratch, queue.data[i] >> (NIBBLE_BITS + 1))
+        if head != queue.size and head != first + batch:
+            return join_nibbles(grid, marks, queue.data[head], scratch, route)
+        poll_interrupt(&scratch.interrupts, batch)
+        batch = min(2 * batch, LONGEST_BATCH)
+    return False
+
+
+cdef inline int64_t expand(Bitmap bitmap, uint8_t* marks, const SuccessorTable* successors, Stack* queue,
+                           int64_t first, int64_t batch) noexcept nogil:
+    """Take up to `batch` entries, or stop at one that meets the other side. In corridors no branch is a guess."""
+    cdef int64_t* head = queue.data + first
+    cdef int64_t* tail = queue.data + queue.size
+    cdef int64_t* stop = head + batch
+    cdef int64_t entry, cell
+    cdef const MarkMasks* masks
+    cdef uint8_t pair
+    while head != tail and head != stop:
+        entry = head[0]
+        cell = entry >> NIBBLE_BITS
+        pair, masks = marks[cell >> 1], &MARK_MASKS[entry & 31]
+        if not pair & masks.half:
+            marks[cell >> 1] = pair | masks.mark
+            tail = queue_successors(successors, tail, entry, straight_moves(bitmap, cell) & masks.not_backward)
+        elif (pair ^ masks.mark) & masks.half & 0x11:  # the lowest bit of a mark is its side
+            break
+        head += 1
+    queue.size = tail - queue.data
+    return head - queue.data
+
+
+cdef inline bint holds_both_sides(const Stack* queue) noexcept nogil:
+    """Once one side has run dry without a meeting there is no path, however far the other could go."""
+    cdef int64_t i
+    for i in range(1, queue.size):
+        if side_of(queue.data[i]) != side_of(queue.data[0]):
+            return True
+    return False

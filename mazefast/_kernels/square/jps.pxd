@@ -1,0 +1,239 @@
+# Jump point search: A* that stops only where a shortest path may have to turn around a wall.
+#
+# Of equal paths it follows the one that sweeps first (diagonally; with four neighbors, north or south) and runs
+# second (straight; with four neighbors, east or west). A run is scanned 56 cells at a time. Going east, it stops
+# at x, where the side opens after a wall, or one cell sooner if corners may be cut:
+#
+#     # # # . .        side & ~(side << 1)
+#     > > > x .
+#
+# A sweep queues the ends of its runs directly. Sweeps and runs also pause when they stray far from the present
+# estimate, so that a short query on a vast empty map does not scan to its edge.
+
+from libc.math cimport INFINITY, M_SQRT2
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdlib cimport llabs
+
+from mazefast._kernels.bitmap cimport Bitmap, cells_from, cells_until, is_open
+from mazefast._kernels.general.estimate cimport FEW_GOALS, Box, bounding_box, stretched
+from mazefast._kernels.grid cimport CUT, FOUR, Grid
+from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.marks cimport END_POINT
+from mazefast._kernels.memory cimport Stack, extend, pop, push
+from mazefast._kernels.portable cimport highest_bit, lowest_bit
+from mazefast._kernels.query cimport Ends, Query, is_one_pair
+from mazefast._kernels.route cimport ENTERED, Route, record
+from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
+from mazefast._kernels.square.nibbles cimport add_mark, begin_nibbles, mark_at
+from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, cell_at, cell_of, end_point,
+                                             is_plain_square, legal_moves, moved, offset_of, scan_mask)
+
+
+cdef struct Jump:
+    Point point
+    double length    # from the start
+    int64_t parent   # its place in the list of jumps, shifted up by 4, and the direction of arrival
+
+cdef struct Jumper:  # what each part of the search needs
+    Bitmap bitmap, columns
+    int rule
+    Ends goals
+    Point low_goal, high_goal  # their bounding box
+    const uint8_t* marks       # half a byte each
+    Scratch* scratch
+
+cdef enum:
+    NO_DIRECTION = 8
+
+
+cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
+    return is_plain_square(grid) and (grid.rule == FOUR or grid.columns.bits != NULL)
+
+
+cdef inline double free_length(const Jumper* jumper, Point low, Point high, Point point) noexcept nogil:
+    cdef int64_t rows = max(low.row - point.row, point.row - high.row, 0)
+    cdef int64_t cols = max(low.col - point.col, point.col - high.col, 0)
+    return rows + cols if jumper.rule == FOUR else max(rows, cols) + (M_SQRT2 - 1) * min(rows, cols)
+
+
+cdef inline double estimate(const Jumper* jumper, Point point) noexcept nogil:
+    """As in general/estimate.pxd, without its loop over facets."""
+    cdef double least = INFINITY
+    cdef int64_t i
+    if jumper.goals.count > FEW_GOALS:
+        return stretched(free_length(jumper, jumper.low_goal, jumper.high_goal, point))
+    for i in range(jumper.goals.count):
+        least = min(least, free_length(jumper, end_point(jumper.goals, i), end_point(jumper.goals, i), point))
+    return stretched(least)
+
+
+cdef inline int64_t run_forward(Bitmap bitmap, int64_t cell, int early, int64_t reach) noexcept nogil:
+    """Steps to the next stop; if a wall comes first, minus the steps that are free."""
+    cdef int64_t done = 0
+    cdef uint64_t walls, above, below, stops
+    while True:
+        walls = ~cells_from(bitmap, cell + done, 0)
+        above, below = cells_from(bitmap, cell + done + early, -1), cells_from(bitmap, cell + done + early, 1)
+        stops = (walls | (above & ~(above << 1)) | (below & ~(below << 1))) >> 1 & scan_mask()
+        if stops:
+            done += lowest_bit(stops) + 1
+            return 1 - done if walls >> 1 & stops & (0 - stops) else done
+        done += SCAN
+        if done >= reach:
+            return done
+
+
+cdef inline int64_t run_backward(Bitmap bitmap, int64_t cell, int early, int64_t reach) noexcept nogil:
+    cdef int64_t done = 0
+    cdef uint64_t walls, above, below, stops
+    while True:
+        walls = ~cells_until(bitmap, cell - done, 0)
+        above, below = cells_until(bitmap, cell - done - early, -1), cells_until(bitmap, cell - done - early, 1)
+        stops = (walls | (above & ~(above >> 1)) | (below & ~(below >> 1))) << 1 & scan_mask() << (64 - SCAN)
+        if stops:
+            done += 64 - highest_bit(stops)
+            return 1 - done if walls << 1 >> highest_bit(stops) & 1 else done
+        done += SCAN
+        if done >= reach:
+            return done
+
+
+cdef inline int queue_jump(const Jumper* jumper, Point point, double length, int64_t parent,
+                           int direction) except -1 nogil:
+    cdef Jump* jump
+    if mark_at(jumper.marks, cell_of(jumper.bitmap, point)) == END_POINT:
+        return 0
+    jump = <Jump*>extend(&jumper.scratch.records, sizeof(Jump))
+    jump.point, jump.length, jump.parent = point, length, parent << 4 | direction
+    return heap_push(&jumper.scratch.heaps[0], length + estimate(jumper, point),
+                     jump - <Jump*>jumper.scratch.records.data)
+
+
+cdef inline int run(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
+                    int64_t reach) except -1 nogil:
+    cdef Bitmap bitmap = jumper.columns if direction & 1 else jumper.bitmap
+    cdef int64_t cell = cell_at(bitmap, point.col, point.row) if direction & 1 else cell_of(bitmap, point)
+    cdef int64_t steps, ahead, i
+    cdef Point goal
+    if direction >= EAST:
+        steps = run_forward(bitmap, cell, jumper.rule >= CUT, reach)
+    else:
+        steps = run_backward(bitmap, cell, jumper.rule >= CUT, reach)
+    if (jumper.low_goal.col <= point.col <= jumper.high_goal.col if direction & 1
+            else jumper.low_goal.row <= point.row <= jumper.high_goal.row):
+        for i in range(jumper.goals.count):
+            goal = end_point(jumper.goals, i)
+            ahead = (goal.row - point.row) * ROW_STEP[direction] + (goal.col - point.col) * COL_STEP[direction]
+            if 0 < ahead <= llabs(steps) and (goal.col == point.col if direction & 1 else goal.row == point.row):
+                steps = ahead
+        poll_interrupt(&jumper.scratch.interrupts, jumper.goals.count)
+    if steps > 0:
+        queue_jump(jumper, moved(point, direction, steps), length + steps, parent, direction)
+    return 0
+
+
+cdef inline unsigned runs_of(int sweep_direction) noexcept nogil:
+    """The two directions that branch off a sweep."""
+    if sweep_direction < 4:
+        return 1 << WEST | 1 << EAST
+    return 1 << (sweep_direction & 3) | 1 << ((sweep_direction + 1) & 3)
+
+
+cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direction, unsigned moves) noexcept nogil:
+    """The turns that no other path as short could make in this one's place."""
+    cdef unsigned forced = 0
+    cdef int64_t behind
+    cdef int hand, side, diagonal
+    if jumper.rule < CUT and is_sweep(direction, jumper.rule):
+        return 0
+    for hand in range(2):
+        if direction >= 4:
+            side, diagonal = (direction + 2 + hand) & 3, 4 + ((direction + 1 + 2 * hand) & 3)
+        else:
+            side, diagonal = (direction + 1 + 2 * hand) & 3, 4 + ((direction + 3 * hand) & 3)
+        if jumper.rule >= CUT:
+            forced |= (~moves >> side & 1) << diagonal
+        else:
+            behind = offset_of(jumper.bitmap.stride, side) - offset_of(jumper.bitmap.stride, direction)
+            forced |= (not is_open(jumper.bitmap, cell + behind)) * (1 << side | 1 << diagonal)
+    return forced & moves
+
+
+cdef inline int sweep(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
+                      double bound) except -1 nogil:
+    cdef int64_t cell = cell_of(jumper.bitmap, point), steps = 0
+    cdef unsigned moves, runs = runs_of(direction)
+    cdef int one = lowest_bit(runs), other = highest_bit(runs)
+    cdef double step = M_SQRT2 if direction >= 4 else 1
+    while True:
+        steps += 1
+        point = moved(point, direction, 1)
+        cell += offset_of(jumper.bitmap.stride, direction)
+        moves = legal_moves(jumper.bitmap, cell, jumper.rule)
+        if (mark_at(jumper.marks, cell) or forced_moves(jumper, cell, direction, moves)
+                or (steps & 3 == 0 and length + steps * step + estimate(jumper, point) > bound)):
+            return queue_jump(jumper, point, length + steps * step, parent, direction)
+        if moves >> one & 1:
+            run(jumper, point, one, length + steps * step, parent, <int64_t>bound)
+        if moves >> other & 1:
+            run(jumper, point, other, length + steps * step, parent, <int64_t>bound)
+        poll_interrupt(&jumper.scratch.interrupts, 8)
+        if not moves >> direction & 1:
+            return 0
+
+
+cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    cdef Box box = bounding_box(grid, query.goals)
+    cdef uint8_t* marks = begin_nibbles(grid, query, scratch)
+    cdef Jumper state = Jumper(grid.bitmap, grid.columns, grid.rule, query.goals, Point(box.low.at[1], box.low.at[2]),
+                               Point(box.high.at[1], box.high.at[2]), marks, scratch)
+    cdef const Jumper* jumper = &state
+    cdef int64_t i, node, cell
+    cdef unsigned moves, natural
+    cdef int seen, direction
+    cdef double bound
+    cdef Jump jump
+    if is_one_pair(query) and go_direct(grid, query, route):
+        return True
+    for i in range(query.starts.count):
+        queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
+    while scratch.heaps[0].size:
+        bound = 1.125 * heap_least(&scratch.heaps[0])
+        node = heap_pop(&scratch.heaps[0])
+        jump = (<Jump*>scratch.records.data)[node]
+        cell = cell_of(grid.bitmap, jump.point)
+        seen = mark_at(marks, cell)
+        if seen == END_POINT:
+            continue
+        record(query, route, cell, ENTERED)
+        if seen:
+            return join_jumps(grid, node, scratch, route)
+        add_mark(scratch, marks, cell, END_POINT)
+        moves, direction = legal_moves(grid.bitmap, cell, grid.rule), jump.parent & 15
+        if direction != NO_DIRECTION:
+            natural = 1 << direction | (runs_of(direction) if is_sweep(direction, grid.rule) else 0)
+            moves = (moves & natural) | forced_moves(jumper, cell, direction, moves)
+        while moves:
+            direction = lowest_bit(moves)
+            moves &= moves - 1
+            if is_sweep(direction, grid.rule):
+                sweep(jumper, jump.point, direction, jump.length, node, bound)
+            else:
+                run(jumper, jump.point, direction, jump.length, node, <int64_t>bound)
+        poll_interrupt(&scratch.interrupts, 16)
+    return False
+
+
+cdef inline int join_jumps(const Grid* grid, int64_t node, Scratch* scratch, Route* route) except -1 nogil:
+    cdef const Jump* jumps = <Jump*>scratch.records.data
+    cdef Stack* chain = &scratch.frontiers[0]
+    while (jumps[node].parent & 15) != NO_DIRECTION:
+        push(chain, node)
+        node = jumps[node].parent >> 4
+    route.first = cell_of(grid.bitmap, jumps[node].point)
+    while chain.size:
+        node = pop(chain)
+        add_leg(&route.steps, jumps[jumps[node].parent >> 4].point, jumps[node].point, grid.rule)
+    return True

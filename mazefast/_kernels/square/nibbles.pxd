@@ -1,0 +1,122 @@
+# With four neighbors a mark fits half a byte, and an entry is `cell << 4 | mark`. A cell is tested when its entry's
+# turn comes, not when it is queued, so queueing has no branch.
+
+from libc.stdint cimport int64_t, uint16_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from mazefast._kernels.grid cimport Grid, reverse_steps
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.marks cimport (END_POINT, FIRST_STEP, GOAL_MARK, GOAL_SIDE, START_SIDE, side_of, step_back,
+                                      step_mark)
+from mazefast._kernels.memory cimport Buffer, append, append_byte, extend
+from mazefast._kernels.portable cimport add_four
+from mazefast._kernels.query cimport Query, end_cell
+from mazefast._kernels.route cimport Route
+from mazefast._kernels.scratch cimport Scratch, begin_search, touch
+from mazefast._kernels.square.steps cimport offset_of
+
+
+cdef extern from "square/tables.h":
+    ctypedef struct MarkMasks "MfMarkMasks":
+        uint8_t half           # of a byte of two marks
+        uint8_t mark           # placed in that half
+        uint16_t not_backward  # every direction but the way back
+    const MarkMasks[32] MARK_MASKS "MF_MARK_MASKS"  # by the low five bits of an entry
+
+cdef enum:
+    NIBBLE_BITS = 4
+    NIBBLE = 15
+
+cdef struct SuccessorTable:  # for each set of straight moves, what to add to an entry to get its neighbors' entries
+    int64_t offsets[16][4]
+    uint8_t counts[16]
+
+
+cdef inline int mark_at(const uint8_t* marks, int64_t cell) noexcept nogil:
+    return marks[cell >> 1] >> (cell << 2 & 4) & NIBBLE
+
+
+cdef inline int add_mark(Scratch* scratch, uint8_t* marks, int64_t cell, int mark) except -1 nogil:
+    marks[cell >> 1] |= mark << (cell << 2 & 4)
+    return touch(scratch, cell >> 1)
+
+
+cdef inline int64_t nibble_end(int64_t cell, int side) noexcept nogil:
+    return cell << NIBBLE_BITS | (END_POINT + side)
+
+
+cdef inline uint8_t* begin_nibbles(const Grid* grid, const Query* query, Scratch* scratch) except NULL nogil:
+    """Blank marks, but for the goals' if the search is from one end."""
+    cdef uint8_t* marks = begin_search(scratch, grid.size >> 1)
+    cdef int64_t i
+    for i in range(0 if query.both_ends else query.goals.count):
+        add_mark(scratch, marks, end_cell(grid, query.goals, i), GOAL_MARK)
+    return marks
+
+
+cdef inline void list_successors(SuccessorTable* table, int64_t stride, const uint8_t* order) noexcept nogil:
+    """Lay out each set of moves in the given order of the four straight directions."""
+    cdef int k, moves, more, earlier = 0
+    memset(table, 0, sizeof(SuccessorTable))
+    for k in range(4):
+        for moves in range(16):
+            if not moves & ~earlier:
+                more = moves | 1 << order[k]
+                memcpy(table.offsets[more], table.offsets[moves], 4 * sizeof(int64_t))
+                table.offsets[more][table.counts[moves]] = (offset_of(stride, order[k]) * (1 << NIBBLE_BITS)
+                                                            + step_mark(order[k], START_SIDE))
+                table.counts[more] = table.counts[moves] + 1
+        earlier |= 1 << order[k]
+
+
+cdef inline int64_t* queue_successors(const SuccessorTable* table, int64_t* tail, int64_t entry,
+                                      unsigned moves) noexcept nogil:
+    """Append the entries for `moves`. It writes four whatever their number, so there must be room for four."""
+    add_four(tail, entry & ~(NIBBLE - 1), table.offsets[moves])
+    return tail + table.counts[moves]
+
+
+cdef inline int join_nibbles(const Grid* grid, const uint8_t* marks, int64_t entry, Scratch* scratch,
+                             Route* route) except -1 nogil:
+    """Build the route through an entry that has stepped onto a cell of the other side. Returns True."""
+    cdef int side = side_of(entry), mark = entry & NIBBLE
+    cdef int64_t met = entry >> NIBBLE_BITS
+    cdef int64_t[2] cells = [met, met]
+    cdef Buffer* trails[2]
+    trails[START_SIDE], trails[GOAL_SIDE] = &route.steps, &scratch.records
+    cells[side] = 0  # a cell in the margin, which never has a mark
+    if mark >= FIRST_STEP:
+        append_byte(trails[side], step_back(mark))
+        cells[side] = met + grid.moves.offsets[step_back(mark)]
+    walk_both_back(grid, marks, cells, trails, scratch)
+    route.first = cells[START_SIDE] or met
+    reverse_steps(route.steps.data, route.steps.size)
+    append(&route.steps, scratch.records.data, scratch.records.size)
+    return True
+
+
+cdef inline int walk_both_back(const Grid* grid, const uint8_t* marks, int64_t* cells, Buffer** trails,
+                               Scratch* scratch) except -1 nogil:
+    """Follow the marks from two cells to their end points: both at once, since each step waits on a load."""
+    cdef int64_t one = cells[0], other = cells[1], batch = 64, i
+    cdef int64_t[12] back
+    cdef int one_mark, other_mark
+    cdef uint8_t* one_trail
+    cdef uint8_t* other_trail
+    for i in range(12):
+        back[i] = grid.moves.offsets[step_back(i)] if i >= FIRST_STEP else 0
+    while mark_at(marks, one) >= FIRST_STEP or mark_at(marks, other) >= FIRST_STEP:
+        one_trail, other_trail = <uint8_t*>extend(trails[0], batch), <uint8_t*>extend(trails[1], batch)
+        for i in range(batch):
+            one_mark, other_mark = mark_at(marks, one), mark_at(marks, other)
+            if (one_mark | other_mark) < FIRST_STEP:
+                break
+            one_trail[0], other_trail[0] = step_back(one_mark), step_back(other_mark)
+            one_trail += one_mark >= FIRST_STEP
+            other_trail += other_mark >= FIRST_STEP
+            one, other = one + back[one_mark], other + back[other_mark]
+        trails[0].size, trails[1].size = one_trail - trails[0].data, other_trail - trails[1].data
+        poll_interrupt(&scratch.interrupts, batch)
+        batch = min(2 * batch, 1 << 16)
+    cells[0], cells[1] = one, other
+    return 0

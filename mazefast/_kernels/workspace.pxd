@@ -1,0 +1,33 @@
+from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+
+from mazefast._kernels.grid cimport Grid
+from mazefast._kernels.index.arrays cimport Index
+from mazefast._kernels.route cimport Route
+from mazefast._kernels.scratch cimport Scratch
+
+
+cdef class Workspace:
+    cdef Grid grid
+    cdef Scratch scratch
+    cdef Route route
+    cdef Index index
+    cdef object terrain, moves
+    # The views check each array's type, and keep alive what `grid` points at.
+    cdef const uint8_t[::1] bits, columns
+    cdef const double[::1] costs
+    cdef const int32_t[::1] regions
+    cdef const uint64_t[::1] by_neighborhood
+    cdef const double[:, ::1] facets
+    cdef const uint8_t[::1] plain, plain_columns, in_core, unpacked_steps
+    cdef const int32_t[::1] before, first_arc, links
+    cdef const int32_t[:, ::1] points
+    cdef const int64_t[::1] arcs
+
+    cdef const Grid* bind(self, terrain) except NULL
+    cdef int bind_moves(self, moves) except -1
+    cdef int bind_costs(self, costs) except -1
+    cdef int bind_index(self, arrays) except -1
+    cdef void reset(self) noexcept
+
+
+cdef object path_array(const Grid* grid, const Route* route, bint found)
