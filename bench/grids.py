@@ -57,13 +57,34 @@ def generated(seed: int = 1, rows: int = SIDE, cols: int = SIDE) -> Iterator[Cas
     yield corner_to_corner("open, one long wall", room)
 
 
-def terrains(side: int = SIDE) -> Iterator[tuple[str, np.ndarray]]:
-    rng = np.random.default_rng(1)
-    yield "uniform 1..10", rng.integers(1, 11, (side, side)).astype(np.float32)
-    rows, cols = np.ogrid[:side, :side]
-    waves = zip(rng.normal(0, 25 / side, (12, 2)), rng.uniform(0, 7, 12), strict=True)
+def _hills(rng: np.random.Generator, shape: Cell, frequency: float) -> np.ndarray:
+    """From 0 to 1."""
+    rows, cols = np.ogrid[: shape[0], : shape[1]]
+    waves = zip(rng.normal(0, frequency / max(shape), (12, 2)), rng.uniform(0, 7, 12), strict=True)
     hills = sum(np.sin(down * rows + across * cols + phase) for (down, across), phase in waves)
-    yield "smooth", (1 + 9 * (hills - hills.min()) / np.ptp(hills)).astype(np.float32)
+    return (hills - hills.min()) / np.ptp(hills)
+
+
+def terrains(side: int = SIDE, seed: int = 1) -> Iterator[tuple[str, np.ndarray]]:
+    rng, shape = np.random.default_rng(seed), (side, side)
+    yield "uniform 1..10", rng.integers(1, 11, shape).astype(np.float32)
+    yield "smooth", (1 + 9 * _hills(rng, shape, 25)).astype(np.float32)
+    classes = (_hills(rng, shape, 60) + 0.5 * _hills(rng, shape, 300)) * 8
+    yield "land cover", np.array([5, 1, 20, 3, 200, 10, 2, 50], np.uint8)[classes.astype(int) % 8]
+    yield "1..10^6", (10 ** rng.uniform(0, 6, shape)).astype(np.float32)
+
+
+def priced_maze(side: int = SIDE, seed: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """A maze with loops, and smooth costs."""
+    walls = mazefast.generate(side // 2, side // 2, seed=seed, loops=0.3).walls
+    return walls, (1 + 9 * _hills(np.random.default_rng(seed), walls.shape, 25)).astype(np.float32)
+
+
+def with_a_post_down(case: Case, seed: int = 1) -> Case:
+    """A lattice maze that is one no longer."""
+    grid = case.grid.copy()
+    grid[tuple(2 * np.random.default_rng(seed).integers(1, np.array(grid.shape) // 2))] = 0
+    return Case(f"{case.name}, a post down", grid, case.start, case.goal)
 
 
 def data_files(pattern: str) -> list[Path]:

@@ -102,6 +102,8 @@ def _single_queries() -> Iterator[tuple[str, Job]]:
     for number, case in enumerate(chain(grids.generated(), grids.real())):
         for method in ("auto", "bfs", "dfs")[: 3 if number < 3 else 1]:
             yield f"{case.name}, {method}", query(case.grid, case.start, case.goal, method=method)
+        if number not in (3, 4, 5):
+            yield f"{case.name}, a post down", query(grids.with_a_post_down(case).grid, case.start, case.goal)
         if number < 6:
             yield f"{case.name}, field", field(case.grid, case.start)
     for rooms, count in ((5, 100), (20, 100), (200, 1)):
@@ -117,6 +119,10 @@ def _single_queries() -> Iterator[tuple[str, Job]]:
         for diagonal in (False, True):
             ends = (0, 0), (len(cost) - 1,) * 2
             yield f"{name}, {4 + 4 * diagonal} neighbors", query(None, *ends, cost=cost, diagonal=diagonal)
+    walls, cost = grids.priced_maze()
+    yield "smooth costs in a maze", query(walls, (1, 1), (len(walls) - 2,) * 2, cost=cost)
+    for name, cost in grids.terrains():
+        yield f"{name}, field", field(None, (1000, 1000), cost=cost, diagonal=True)
 
 
 def _repeated_queries() -> Iterator[tuple[str, Job]]:

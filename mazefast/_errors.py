@@ -5,7 +5,7 @@ import inspect
 import warnings
 from typing import Any
 
-PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML"}
+PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML", "rasterio": "rasterio"}
 
 
 class MazeError(ValueError):
@@ -60,9 +60,10 @@ def warn(message: str) -> None:
 
 
 def require(module: str, purpose: str) -> Any:
-    """Import a module from the extra `all`, or say in one line how to get it."""
+    """Import a module from an extra, or say in one line how to get it."""
     try:
         return importlib.import_module(module)
     except ImportError:
         package = PACKAGE_NAMES[module.partition(".")[0]]
-        raise MazeError(f"{purpose} needs {package}: install mazefast with its extra, mazefast[all]") from None
+        extra = "geo" if package == "rasterio" else "all"
+        raise MazeError(f"{purpose} needs {package}: install mazefast with its extra, mazefast[{extra}]") from None

@@ -1,7 +1,8 @@
-"""The link between a robot map's cells and the world."""
+"""The link between a map's cells and the world."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,16 +13,21 @@ from ._grid.codes import Cell
 
 @dataclass(frozen=True)
 class Frame:
-    """The link between a map's cells and the world. `Maze.frame` is one, for a ROS map.
+    """The link between a map's cells and the world. `Maze.frame` is one, for a ROS map or a GeoTIFF.
 
     Parameters
     ----------
     resolution : float
-        Meters per cell.
+        A cell's width in the world's units: meters, for a ROS map.
     origin : (x, y, yaw)
         The map's lower left corner, and its turn in radians.
     shape : (rows, cols)
         The map's shape.
+    transform : (a, b, c, d, e, f), optional
+        A raster's affine transform, which takes the place of `resolution` and `origin`: the point that lies `col`
+        cells across and `row` cells down from its first corner is (a col + b row + c, d col + e row + f).
+    crs : str, optional
+        A raster's coordinate reference system, as WKT.
 
     Examples
     --------
@@ -32,34 +38,53 @@ class Frame:
     resolution: float
     origin: tuple[float, float, float]
     shape: Cell
+    transform: tuple[float, ...] | None = None
+    crs: str | None = field(default=None, repr=False)
 
-    def to_cell(self, x: float, y: float) -> Cell:
+    def _affine(self) -> tuple[float, ...]:
+        left, bottom, yaw = self.origin
+        cos, sin, rows = self.resolution * math.cos(yaw), self.resolution * math.sin(yaw), self.shape[0]
+        return self.transform or (cos, sin, left - rows * sin, sin, -cos, bottom + rows * cos)
+
+    def to_cell(self, x: ArrayLike, y: ArrayLike) -> Any:
         """Find the cell that holds a point.
 
         Parameters
         ----------
-        x, y : float
-            The point, in meters.
+        x, y : float or array_like
+            The point, or several, in the world's units.
 
         Returns
         -------
-        tuple of int
+        tuple of int, or ndarray of int32
+            The (row, col); for several points, an array with those as its last axis.
 
         Examples
         --------
         >>> Frame(0.5, (0, 0, 0), (4, 4)).to_cell(1.2, 1.9)
         (0, 2)
         """
-        left, bottom, yaw = self.origin
-        along = ((x - left) * math.cos(yaw) + (y - bottom) * math.sin(yaw)) / self.resolution
-        up = ((y - bottom) * math.cos(yaw) - (x - left) * math.sin(yaw)) / self.resolution
-        along, up = round(along, 9), round(up, 9)  # 0.15 / 0.05 is a shade under 3
-        if not (0 <= up < self.shape[0] and 0 <= along < self.shape[1]):
-            height, width = (side * self.resolution for side in self.shape)
-            raise EndpointError(
-                f"point {x, y} is off the map, which spans {width:g} x {height:g} m from {left, bottom}"
-            )
-        return self.shape[0] - 1 - int(up), int(along)
+        try:
+            xs, ys = np.broadcast_arrays(np.asarray(x, np.float64), np.asarray(y, np.float64))
+        except (ValueError, TypeError):
+            raise EndpointError("x and y must be numbers, or arrays of them with one shape") from None
+        a, b, c, d, e, f = self._affine()
+        with np.errstate(invalid="ignore", over="ignore"):  # rounded, because 0.15 / 0.05 is a shade under 3
+            down = np.round((a * (ys - f) - d * (xs - c)) / (a * e - b * d), 9)
+            across = np.round((e * (xs - c) - b * (ys - f)) / (a * e - b * d), 9)
+        # A ROS map counts from its bottom, so a point on a border belongs to the cell above.
+        cells = np.stack([np.floor(down) if self.transform else np.ceil(down) - 1, np.floor(across)], axis=-1)
+        if not (is_on := ((cells >= 0) & (cells < self.shape)).all(axis=-1)).all():
+            point = float(xs[~is_on][0]), float(ys[~is_on][0])
+            raise EndpointError(f"point {point} is off the map, which spans {self._extent()}")
+        return tuple(map(int, cells)) if cells.ndim == 1 else cells.astype(np.int32)
+
+    def _extent(self) -> str:
+        rows, cols = self.shape
+        if self.transform is None:
+            return f"{cols * self.resolution:g} x {rows * self.resolution:g} m from {self.origin[:2]}"
+        xs, ys = self.to_world(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5).T
+        return f"x from {xs.min():.10g} to {xs.max():.10g} and y from {ys.min():.10g} to {ys.max():.10g}"
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
         """Find the centers of cells in the world.
@@ -72,7 +97,7 @@ class Frame:
         Returns
         -------
         ndarray of float64
-            The (x, y) of each, in meters.
+            The (x, y) of each.
 
         Examples
         --------
@@ -82,6 +107,9 @@ class Frame:
         given = np.asarray(cells, np.float64)
         if given.shape[-1:] != (2,):
             raise EndpointError(f"cells has shape {given.shape}; it must be a (row, col) or an array of them")
+        if self.transform is not None:
+            matrix = np.reshape(self.transform, (2, 3))
+            return np.asarray((given[..., ::-1] + 0.5) @ matrix[:, :2].T + matrix[:, 2])
         left, bottom, yaw = self.origin
         along, up = (given[..., 1] + 0.5) * self.resolution, (self.shape[0] - 0.5 - given[..., 0]) * self.resolution
         cos, sin = math.cos(yaw), math.sin(yaw)

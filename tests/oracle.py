@@ -1,6 +1,6 @@
 """Right answers from SciPy on the plain grid, sharing no code with the package; and random cases to ask about.
 
-The functions take a maze's own options: `diagonal` or any list of `moves`, `cost`, `spacing` and `step_cost`.
+The functions take a maze's own options, such as `diagonal` or any list of `moves`.
 """
 
 import itertools
@@ -26,26 +26,44 @@ def clears_corners(is_open, move, diagonal):
     return {True: np.all(chains, axis=(0, 1)), "cut": np.all(chains, axis=1).any(axis=0)}.get(diagonal, True)
 
 
-def steps_of(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered"):
-    """Every legal step: the flat cells that it leaves and enters, and its cost."""
+def hex_centers(cells, layout):
+    """Where hexagons are drawn, with neighbors one unit apart."""
+    line, along = cells.T if layout.endswith("r") else cells.T[::-1]
+    return np.transpose([line * math.sqrt(3) / 2, along + (line % 2 == ("odd" in layout)) / 2])
+
+
+def steps_of(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered", wrap=False, links=()):
+    """Every legal step: the flat cells that it leaves and enters, and its cost. Of two alike, only the cheaper."""
     free = ~blocked(grid, cost)
     cells, costs = np.argwhere(free), np.ones(free.shape) if cost is None else np.asarray(cost, float)
-    if moves is None:
+    offsets = moves
+    if moves is None or isinstance(moves, str):
         around = itertools.product((-1, 0, 1), repeat=free.ndim)
-        moves = [move for move in around if any(move) and (diagonal or np.abs(move).sum() == 1)]
+        offsets = [move for move in around if any(move) and (diagonal or moves or np.abs(move).sum() == 1)]
 
     def is_open(offset):
         there = cells + offset
-        return ((there >= 0) & (there < free.shape)).all(axis=1) & free[tuple((there % free.shape).T)]
+        return (((there >= 0) & (there < free.shape)) | wrap).all(axis=1) & free[tuple((there % free.shape).T)]
 
-    tails, heads, prices = [], [], []
-    for move in moves:
+    steps = [(flat(grid, tail), flat(grid, head), [price]) for tail, head, price in links if free[tail] and free[head]]
+    for move in offsets:
         left = cells[is_open(move) & (clears_corners(is_open, move, diagonal) if diagonal else True)]
-        here, there, length = tuple(left.T), tuple((left + move).T), math.hypot(*np.multiply(move, spacing))
-        tails.append(np.ravel_multi_index(here, free.shape))
-        heads.append(np.ravel_multi_index(there, free.shape))
-        prices.append(length * (costs[there] if step_cost == "entered" else (costs[here] + costs[there]) / 2))
-    return tuple(map(np.concatenate, (tails, heads, prices)))
+        length = math.hypot(*np.multiply(move, spacing))
+        if isinstance(moves, str):
+            gaps = np.linalg.norm(hex_centers(left + move, moves) - hex_centers(left, moves), axis=1)
+            left, length = left[np.isclose(gaps, 1)], spacing
+        here, there = tuple(left.T), tuple(((left + move) % free.shape).T)
+        if callable(step_cost):
+            prices = step_cost(here, there, length)
+        else:
+            prices = length * (costs[there] if step_cost == "entered" else (costs[here] + costs[there]) / 2)
+        steps.append((np.ravel_multi_index(here, free.shape), np.ravel_multi_index(there, free.shape), prices))
+    tails, heads, prices = map(np.concatenate, zip(*steps, strict=True))
+    kept = np.flatnonzero(prices < np.inf)
+    if links or np.any(wrap):
+        kept = kept[np.argsort(prices[kept])]
+        kept = kept[np.unique(tails[kept] * free.size + heads[kept], return_index=True)[1]]
+    return tails[kept], heads[kept], prices[kept]
 
 
 def graph(grid, diagonal=False, cost=None, **options):
@@ -88,7 +106,11 @@ def check(solution, grid, starts, goals, diagonal=False, cost=None, method="auto
         return
     assert flat(grid, solution.path[0]) in flat(grid, starts) and flat(grid, solution.path[-1]) in flat(grid, goals)
     assert solution.steps == len(solution.path) - 1
-    assert solution.cost == pytest.approx(walk(grid, solution.path, diagonal, cost, **options), rel=1e-12, abs=0)
+    walked = walk(grid, solution.path, diagonal, cost, **options)
+    if method.endswith("fs") and (options.get("links") or np.any(options.get("wrap"))):
+        assert solution.cost >= walked * (1 - 1e-12)  # two cells may be joined twice, and these take either step
+    else:
+        assert solution.cost == pytest.approx(walked, rel=1e-12, abs=0)
     if method in ("bfs", "bibfs"):
         assert solution.steps == best
     elif method not in ("dfs", "bidfs"):
@@ -136,3 +158,35 @@ def random_ends(rng, grid, cost=None):
 
 def turns(path):
     return int(np.diff(path, 2, axis=0).any(axis=1).sum())
+
+
+def random_options(rng, grid):
+    """Any mix of a maze's options."""
+    ndim, options = grid.ndim, {}
+    kind = rng.choice(["diagonal", "diagonal", "listed", "hexagons"][: 4 if ndim == 2 else 3])
+    if kind == "diagonal":
+        options["diagonal"] = RULES[rng.integers(4)]
+    elif kind == "listed":
+        offsets = np.unique(
+            rng.integers(-(reach := rng.choice([1, 2, 9])), reach + 1, (rng.integers(2, 14), ndim)), axis=0
+        )
+        options["moves"] = [tuple(move) for move in offsets.tolist() if any(move)] or [(1,) * ndim]
+    else:
+        options["moves"] = f"hex-{rng.choice(['odd', 'even'])}-{rng.choice(['r', 'q'])}"
+    if rng.random() < 0.4:
+        options["spacing"] = 2.5 if kind == "hexagons" or rng.random() < 0.3 else tuple(rng.uniform(0.2, 4, ndim))
+    if (pricing := rng.random()) < 0.5:
+        options["cost"] = random_cost(rng, grid, rng.choice(COST_KINDS))
+        options["step_cost"] = "mean" if pricing < 0.2 else "entered"
+    elif pricing < 0.65:
+        height = rng.integers(0, 5, grid.shape)
+        by_rise = np.array([0, 1, 3, 7, np.inf, 2, 0.5, 0.5, 0.25])
+        options["step_cost"] = lambda here, there, length: length * by_rise[height[there] - height[here]]
+    if rng.random() < 0.25:
+        options["wrap"] = (rng.random(ndim) < 0.7) & ((kind != "hexagons") | (np.array(grid.shape) % 2 == 0))
+    if rng.random() < 0.25:
+        cells = [tuple(cell) for cell in rng.integers(grid.shape, size=(5, ndim)).tolist()]
+        options["links"] = [
+            (cells[rng.integers(5)], cells[rng.integers(5)], rng.choice([0, 0.5, 3, 40])) for _ in range(5)
+        ]
+    return options

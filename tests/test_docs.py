@@ -41,7 +41,7 @@ def public_objects():
             yield from ((f"{name}.{key}", member) for key, member in members if key[0] != "_" and callable(member))
 
 
-@pytest.mark.parametrize(("name", "each"), public_objects(), ids=dict(public_objects()))
+@pytest.mark.parametrize(("name", "each"), list(public_objects()), ids=dict(public_objects()))
 def test_docstrings_describe_each_parameter_and_run(name, each, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = inspect.getdoc(each)

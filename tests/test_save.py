@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 
 import mazefast
 from mazefast import FormatError, Maze, MazeError, generate, load, parse, save, to_text
-from mazefast._write.scene import COLORS
+from mazefast._read.notes import COLORS
 
 pytestmark = pytest.mark.once
 

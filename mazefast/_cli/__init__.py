@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from .._errors import MazeError
 from .arguments import parser
 
-FLAGS_FOR: dict[str | None, str] = {"ends": ", with --start R,C and --goal R,C"}
+FLAGS_FOR: dict[str | None, str] = {
+    "ends": ", with --start R,C and --goal R,C",
+    "ends in a volume": ", with --start Z,R,C and --goal Z,R,C",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

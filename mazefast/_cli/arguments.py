@@ -8,11 +8,13 @@ from .._backend import backend
 from .._core.checks import DEFAULT_ORDER
 from .._core.generate import GENERATORS
 from .._errors import MazeError
-from .._grid.codes import METHODS, Cell
+from .._grid.codes import METHODS
 from .._version import __version__
 from .._write.save import SUFFIXES
-from . import commands
+from . import commands, solving
 from .check import check
+
+NUMBER = r" *[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})? *"
 
 
 class Parser(argparse.ArgumentParser):
@@ -24,11 +26,12 @@ class Parser(argparse.ArgumentParser):
         raise MazeError(f"{message}; see '{self.prog} --help'")
 
 
-def _cell(text: str) -> Cell:
-    match = re.fullmatch(r"\(? *(-?[0-9]{1,18}) *, *(-?[0-9]{1,18}) *\)?", text)
-    if match is None:
-        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers of cells")
-    return int(match[1]), int(match[2])
+def _numbers(text: str) -> tuple[float, ...]:
+    """Whole numbers stay whole. Which kind is wanted depends on --world."""
+    parts = text.strip().removeprefix("(").removesuffix(")").split(",")
+    if len(parts) not in (2, 3) or not all(re.fullmatch(NUMBER, part) for part in parts):
+        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers of cells, nor Z,R,C, nor X,Y")
+    return tuple(int(part) if part.strip(" -+").isdigit() else float(part) for part in parts)
 
 
 def parser() -> Parser:
@@ -42,18 +45,26 @@ def parser() -> Parser:
     output = f"write to this file: {' '.join(SUFFIXES)}"
 
     solve = command("solve", help="find the way through a maze")
-    solve.set_defaults(run=commands.solve)
+    solve.set_defaults(run=solving.solve)
     add = solve.add_argument
-    add("file", metavar="FILE", help="text, a picture, .npy, a Moving AI map or a ROS map; - for standard input")
-    add("--start", type=_cell, action="append", metavar="R,C", help="row and column, from 0; may be repeated")
-    add("--goal", type=_cell, action="append", metavar="R,C", help="likewise; both default to the marks or openings")
+    add("file", metavar="FILE", help="text, a picture, .npy, GeoTIFF, Moving AI or ROS map; - for standard input")
+    add(
+        "--start",
+        type=_numbers,
+        action="append",
+        metavar="R,C",
+        help="row and column from 0, or Z,R,C; may be repeated",
+    )
+    add("--goal", type=_numbers, action="append", metavar="R,C", help="likewise; both default to the marks or openings")
+    add("--world", action="store_true", help="--start and --goal are X,Y in a GeoTIFF's or ROS map's coordinates")
+    add("--cost", action="store_true", help="the file's values are the costs of its cells")
     add("--method", default="auto", metavar="M", help=", ".join(METHODS))
     add("--order", default=DEFAULT_ORDER, metavar="O", help="for dfs and bidfs: N, E, S and W in some order, or goal")
     add("--diagonal", action="store_const", const=True, help="allow diagonal steps, never past a wall's corner")
     add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
     add("--wall", metavar="CHARS", help="the symbols that are walls in text")
     add("--threshold", type=float, metavar="N", help="the gray level, 0 to 255, below which a pixel is dark")
-    add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a ROS map, else cells")
+    add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a map that has them, else cells")
     add("-o", "--output", metavar="OUT", help=output)
     add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
 

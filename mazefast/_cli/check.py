@@ -12,7 +12,7 @@ from .._core.maze import Maze
 from .._errors import EndpointError, FormatError
 from .._read import load
 from .._read.movingai import Scenario, read_scenarios
-from .commands import source_of
+from .terminal import source_of
 
 T = TypeVar("T")
 TOLERANCE = 0.01  # some files give only two decimals

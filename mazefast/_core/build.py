@@ -1,6 +1,6 @@
 """Building a terrain from a user's arrays."""
 
-import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,92 +10,94 @@ from numpy.typing import NDArray
 from .._backend import kernels
 from .._errors import MazeError
 from .._grid.codes import Bits
-from .._grid.costs import Costs
-from .._grid.layout import Layout
-from .._grid.moves import FOUR, STRICT, Moves, square_moves
-from .._grid.terrain import Rules, Terrain
-from .checks import as_matrix, check_costs, first_where
+from .._grid.costs import PER_STEP, Costs
+from .._grid.layout import Layout, Window
+from .._grid.moves import FOUR, STRICT, Moves
+from .._grid.rules import Rules
+from .._grid.seams import seams_of
+from .._grid.terrain import Terrain
+from .packing import all_open, has_open_square, pack_grid, transposed
+from .pricing import priced, priced_by
 
-BAND_CELLS = 1 << 22  # a grid is converted in bands, so that no temporary is as large as it is
 MOST_CORNERS = 8_000_000  # past this, about 2 GB while building, `prepare` makes no index
 INDEX_WORK = 300_000_000  # past this, a few seconds, it leaves the rest of the hierarchy uncontracted
+Prices = NDArray[Any] | Callable[..., Any] | Costs | None
 
 
-def build_terrain(grid: Any, cost: Any, rules: Rules) -> Terrain:
-    """`grid` may be another Terrain, whose walls are then copied."""
-    values = None if cost is None else as_matrix(cost, "cost")
-    if isinstance(grid, Terrain):
-        layout, ground = grid.layout, grid.ground.copy()
-    else:
-        if grid is None and values is None:
-            raise MazeError("grid is None; give a grid, a cost array, or both")
-        cells = np.zeros(np.shape(values), bool) if grid is None else as_matrix(grid, "grid")
-        layout = Layout(cells.shape)
-        ground = pack_grid(cells, layout)
-    return terrain_on(layout, ground, values, rules)
+def build_terrain(grid: NDArray[Any] | None, cost: Prices, rules: Rules) -> Terrain:
+    """From checked arrays, of which one gives the shape. Ready-made `Costs` must fit the layout, and are shared."""
+    shape = np.shape(cost if grid is None else grid)  # type: ignore[arg-type]
+    layout = Layout(shape, rules.table(len(shape)).reach)
+    return terrain_on(layout, all_open(layout) if grid is None else pack_grid(grid, layout), cost, rules)
 
 
-def terrain_on(layout: Layout, ground: Bits, cost: NDArray[Any] | None, rules: Rules) -> Terrain:
-    bits, costs = (ground, None) if cost is None else priced(layout, ground, cost, rules)
-    no_room = rules.corners == STRICT and not _has_open_square(layout.rows_of(bits))
-    moves = moves_of(replace(rules, corners=FOUR) if no_room else rules)
-    return Terrain(layout, ground, bits, rules, moves, columns_of(layout, bits, moves, costs), costs)
-
-
-def moves_of(rules: Rules) -> Moves:
-    return square_moves(rules.corners, diagonal_length=rules.diagonal_length)
+def terrain_on(layout: Layout, ground: Bits, cost: Prices, rules: Rules) -> Terrain:
+    bits, moves, seams = ground, rules.table(len(layout.shape)), None
+    if isinstance(cost, np.ndarray):
+        bits, cost = priced(layout, ground, cost, rules)
+    elif callable(cost):
+        cost = priced_by(cost, layout, ground, rules)
+    if rules.wrap or rules.links:
+        seams = seams_of(layout, rules.wrap or (False,) * len(layout.shape), rules.links, len(moves.steps))
+    elif moves.rule == STRICT and not has_open_square(layout.rows_of(bits)):
+        moves = replace(rules, corners=FOUR).table(2)
+    return Terrain(
+        layout, ground, bits, rules, moves, None if seams else columns_of(layout, bits, moves, cost), cost, seams
+    )
 
 
 def columns_of(layout: Layout, bits: Bits, moves: Moves, costs: Costs | None) -> Bits | None:
     """The transposed bitmap, if jump point search could use it."""
-    if moves.rule <= FOUR or costs is not None or not moves.isotropic:
-        return None
-    flipped = layout.flipped()
-    columns = flipped.new_bits()
-    kernels.transpose(layout.rows_of(bits), flipped.rows_of(columns))
-    return columns
+    return transposed(layout, bits) if moves.rule > FOUR and costs is None and moves.isotropic else None
 
 
-def _has_open_square(rows: Bits) -> bool:
-    """Whether some 2 x 2 block is open, as a diagonal step past no corner needs."""
-    band = max(BAND_CELLS // 64 // rows.shape[1], 1)
-    for top in range(0, len(rows) - 1, band):
-        some = rows[top : top + band + 1]
-        tall = some[:-1] & some[1:]
-        if (tall & tall >> 1).any() or (tall[:, :-1] >> 7 & tall[:, 1:]).any():
-            return True
-    return False
+def cell_costs(terrain: Terrain) -> NDArray[Any] | None:
+    """A view of each cell's cost, if costs go by the cell."""
+    costs = terrain.costs
+    return None if costs is None or costs.pricing == PER_STEP else terrain.layout.plain(costs.plane)
 
 
-def pack_grid(grid: NDArray[Any], layout: Layout) -> Bits:
-    bits = layout.new_bits()
-    rows = layout.rows_of(bits)
-    band = max(BAND_CELLS // grid.shape[1], 1)
-    for top in range(0, len(grid), band):
-        cells = grid[top : top + band]
-        if cells.dtype.kind in "fc" and np.isnan(cells).any():
-            row, col = first_where(np.isnan(cells))
-            raise MazeError(f"grid has NaN at {top + row, col}; a cell must be 0 for open or another number for a wall")
-        if cells.itemsize != 1:
-            cells = cells != 0
-        kernels.pack(np.ascontiguousarray(cells).view(np.uint8), rows[top : top + band])
-    return bits
+def prices_of(terrain: Terrain) -> Prices:
+    """What gives another terrain of the same shape and moves these costs."""
+    return terrain.costs if terrain.rules.pricing == PER_STEP else cell_costs(terrain)
 
 
-def priced(layout: Layout, ground: Bits, cost: NDArray[Any], rules: Rules) -> tuple[Bits, Costs]:
-    """The cells that are open at a finite cost, and the costs."""
-    if cost.shape != layout.shape:
-        raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
-    least, greatest = check_costs(cost, cost.size)
-    plane = np.zeros(layout.size)
-    layout.plain(plane)[:] = cost
-    bits = ground.copy()
-    if greatest == math.inf:
-        bits &= pack_grid(np.isinf(cost), layout)
-    if not 0 < greatest <= 256 * least < math.inf:  # walls often hold a 0 or a huge number that no path pays
-        paid = cost[layout.read(bits, layout.whole)]
-        least, greatest = (float(paid.min()), float(paid.max())) if paid.size else (1.0, 1.0)
-    return bits, Costs(plane, rules.pricing, least, greatest)
+def copied(terrain: Terrain, cost: Prices, rules: Rules) -> Terrain:
+    """The same walls under other rules, and with other costs if any are given."""
+    layout, old = terrain.layout, terrain.rules
+    if cost is None and old.pricing == PER_STEP and replace(rules, links=old.links) != old:
+        raise MazeError("this maze's costs came from a step_cost function; give it again with the other options")
+    cost = prices_of(terrain) if cost is None else cost
+    if rules.table(len(layout.shape)).reach != layout.reach:
+        return build_terrain(~layout.read(terrain.ground, layout.whole), cost, rules)
+    return terrain_on(layout, terrain.ground.copy(), cost, rules)
+
+
+def snapshot(terrain: Terrain, window: Window) -> Terrain:
+    """A part of the map, or all of it, which no later edit changes."""
+    whole, costs, layout = terrain.layout, terrain.costs, terrain.layout
+    if window == whole.whole:
+        bits = terrain.bits.copy()
+        if costs is not None and costs.pricing != PER_STEP:
+            costs = replace(costs, plane=costs.plane.copy())
+    else:
+        layout = Layout(tuple(span.stop - span.start for span in window), whole.reach)
+        bits = pack_grid(terrain.walls(window), layout)
+        if costs is not None:
+            planes = np.zeros((len(costs.plane) // whole.size, layout.size), costs.plane.dtype)
+            for part, plane in zip(planes, costs.plane.reshape(-1, whole.size), strict=True):
+                layout.plain(part)[:] = whole.plain(plane)[window]
+            costs = replace(costs, plane=planes.ravel())
+    return Terrain(
+        layout, bits, bits, terrain.rules, terrain.moves, None, costs, terrain.seams, version=terrain.version
+    )
+
+
+def in_doubles(terrain: Terrain) -> Terrain:
+    costs = terrain.costs
+    if costs is None or costs.plane.dtype == np.float64:
+        return terrain
+    return replace(terrain, costs=replace(costs, plane=costs.plane.astype(np.float64)))
 
 
 def regions_of(terrain: Terrain) -> NDArray[np.int32]:
@@ -107,6 +109,6 @@ def regions_of(terrain: Terrain) -> NDArray[np.int32]:
 
 
 def prepared(terrain: Terrain) -> Terrain:
-    if terrain.regions is not None and (terrain.index is not None or terrain.costs is not None):
+    if terrain.regions is not None:
         return terrain
     return replace(terrain, index=kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK), regions=regions_of(terrain))

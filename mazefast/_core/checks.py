@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import permutations
@@ -12,7 +13,9 @@ from numpy.typing import NDArray
 
 from .._errors import MazeError
 from .._grid.codes import METHODS, METHODS_WITH_COSTS, Cell, Mask
+from .._grid.costs import PER_STEP
 from .._grid.moves import COMPASS, DIAGONAL_OF_RULE, MOST_STEPS
+from .._grid.rules import Rules
 from .._grid.terrain import Terrain
 
 MAX_SIDE = 2**28
@@ -33,9 +36,15 @@ def first_where(mask: Mask) -> Cell:
     return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape)))
 
 
-def check_size(rows: int, cols: int, name: str) -> None:
-    if max(rows, cols) > MAX_SIDE or rows * cols > MAX_CELLS:
-        raise MazeError(f"{name} is {rows} x {cols}; the limit is {MAX_CELLS:,} cells and {MAX_SIDE:,} a side")
+def check_size(shape: Cell, name: str) -> None:
+    if max(shape) > MAX_SIDE or math.prod(shape) > MAX_CELLS:
+        size = " x ".join(map(str, shape))
+        raise MazeError(f"{name} is {size}; the limit is {MAX_CELLS:,} cells and {MAX_SIDE:,} a side")
+
+
+def image_hint(shape: Cell) -> str:
+    is_like_one = len(shape) == 3 and shape[2] in (3, 4)
+    return "; it looks like a colour image, so threshold it first or give its file to load()" * is_like_one
 
 
 def as_numbers(value: Any) -> NDArray[Any]:
@@ -47,8 +56,8 @@ def as_numbers(value: Any) -> NDArray[Any]:
     return np.asarray(value)
 
 
-def as_matrix(value: Any, name: str) -> NDArray[Any]:
-    """A 2-D array of numbers, without a copy if `value` is one. A masked cell becomes infinite: a wall."""
+def as_matrix(value: Any, name: str, *, volumes: bool = False) -> NDArray[Any]:
+    """An array of numbers, without a copy if `value` is one. A masked cell becomes infinite: a wall."""
     try:
         array = as_numbers(value)
     except (ValueError, TypeError) as error:
@@ -57,14 +66,12 @@ def as_matrix(value: Any, name: str) -> NDArray[Any]:
         raise MazeError(f"{name} is empty: its shape is {array.shape}")
     if array.dtype.kind not in "biufc":
         raise MazeError(_why_not_numbers(value, array, name))
-    if array.ndim != 2:
-        hint = ""
-        if array.ndim == 3 and array.shape[2] in (3, 4):
-            hint = "; it looks like a colour image, so threshold it first or give its file to load()"
-        elif array.ndim == 1:
-            hint = "; for a single row, put it in a list"
-        raise MazeError(f"{name} must be 2-D, but it is {array.ndim}-D with shape {array.shape}{hint}")
-    check_size(array.shape[0], array.shape[1], name)
+    if array.ndim != 2 and not (volumes and array.ndim == 3):
+        hint = "; for a single row, put it in a list" if array.ndim == 1 else image_hint(array.shape)
+        raise MazeError(
+            f"{name} must be 2-D{' or 3-D' * volumes}, but it is {array.ndim}-D with shape {array.shape}{hint}"
+        )
+    check_size(array.shape, name)
     if array is not value and hasattr(value, "filled") and np.any(value.mask):
         return np.where(value.mask, np.inf, array)
     return array
@@ -100,8 +107,13 @@ def _why_not_numbers(value: Any, array: NDArray[Any], name: str) -> str:
     return f"{name} holds {kind}, not plain numbers; convert it with .astype(float)"
 
 
-def check_costs(cost: NDArray[Any], cells: int, locate: Callable[[Mask], Cell] = first_where) -> tuple[float, float]:
-    """The least and greatest of some costs on a map with this many cells. `locate` finds the first bad one there."""
+def greatest_safe_cost(cells: int, rules: Rules) -> float:
+    """No sum of such costs along a path overflows."""
+    return sys.float_info.max / (2 * cells) / max(1, *(rules.spacing or (1,))) / (64 if rules.moves else 1)
+
+
+def check_costs(cost: NDArray[Any], safe: float, locate: Callable[[Mask], Cell] = first_where) -> tuple[float, float]:
+    """The least and greatest of some costs. `locate` finds the first bad one on the map."""
     if cost.dtype.kind == "c":
         raise MazeError("cost holds complex numbers; costs must be real")
 
@@ -112,7 +124,6 @@ def check_costs(cost: NDArray[Any], cells: int, locate: Callable[[Mask], Cell] =
     least, greatest = float(cost.min()), float(cost.max())
     if not least >= 0:
         raise refuse(~(cost >= 0), "costs must be zero or more, never negative")
-    safe = np.finfo(np.float64).max / (2 * cells)
     if greatest > safe and float(np.finfo(cost.dtype).max) > safe:
         huge = (cost > safe) & (cost < np.inf)
         if huge.any():
@@ -142,14 +153,27 @@ def check_method(method: Any, order: Any, terrain: Terrain) -> tuple[str, bytes,
     if order != DEFAULT_ORDER and method not in ("dfs", "bidfs"):
         raise MazeError(f"method {method!r} cannot honour order={order!r}; only 'dfs' and 'bidfs' take an order")
     if terrain.costs is not None and method not in METHODS_WITH_COSTS:
-        raise MazeError(f"method {method!r} cannot honour cost; use {listed(METHODS_WITH_COSTS)}")
+        priced_by = "step_cost" if terrain.rules.pricing == PER_STEP else "cost"
+        raise MazeError(f"method {method!r} cannot honour {priced_by}; use {listed(METHODS_WITH_COSTS)}")
+    if method == "jps" and (obstacle := _against_jumps(terrain)):
+        raise MazeError(
+            f"method 'jps' cannot honour {obstacle}; it needs a flat map of squares, so use 'auto' or 'astar'"
+        )
+    if order not in (DEFAULT_ORDER, "goal") and isinstance(terrain.rules.moves, tuple):
+        raise MazeError(f"a list of moves cannot honour order={order!r}; use 'goal', or leave it out")
     return method, ORDERS[order], order == "goal"
 
 
-def check_number(value: Any, name: str, greatest: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= float(value) <= greatest:
-        bounds = "of 0 or more" if greatest == math.inf else f"from 0 to {greatest:g}"
-        raise MazeError(f"{name} is {value!r}; it must be a number {bounds}")
+def _against_jumps(terrain: Terrain) -> str | None:
+    if len(terrain.layout.shape) == 3:
+        return "a 3-D grid"
+    return terrain.rules.beyond_squares() or (None if terrain.moves.isotropic else "spacing")
+
+
+def check_number(value: Any, name: str, greatest: float = math.inf, least: float = 0) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not least <= float(value) <= greatest:
+        bounds = "" if least else " of 0 or more" if greatest == math.inf else f" from 0 to {greatest:g}"
+        raise MazeError(f"{name} is {value!r}; it must be a number{bounds}")
     return float(value)
 
 

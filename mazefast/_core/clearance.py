@@ -1,37 +1,69 @@
 """Straight-line distances to walls and to open cells."""
 
+import math
+
 import numpy as np
 
+from .._backend import kernels
 from .._errors import MazeError
-from .._grid.codes import Cell, Mask
+from .._grid.codes import Cell, Floats, Mask
 from .._grid.terrain import Terrain
+
+SHORT_RADIUS = 32  # cells; up to here, shifting the walls is quicker than measuring every cell's clearance
+TOUCHING = 1 - 1e-12  # a disc that just touches a wall fits
 
 
 def nearest_open(terrain: Terrain, cell: Cell) -> Cell:
     """Look in ever larger boxes, until the best find is no farther than the box's edge."""
-    row, col = cell
-    reach = 0
+    spacing, reach = terrain.moves.spacing, 0
     while True:
-        window = terrain.layout.grown((slice(row, row + 1), slice(col, col + 1)), reach)
-        rows, cols = np.nonzero(~terrain.walls(window))
-        rows, cols = rows + window[0].start, cols + window[1].start
+        window = terrain.layout.grown(tuple(slice(along, along + 1) for along in cell), reach)
+        found = np.argwhere(~terrain.walls(window)) + [span.start for span in window]
         everywhere = window == terrain.layout.whole
-        if len(rows):
-            squares = (rows - row) ** 2 + (cols - col) ** 2
-            best = squares.argmin()
-            if everywhere or squares[best] <= reach**2:
-                return int(rows[best]), int(cols[best])
+        if len(found):
+            squares = np.square((found - cell) * spacing).sum(axis=1)
+            if everywhere or squares.min() <= (reach * min(spacing)) ** 2:
+                return tuple(found[squares.argmin()].tolist())
         elif everywhere:
             raise MazeError("the maze has no open cell")
         reach = 2 * reach + 1
 
 
-def inflate(walls: Mask, radius: float) -> Mask:
-    """Block each cell whose center is nearer than `radius` to a wall cell's square, or to the grid's edge."""
+def _refuse_hexagons(terrain: Terrain, name: str) -> None:
+    if terrain.moves.stagger:
+        raise MazeError(f"{name} measures square cells, so it cannot honour moves={terrain.rules.moves!r}")
+
+
+def clearance(terrain: Terrain) -> Floats:
+    """From each cell's center to the nearest wall's square, or to an edge that does not wrap."""
+    _refuse_hexagons(terrain, "clearance()")
+    shape = terrain.layout.shape
+    margins = [side // 2 + 1 if wraps else 0 for side, wraps in zip(shape, _wraps(terrain), strict=True)]
+    squared = np.where(np.pad(terrain.walls(), [(each, each) for each in margins], "wrap"), 0, np.inf)
+    for axis, size in enumerate(terrain.moves.spacing):
+        lines = squared.reshape(math.prod(squared.shape[:axis]), squared.shape[axis], -1)
+        kernels.lower_to_squares(lines, size, np.inf if margins[axis] else 0)
+    inner = squared[tuple(slice(margin, margin + side) for margin, side in zip(margins, shape, strict=True))]
+    return np.sqrt(inner, out=inner)
+
+
+def _wraps(terrain: Terrain) -> tuple[bool, ...]:
+    return terrain.rules.wrap or (False,) * len(terrain.layout.shape)
+
+
+def walls_for_disc(terrain: Terrain, radius: float) -> Mask:
+    _refuse_hexagons(terrain, "inflated()")
+    spacing = terrain.moves.spacing
+    if spacing == (spacing[0],) * 2 and not terrain.rules.wrap and radius <= SHORT_RADIUS * spacing[0]:
+        return _shifted(terrain.walls(), radius / spacing[0])
+    return (clearance(terrain) < radius * TOUCHING) | terrain.walls()
+
+
+def _shifted(walls: Mask, radius: float) -> Mask:
     if radius > min(walls.shape) / 2:
         return np.ones_like(walls)
     gaps = np.maximum(np.arange(int(radius + 1.5)) - 0.5, 0)  # from a center to the square this many cells along
-    limit = radius**2 * (1 - 1e-12)  # a disc that just touches a wall fits
+    limit = radius**2 * TOUCHING
     blocked = np.pad(walls, 1, constant_values=True)
     source, widened, width = blocked.copy(), blocked.copy(), 0
     for rows in reversed(range(len(gaps))):  # the disc's rows from its tip inward, each at least as wide as the last
@@ -44,3 +76,17 @@ def inflate(walls: Mask, radius: float) -> Mask:
         blocked[rows:] |= widened[: len(blocked) - rows]
         blocked[: len(blocked) - rows] |= widened[rows:]
     return blocked[1:-1, 1:-1]
+
+
+def walls_for_square(terrain: Terrain, size: int) -> Mask:
+    """An agent stands on `size` cells along each axis, from the one that places it."""
+    _refuse_hexagons(terrain, "inflated()")
+    blocked = terrain.walls()
+    for axis, wraps in enumerate(_wraps(terrain)):
+        covered = 1
+        while covered < min(size, blocked.shape[axis]):  # it doubles, so the time hardly grows with the size
+            more = min(covered, size - covered)
+            blocked, covered = blocked | np.roll(blocked, -more, axis), covered + more
+        if not wraps:
+            np.moveaxis(blocked, axis, 0)[max(blocked.shape[axis] - size + 1, 0) :] = True
+    return blocked

@@ -1,6 +1,7 @@
 """Edits to a terrain. Each is checked and worked out whole first, and changes nothing until it is applied."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,23 +10,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import MazeError
-from .._grid.codes import Floats, Mask
+from .._grid.codes import Bits, Floats, Mask
+from .._grid.costs import PER_STEP, Costs
 from .._grid.layout import bits_at
-from .._grid.terrain import Terrain
-from .build import columns_of, moves_of, priced
-from .checks import check_costs
+from .._grid.moves import FOUR
+from .._grid.terrain import History, Terrain
+from .build import cell_costs, columns_of
+from .checks import check_costs, greatest_safe_cost
+from .pricing import priced
 from .selection import Area, Assignment, first_cell, select
+
+MOST_OUTLIERS = 64
 
 
 @dataclass
 class Edit:
     assignments: list[Assignment]
     terrain: Terrain
+    past: tuple[History, Callable[[Bits], None]] | None = None  # the history that it ends, and how to undo it
 
     def apply(self) -> Terrain:
         """It cannot fail, and may be done twice."""
         for target, index, values in self.assignments:
             target[index] = values
+        if self.past is not None:
+            self.past[0].undo, self.past[0].next = self.past[1], self.terrain.history
         return self.terrain
 
 
@@ -33,50 +42,79 @@ def plan_edit(terrain: Terrain, where: Any, wall: Any, cost: Any) -> Edit | None
     """None if it selects nothing."""
     if wall is None and cost is None:
         raise MazeError("update() needs wall=, cost= or both")
-    layout = terrain.layout
+    if cost is not None and terrain.rules.pricing == PER_STEP:
+        raise MazeError("this maze's costs came from a step_cost function, so update() takes wall= but not cost=")
+    layout, old_costs = terrain.layout, cell_costs(terrain)
     if (selected := select(where, layout)) is None:
         return None
     area, within = selected
     ground = area.read(terrain.ground)
     if wall is not None:
         _assign(ground, within, _numbers(wall, "wall", area, within) == 0, "wall")
-    if cost is None and terrain.costs is None:
+    if cost is None and old_costs is None:
         return _worked_out(terrain, area, ground, ground, None)
-    costs = np.ones(ground.shape) if terrain.costs is None else layout.plain(terrain.costs.plane)[area.index].copy()
+    costs = np.ones(ground.shape) if old_costs is None else old_costs[area.index].astype(np.float64)
     if cost is not None:
         _assign(costs, within, _numbers(cost, "cost", area, within), "cost")
-        check_costs(costs, math.prod(layout.shape), partial(first_cell, area))
+        check_costs(costs, greatest_safe_cost(math.prod(layout.shape), terrain.rules), partial(first_cell, area))
     passable = ground & np.isfinite(costs)
     if cost is None and (passable != ground)[within].any():
         stuck = np.zeros_like(ground)
         stuck[within] = (passable != ground)[within]
         raise MazeError(f"cell {first_cell(area, stuck)} costs inf; give a finite cost= to open it")
     if terrain.costs is None:
-        bits, ones = priced(layout, terrain.ground, np.broadcast_to(1.0, layout.shape), terrain.rules)
+        bits, ones = priced(layout, terrain.ground, np.broadcast_to(np.uint8(1), layout.shape), terrain.rules)
         terrain = replace(terrain, bits=bits, costs=ones, columns=None)
     return _worked_out(terrain, area, ground, passable, costs)
 
 
 def _worked_out(terrain: Terrain, area: Area, ground: Mask, passable: Mask, values: Floats | None) -> Edit:
     layout, moves, columns, costs = terrain.layout, terrain.moves, terrain.columns, terrain.costs
-    assignments = [area.patch(terrain.bits, passable)]
+    assignments, was_open = [area.patch(terrain.bits, passable)], area.read(terrain.bits)
     if values is not None and costs is not None:
+        costs = _bounded(_wide_enough(costs, values), area, values, passable)
         assignments += [(layout.plain(costs.plane), area.index, values), area.patch(terrain.ground, ground)]
-        least = float(values.min(initial=costs.least, where=passable))
-        costs = replace(costs, least=least, greatest=float(values.max(initial=costs.greatest, where=passable)))
     if columns is not None:
         assignments.append(area.flipped().patch(columns, passable.T))
-    if moves is not moves_of(terrain.rules) and _may_open_a_square(terrain, area, passable):
-        moves, bits = moves_of(terrain.rules), terrain.bits.copy()
-        Edit([area.patch(bits, passable)], terrain).apply()
+    if moves.rule == FOUR != terrain.rules.corners and _opens_a_square(terrain, area, was_open, passable):
+        moves, bits = terrain.rules.table(2), terrain.bits.copy()
+        _patch(area, passable, bits)
         columns = columns_of(layout, bits, moves, costs)
-    changes = replace(terrain, moves=moves, columns=columns, costs=costs, regions=None, index=None)
-    return Edit(assignments, replace(changes, version=terrain.version + 1))
+    version, past = terrain.version + 1, (terrain.history, partial(_patch, area, was_open))
+    edited = Terrain(
+        layout, terrain.ground, terrain.bits, terrain.rules, moves, columns, costs, terrain.seams, version=version
+    )
+    return Edit(assignments, edited, past)
 
 
-def _may_open_a_square(terrain: Terrain, area: Area, passable: Mask) -> bool:
+def _patch(area: Area, is_open: Mask, bits: Bits) -> None:
+    target, index, values = area.patch(bits, is_open)
+    target[index] = values
+
+
+def _wide_enough(costs: Costs, values: Floats) -> Costs:
+    """The first cost that the plane's type cannot hold makes it float64."""
+    with np.errstate(all="ignore"):
+        fits = (values.astype(costs.plane.dtype) == values).all()
+    return costs if fits else replace(costs, plane=costs.plane.astype(np.float64))
+
+
+def _bounded(costs: Costs, area: Area, values: Floats, passable: Mask) -> Costs:
+    outside = passable & ((values < costs.bounds[0]) | (values > costs.bounds[1]))
+    if not (costs.outliers or outside.any()):
+        return costs
+    if len(costs.outliers) + np.count_nonzero(outside) > MOST_OUTLIERS:
+        bounds = values.min(initial=costs.least, where=outside), values.max(initial=costs.greatest, where=outside)
+        return Costs(costs.plane, costs.pricing, (float(bounds[0]), float(bounds[1])))
+    edited = area.holds(area.layout.cells_at(list(costs.outliers)))
+    kept = {cell: cost for (cell, cost), gone in zip(costs.outliers.items(), edited, strict=True) if not gone}
+    added = zip(area.layout.flat(area.cells_where(outside)).tolist(), values[outside].tolist(), strict=True)
+    return replace(costs, outliers=kept | dict(added))
+
+
+def _opens_a_square(terrain: Terrain, area: Area, was_open: Mask, passable: Mask) -> bool:
     """Whether an edit opens a 2 x 2 block, and so makes a diagonal step possible."""
-    layout, was_open = terrain.layout, area.read(terrain.bits)
+    layout = terrain.layout
     opened, changed = (layout.flat(area.cells_where(each)) for each in (passable & ~was_open, passable != was_open))
     around = opened[:, None, None] + np.add.outer(np.arange(-1, 2) * layout.strides[0], np.arange(-1, 2))
     near = bits_at(terrain.bits, around) != np.isin(around, changed)

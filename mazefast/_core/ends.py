@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from .._errors import EndpointError, warn
 from .._grid.codes import Cell, Cells, Ends
 from .._grid.terrain import Terrain
+from .checks import image_hint
 
 WHOLE_TYPES = frozenset((int, np.int32, np.int64, np.intp, np.intc, np.int_))
 
@@ -84,8 +85,9 @@ def inside(value: Any, name: str, shape: Cell) -> Cells:
     if given.shape in ((0,), (0, ndim)):
         return np.empty((0, ndim), np.int32)
     if given.dtype.kind not in "iuf" or given.ndim not in (1, 2) or given.shape[-1] != ndim:
+        hint = f"; the grid has shape {shape}{image_hint(shape)}" if ndim == 3 and given.shape[-1:] == (2,) else ""
         raise EndpointError(
-            f"{name} is {_first_odd(value, ndim)}; it must be a {words} of whole numbers, or a list of them"
+            f"{name} is {_first_odd(value, ndim)}; it must be a {words} of whole numbers, or a list of them{hint}"
         )
     cells = given.reshape(-1, ndim)
     for bad in (cells != np.trunc(cells) if cells.dtype.kind == "f" else None, (cells < 0) | (cells >= shape)):

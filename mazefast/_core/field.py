@@ -1,16 +1,16 @@
 """Distance fields."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._backend import kernels
-from .._errors import EndpointError
-from .._grid.codes import FIRST_STEP, Ends
+from .._errors import EndpointError, MazeError
+from .._grid.codes import Bits, Cells, Ends
+from .._grid.terrain import History, Terrain
 from .display import Displayed
-from .ends import as_cell
+from .ends import as_cell, inside
 from .flood import Flood
 from .solution import Solution, read_only
 from .stored import State, flood_from, flood_state
@@ -33,32 +33,80 @@ class Field(Displayed):
 
     __module__ = "mazefast"
 
-    def __init__(self, maze: "Maze", flood: Flood) -> None:
-        self._maze, self._flood = maze, flood
+    def __init__(self, maze: "Maze", flood: Flood, history: History | None) -> None:
+        """A flood that covers only a window needs the map's history, to know the walls outside it as they were."""
+        self._maze, self._flood, self._history = maze, flood, history
 
-    @property
+    def _whole(self, padded: NDArray[Any], elsewhere: float) -> NDArray[Any]:
+        part = self._flood.terrain.layout.plain(padded)
+        if part.shape == self._maze.shape:
+            return part
+        whole = np.full(self._maze.shape, elsewhere, part.dtype)
+        whole[self._flood.window] = part
+        return whole
+
+    def _in_window(self, cells: Cells) -> Any:
+        within = cells - self._flood.corner
+        return ((within >= 0) & (within < self._flood.terrain.layout.shape)).all(axis=-1)
+
+    def _bits_then(self, now: Terrain) -> Bits:
+        if self._history is None:
+            return self._flood.terrain.bits
+        undos, history = [], self._history
+        while history.undo is not None and history.next is not None:
+            undos.append(history.undo)
+            history = history.next
+        bits = now.bits.copy() if undos else now.bits
+        for undo in reversed(undos):
+            undo(bits)
+        return bits
+
+    @cached_property
     def distance(self) -> NDArray[np.float64]:
         """Each cell's cost to or from its nearest source; `inf` on walls, out of reach, and past the limit."""
-        return read_only(self._flood.distance)
+        return read_only(self._whole(self._flood.distances, np.inf))
+
+    @cached_property
+    def reached(self) -> Cells:
+        """The cells that have a distance, in reading order. With a limit it costs about what it lists."""
+        within = np.argwhere(self._flood.terrain.layout.plain(self._flood.distances) < np.inf)
+        return read_only(within.astype(np.int32) + self._flood.corner)
 
     @cached_property
     def nearest(self) -> NDArray[np.int32]:
         """For each cell, the place of its nearest source in the list that was given, or -1."""
-        flood, layout = self._flood, self._flood.terrain.layout
-        labels = np.full(layout.size, -1, np.int32)
-        cells, firsts = np.unique(layout.flat(flood.sources), return_index=True)
-        labels[cells] = firsts
-        kernels.spread_labels(flood.terrain, flood.marks, labels)
-        return read_only(layout.plain(labels))
+        return read_only(self._whole(self._flood.labels(), -1))
 
     @cached_property
     def direction(self) -> NDArray[np.int8]:
         """For each cell, the (row, col) step toward its nearest source; (0, 0) at a source or out of reach."""
-        terrain = self._flood.terrain
-        steps, shape = terrain.moves.steps, terrain.layout.shape
-        by_mark = np.zeros((FIRST_STEP + 2 * len(steps), len(shape)), np.int8)
-        by_mark[FIRST_STEP::2] = np.negative([step.deltas for step in steps])
-        return read_only(by_mark.take(terrain.layout.plain(self._flood.marks), axis=0))
+        if self._flood.terrain.rules.links:
+            raise MazeError("a step along one of this maze's links has no direction; use step_from()")
+        return read_only(self._flood.steps_by_mark().take(self._whole(self._flood.marks, 0), axis=0))
+
+    def step_from(self, cells: ArrayLike) -> Cells:
+        """Take one step from each of some cells toward its nearest source.
+
+        Parameters
+        ----------
+        cells : (row, col) or list of them
+            Such as where a game's units stand.
+
+        Returns
+        -------
+        ndarray of int32
+            The next cells, in the same shape. A cell that has arrived, or is out of reach, stays.
+
+        Examples
+        --------
+        >>> Maze([[0, 0, 0]]).field((0, 0)).step_from([(0, 2), (0, 0)]).tolist()
+        [[0, 1], [0, 0]]
+        """
+        given, corner = inside(cells, "cells", self._maze.shape), self._flood.corner
+        rows = given.reshape(-1, len(corner))
+        covered = self._in_window(rows)
+        rows[covered] = self._flood.next_cells(rows[covered] - corner) + corner
+        return given
 
     def path_from(self, cell: ArrayLike) -> Solution:
         """Give the journey that `distance[cell]` measures.
@@ -79,24 +127,29 @@ class Field(Displayed):
         [[0, 2], [0, 1], [0, 0]]
         """
         flood, terrain = self._flood, self._flood.terrain
-        cell = as_cell(cell, "cell", terrain.layout.shape)
-        if not terrain.is_open(cell):
+        cell = as_cell(cell, "cell", self._maze.shape)
+        within, cost, path = np.array(cell, np.int32) - flood.corner, np.inf, flood.sources[:0].copy()
+        if self._in_window(np.array(cell)):
+            cost = float(flood.distances[terrain.layout.flat(within)])
+        if cost < np.inf:
+            path = flood.descend(within)
+            path += flood.corner
+        elif not self._maze._shared.look(lambda now: now.layout.at(self._bits_then(now), cell)):
             raise EndpointError(f"cell {cell} is on a wall; Maze.nearest_open() gives a cell that is not")
-        cost = float(flood.distance[cell])
-        found = cost < np.inf
-        path = kernels.follow(terrain, flood.marks, np.array(cell, np.int32)) if found else flood.sources[:0].copy()
-        ends: tuple[Ends, Ends] = cell, flood.sources
+        ends: tuple[Ends, Ends] = cell, flood.sources + flood.corner
         if flood.outward:
             path, ends = path[::-1].copy(), ends[::-1]
-        return Solution(found, path, cost, flood.method, None, self._maze, terrain.version, ends)
+        return Solution(cost < np.inf, path, cost, flood.method, None, self._maze, terrain.version, ends)
 
     def __repr__(self) -> str:
         size, count = " x ".join(map(str, self._maze.shape)), len(self._flood.sources)
         return f"<Field {size}, {'from' if self._flood.outward else 'to'} {count} cell{'s' * (count != 1)}>"
 
     def __getstate__(self) -> State:
-        return {"maze": self._maze, **flood_state(self._flood)}
+        is_open = self._maze._shared.look(lambda now: now.layout.rows_of(self._bits_then(now)).copy())
+        arrays = {"open": is_open, "distance": self.distance, "marks": self._whole(self._flood.marks, 0)}
+        return {"maze": self._maze, **flood_state(self._flood), **arrays}
 
     def __setstate__(self, state: State) -> None:
-        self._maze = state["maze"]
+        self._maze, self._history = state["maze"], None
         self._flood = flood_from(state, self._maze._shared.terrain)

@@ -42,7 +42,7 @@ def generate(rows: int, cols: int, *, method: str = "dfs", seed: int | None = No
     rows, cols = check_count(rows, "rows"), check_count(cols, "cols")
     if rows * cols > MAX_ROOMS:
         raise MazeError(f"{rows} x {cols} rooms is too many; the limit is {MAX_ROOMS:,}, such as 32768 x 32768")
-    check_size(2 * rows + 1, 2 * cols + 1, "the grid")
+    check_size((2 * rows + 1, 2 * cols + 1), "the grid")
     method = check_choice(method, "method", GENERATORS)
     seed = int.from_bytes(os.urandom(8)) if seed is None else check_count(seed, "seed", 0)
     if seed >= 2**64:

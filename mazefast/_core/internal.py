@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from numpy.typing import NDArray
+
 from .._grid.codes import Cells, Ends, Mask
 from .._grid.terrain import Terrain
+from .build import cell_costs
 from .ends import as_array, check_ends
 from .field import Field
 from .maze import Maze
@@ -33,7 +36,8 @@ def marks_of(maze: Maze) -> tuple[Ends | None, Ends | None]:
 def ends_of(subject: Maze | Solution) -> tuple[Cells, Cells]:
     """The starts and goals of a maze, or those that a solution was asked about."""
     start, goal = subject._ends if isinstance(subject, Solution) else subject._own_ends()
-    return as_array(start), as_array(goal)
+    ndim = len((subject.maze if isinstance(subject, Solution) else subject).shape)
+    return as_array(start).reshape(-1, ndim), as_array(goal).reshape(-1, ndim)
 
 
 def are_open(maze: Maze, cells: Any) -> Mask:
@@ -46,4 +50,15 @@ def check_end(maze: Maze, cells: Any, name: str) -> None:
 
 def walls_of(subject: Maze | Field) -> Mask:
     """A new array. A field's are the walls as they were when it was made."""
-    return subject._flood.terrain.walls() if isinstance(subject, Field) else subject._shared.look(Terrain.walls)
+    if isinstance(subject, Maze):
+        return subject._shared.look(Terrain.walls)
+    return ~subject._maze._shared.look(lambda now: now.layout.read(subject._bits_then(now), now.layout.whole))
+
+
+def maze_of(field: Field) -> Maze:
+    return field._maze
+
+
+def costs_of(maze: Maze) -> NDArray[Any] | None:
+    """As `Maze.cost`, but in the type that they are kept in."""
+    return cell_costs(maze._shared.terrain)

@@ -1,6 +1,7 @@
 """`Maze`, a map that can be asked many times."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,20 +9,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._backend import kernels
+from .._errors import MazeError
 from .._frame import Frame
 from .._grid.codes import Cell, Diagonal, Ends, Mask
 from .._grid.moves import DIAGONAL_OF_RULE
-from .._grid.terrain import Rules, Terrain
+from .._grid.seams import Link
+from .._grid.terrain import Terrain
 from .batch import solve_pairs
-from .build import build_terrain, prepared, regions_of
-from .checks import DEFAULT_ORDER, check_number, check_rule
-from .clearance import inflate, nearest_open
+from .build import build_terrain, cell_costs, in_doubles, prepared, prices_of, regions_of
+from .checks import DEFAULT_ORDER, check_count, check_number
+from .clearance import clearance, nearest_open, walls_for_disc, walls_for_square
 from .display import Displayed
 from .edit import plan_edit
 from .ends import as_array, as_cell, as_public, check_ends, open_among
 from .field import Field
-from .flood import Flood
+from .flood import flood
 from .openings import from_openings
+from .options import ENTERED, NO_WRAP, PRICINGS, copy_with, terrain_with
 from .origin import NO_FILE, Origin
 from .query import Question, answer
 from .shared import SharedMap
@@ -37,14 +41,27 @@ class Maze(Displayed):
     Parameters
     ----------
     grid : array_like, Maze or None
-        0 is open, and anything else is a wall. A Maze's own settings are overridden by any arguments. With None,
-        `cost` gives the shape.
+        Two or three axes, in which 0 is open and anything else is a wall. A Maze's own settings are overridden by
+        any arguments. With None, `cost` gives the shape.
     cost : array_like, optional
         The cost of entering each cell, per unit of a step's length. `inf` is a wall.
     diagonal : {False, True, "cut", "squeeze"}, optional
         Whether a diagonal step is allowed: past no wall's corner, past one, or between two.
     start, goal : (row, col) or list of them, optional
         The ends that `solve` takes if it is given none.
+    spacing : float, or one for each axis, optional
+        A cell's size. Lengths of steps, radii and clearances are in these units.
+    step_cost : {"entered", "mean"} or callable
+        A step costs its length times the cost of the cell entered, or times the mean of its two cells. A function
+        `f(here, there, length)` takes the place of `cost`: given numpy indices for the cells left and entered by one
+        kind of move, it returns those steps' whole costs, with `inf` for forbidden.
+    moves : {"hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q"} or list of offsets, optional
+        In place of `diagonal`: hexagons, whose odd or even rows are shifted right or columns shifted down; or moves
+        that need only their landing cell open.
+    wrap : bool, or one for each axis
+        Whether a step off one edge comes in at the other.
+    links : list of (from, to, cost), optional
+        One-way steps between any two cells, such as portals and stairs.
 
     Examples
     --------
@@ -54,6 +71,9 @@ class Maze(Displayed):
 
     __module__ = "mazefast"
     _walls: tuple[int, Mask] | None = None  # and the version that they were read from
+    _shared: SharedMap
+    _marks: Marks
+    _as_read: Origin
 
     def __init__(
         self,
@@ -63,16 +83,17 @@ class Maze(Displayed):
         diagonal: Diagonal | None = None,
         start: ArrayLike | None = None,
         goal: ArrayLike | None = None,
+        spacing: ArrayLike | None = None,
+        step_cost: str | Callable[[Any, Any, float], ArrayLike] = ENTERED,
+        moves: str | ArrayLike | None = None,
+        wrap: ArrayLike = NO_WRAP,
+        links: Iterable[tuple[ArrayLike, ArrayLike, float]] | None = None,
     ) -> None:
-        marks: Marks = None, None
+        options = diagonal, spacing, step_cost, moves, wrap, links
         if isinstance(grid, Maze):
-            rules = Rules(check_rule(grid.diagonal if diagonal is None else diagonal))
-            terrain = grid._shared.look(
-                lambda theirs: build_terrain(theirs, grid.cost if cost is None else cost, rules)
-            )
-            marks, origin = grid._marks, grid._origin
+            terrain, marks, origin = grid._shared.look(copy_with, cost, *options), grid._marks, grid._origin
         else:
-            terrain, origin = build_terrain(grid, cost, Rules(check_rule(diagonal))), NO_FILE
+            terrain, marks, origin = terrain_with(grid, cost, *options), (None, None), NO_FILE
         first = marks[0] if start is None else check_ends(start, "start", terrain)
         last = marks[1] if goal is None else check_ends(goal, "goal", terrain)
         self._shared, self._marks, self._as_read = SharedMap(terrain), (first, last), origin
@@ -85,7 +106,7 @@ class Maze(Displayed):
 
     @property
     def shape(self) -> Cell:
-        """The number of rows and of columns."""
+        """The number of cells along each axis."""
         return self._shared.terrain.layout.shape
 
     @property
@@ -98,14 +119,42 @@ class Maze(Displayed):
 
     @property
     def cost(self) -> NDArray[np.float64] | None:
-        """A read-only view of the costs, which follows updates; or None."""
-        terrain = self._shared.terrain
-        return None if terrain.costs is None else read_only(terrain.layout.plain(terrain.costs.plane))
+        """A read-only view of the costs, which follows updates; or None. From now on they are kept as float64."""
+        if (costs := cell_costs(self._shared.terrain)) is not None and costs.dtype != np.float64:
+            self._shared.improve(in_doubles)
+        costs = cell_costs(self._shared.terrain)
+        return None if costs is None else read_only(costs)
 
     @property
     def diagonal(self) -> Diagonal:
         """The rule for diagonal steps."""
         return DIAGONAL_OF_RULE[self._shared.terrain.rules.corners]
+
+    @property
+    def spacing(self) -> tuple[float, ...]:
+        """A cell's size along each axis."""
+        return self._shared.terrain.moves.spacing
+
+    @property
+    def step_cost(self) -> str:
+        """How a step is priced: "entered", "mean", or "function" if by one. Only that function's results are kept."""
+        return next((name for name, each in PRICINGS.items() if each == self._shared.terrain.rules.pricing), "function")
+
+    @property
+    def moves(self) -> str | list[Cell] | None:
+        """The layout of hexagons or the list of offsets, if either was given."""
+        moves = self._shared.terrain.rules.moves
+        return list(moves) if isinstance(moves, tuple) else moves
+
+    @property
+    def wrap(self) -> tuple[bool, ...] | bool:
+        """Whether each axis wraps; False if none does."""
+        return self._shared.terrain.rules.wrap or False
+
+    @property
+    def links(self) -> list[Link] | None:
+        """The (from, to, cost) of each link, if there are any."""
+        return list(self._shared.terrain.rules.links) or None
 
     @property
     def start(self) -> Cell | list[Cell] | None:
@@ -119,7 +168,7 @@ class Maze(Displayed):
 
     @property
     def frame(self) -> Frame | None:
-        """For a ROS map, the conversion between meters and cells."""
+        """For a ROS map or a GeoTIFF, the conversion between the world and cells."""
         return self._as_read.frame
 
     @property
@@ -201,17 +250,21 @@ class Maze(Displayed):
         version, pairs, chunks = solve_pairs(self._shared, starts, goals, paths, workers, executor)
         return Solutions(self, version, *pairs, paths, chunks)
 
-    def field(self, cells: ArrayLike, *, limit: float | None = None, outward: bool = False) -> Field:
+    def field(
+        self, cells: ArrayLike, *, limit: float | None = None, outward: bool = False, initial: ArrayLike | None = None
+    ) -> Field:
         """Measure the cost from every cell to the nearest of some sources.
 
         Parameters
         ----------
-        cells : (row, col) or list of them
-            The sources.
+        cells : (row, col), list of them, or mask of bools
+            The sources. Those of a mask are taken in reading order.
         limit : float, optional
             The greatest cost wanted.
         outward : bool
             Measure journeys from the sources instead, which differ where there are costs.
+        initial : float, or one for each source, optional
+            The distance at which each source starts. It may be negative.
 
         Returns
         -------
@@ -222,12 +275,13 @@ class Maze(Displayed):
         >>> Maze([[0, 0, 0, 0]]).field((0, 0), limit=2).distance.tolist()
         [[0.0, 1.0, 2.0, inf]]
         """
-        bound = math.inf if limit is None else check_number(limit, "limit")
+        bound = math.inf if limit is None else check_number(limit, "limit", least=0 if initial is None else -math.inf)
 
-        def flood(terrain: Terrain) -> Flood:
-            return Flood.of(terrain, as_array(check_ends(cells, "cells", terrain)), bound, bool(outward))
+        def measure(terrain: Terrain) -> Field:
+            made = flood(terrain, cells, initial, bound, bool(outward))
+            return Field(self, made, None if made.window == terrain.layout.whole else terrain.history)
 
-        return Field(self, self._shared.look(flood))
+        return self._shared.look(measure)
 
     def regions(self) -> NDArray[np.int32]:
         """Label the areas that this maze's moves connect.
@@ -242,7 +296,7 @@ class Maze(Displayed):
         >>> Maze([[0, 1, 0]]).regions().tolist()
         [[1, 0, 2]]
         """
-        return self._shared.look(lambda terrain: terrain.layout.plain(regions_of(terrain)).copy())
+        return self._shared.look(lambda terrain: np.array(terrain.layout.plain(regions_of(terrain))))
 
     def prepare(self) -> "Maze":
         """Build the index that speeds up later queries with method "auto". It lasts until the next `update`.
@@ -298,13 +352,15 @@ class Maze(Displayed):
         """
         return self._shared.look(nearest_open, as_cell(cell, "cell", self.shape))
 
-    def inflated(self, radius: float) -> "Maze":
+    def inflated(self, radius: float | None = None, *, size: int | None = None) -> "Maze":
         """Make a maze for an agent that needs room.
 
         Parameters
         ----------
-        radius : float
-            In cells. A cell stays open if a disc of this radius there is clear of every wall and of the edge.
+        radius : float, optional
+            A cell stays open if a disc of this radius there is clear of every wall and of the edge.
+        size : int, optional
+            In place of `radius`: a square agent this many cells wide, placed by its top left cell.
 
         Returns
         -------
@@ -315,17 +371,37 @@ class Maze(Displayed):
         >>> Maze([[0] * 3] * 3).inflated(1).walls.astype(int).tolist()
         [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
         """
-        return self._shared.look(self._inflated, check_number(radius, "radius"))
+        if (radius is None) == (size is None):
+            raise MazeError("inflated() takes either radius or size")
+        if size is not None:
+            return self._shared.look(self._inflated, walls_for_square, check_count(size, "size"))
+        return self._shared.look(self._inflated, walls_for_disc, check_number(radius, "radius"))
 
-    def _inflated(self, terrain: Terrain, radius: float) -> "Maze":
-        roomy = build_terrain(inflate(terrain.walls(), radius), self.cost, terrain.rules)
+    def _inflated(self, terrain: Terrain, walls_for: Callable[[Terrain, Any], Mask], extent: float) -> "Maze":
+        roomy = build_terrain(walls_for(terrain, extent), prices_of(terrain), terrain.rules)
         start, goal = (_surviving(ends, roomy) for ends in from_openings(terrain, *self._marks))
         return Maze._on(roomy, (start, goal), replace(self._origin, openings=None))
 
+    def clearance(self) -> NDArray[np.float64]:
+        """Measure how far each cell's center is from the nearest wall, or from the edge.
+
+        Returns
+        -------
+        ndarray of float64
+            The greatest radius at which `inflated` leaves each cell open; 0 on walls.
+
+        Examples
+        --------
+        >>> Maze([[0] * 3] * 3).clearance()[1].tolist()
+        [0.5, 1.5, 0.5]
+        """
+        return self._shared.look(clearance)
+
     def __repr__(self) -> str:
         terrain = self._shared.terrain
-        extras = ", with costs" * (terrain.costs is not None) + f", diagonal={self.diagonal!r}" * bool(self.diagonal)
-        return f"<Maze {' x '.join(map(str, self.shape))}{extras}>"
+        extras = [("with costs", terrain.costs), (f"diagonal={self.diagonal!r}", self.diagonal)]
+        extras += [(f"with {name}", getattr(terrain.rules, name)) for name in ("spacing", "moves", "wrap", "links")]
+        return f"<Maze {', '.join([' x '.join(map(str, self.shape)), *(words for words, value in extras if value)])}>"
 
     def __getstate__(self) -> State:
         start, goal = self._marks

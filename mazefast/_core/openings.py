@@ -8,11 +8,14 @@ from numpy.typing import NDArray
 from .._errors import EndpointError
 from .._grid.codes import Cells, Ends
 from .._grid.terrain import Terrain
+from .checks import image_hint
 from .ends import as_array, as_ends
 
 
 def find_openings(terrain: Terrain) -> list[Cells] | None:
     """The gaps in the outer wall, in reading order; None if the border is not mostly wall."""
+    if len(terrain.layout.shape) != 2:
+        return None
     rows, cols = terrain.layout.shape
     down, across = np.arange(rows, dtype=np.int32), np.arange(cols, dtype=np.int32)
     clockwise: list[tuple[Any, Any]] = [(0, across), (down[1:], cols - 1)]
@@ -62,6 +65,9 @@ def from_openings(terrain: Terrain, start: Ends | None, goal: Ends | None) -> tu
 def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, openings: int | None) -> EndpointError:
     """`openings` is how many a picture's reader counted, if the maze came from one."""
     missing = [name for name, ends in (("start", start), ("goal", goal)) if ends is None]
+    if len(shape := terrain.layout.shape) == 3:
+        wanted = f"give a {' and a '.join(missing)} as (layer, row, col)"
+        return EndpointError(f"the grid has shape {shape}{image_hint(shape)}; {wanted}", remedy="ends in a volume")
     if openings is None and (gaps := find_openings(terrain)) is not None:
         openings = len(gaps)
     wall = "no outer wall" if openings is None else f"{openings} opening{'s' * (openings != 1)} in its outer wall"

@@ -9,6 +9,8 @@ from .checks import check_method
 from .ends import as_array, check_ends, open_among
 from .openings import from_openings, missing_ends
 
+FIRST_BUDGET, BUDGET_GROWTH = 128, 16  # in cells; _kernels/general/nearest.pxd explains them
+
 
 class Question(NamedTuple):
     start: Any
@@ -44,9 +46,14 @@ def answer(
     if len(targets):
         path, cost, ran, events = kernels.search(space, terrain, method, start, targets, steps, toward_goal, trace)
         found = len(path) > 0
-    if closest and not found:
-        nearest = kernels.search(space, terrain, "nearest", start, goal, steps, False, False)[0][:1]
-        path, cost, ran, events = kernels.search(space, terrain, method, start, nearest, steps, toward_goal, trace)
+    budget = FIRST_BUDGET
+    while closest and not found:
+        nearest, budget = kernels.nearest_cells(space, terrain, start, goal, budget), budget * BUDGET_GROWTH
+        if len(nearest) and nearest.tobytes() != as_array(targets).tobytes():  # those have been tried
+            targets = nearest
+            path, cost, ran, events = kernels.search(space, terrain, method, start, nearest, steps, toward_goal, trace)
+            if len(path):
+                break
     return Answer(found, path, cost, ran, events, (start, goal))
 
 

@@ -25,7 +25,12 @@ class Block:
         return Block(self.layout.flipped(), self.index[::-1])
 
     def cells_where(self, chosen: Mask) -> Cells:
-        return (np.argwhere(chosen) + [span.start for span in self.index]).astype(np.int32)
+        return np.argwhere(chosen).astype(np.int32) + np.array([span.start for span in self.index], np.int32)
+
+    def holds(self, cells: Cells) -> Any:
+        return np.all(
+            [(span.start <= axis) & (axis < span.stop) for span, axis in zip(self.index, cells.T, strict=True)], 0
+        )
 
     def read(self, bits: Bits) -> Mask:
         return self.layout.read(bits, self.index)
@@ -51,6 +56,9 @@ class Scatter:
 
     def cells_where(self, chosen: Mask) -> Cells:
         return self.cells[chosen]
+
+    def holds(self, cells: Cells) -> Any:
+        return np.isin(self.layout.flat(cells), self.layout.flat(self.cells))
 
     def read(self, bits: Bits) -> Mask:
         return self.layout.at(bits, self.cells)

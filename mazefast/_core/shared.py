@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock, RLock, get_ident
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from .._backend import kernels
 from .._errors import MazeError
@@ -18,6 +18,7 @@ from .._grid.terrain import Terrain
 from .edit import Edit
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 
 class Seat:
@@ -66,9 +67,9 @@ class SharedMap:
             seat.owner = 0
             idle.append(seat)
 
-    def look(self, ask: Callable[..., T], *arguments: Any) -> T:
+    def look(self, ask: Callable[Concatenate[Terrain, P], T], *arguments: P.args, **options: P.kwargs) -> T:
         """`read`, for what needs no work space."""
-        return self.read(lambda _, terrain: ask(terrain, *arguments))
+        return self.read(lambda _, terrain: ask(terrain, *arguments, **options))
 
     @contextmanager
     def spare_space(self) -> Iterator[Any]:

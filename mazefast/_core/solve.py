@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from .._backend import kernels
 from .._grid.codes import Cell, Diagonal
 from .._grid.layout import Layout
-from .._grid.terrain import Rules
+from .._grid.rules import Rules
 from .build import terrain_on
 from .checks import DEFAULT_ORDER
 from .maze import Maze

@@ -4,20 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from .._grid.codes import Bits
-from .field import flood, follow, label_regions, spread_labels
+from .._grid.codes import Bits, Floats
+from .field import descend, flood, label_regions, mark_field, spread_labels
 from .generate import carve
 from .grid import Workspace, mean_cost
-from .search import search, search_many
+from .search import nearest_cells, search, search_many
 
 __all__ = [
     "Workspace",
     "build_index",
     "carve",
+    "descend",
     "flood",
-    "follow",
     "label_regions",
+    "lower_to_squares",
+    "mark_field",
     "mean_cost",
+    "nearest_cells",
     "pack",
     "search",
     "search_many",
@@ -34,6 +37,17 @@ def pack(grid: Bits, bits: Bits) -> None:
 
 def transpose(source: Bits, target: Bits) -> None:
     pack(np.unpackbits(~source, axis=1, count=len(target), bitorder="little").T, target)
+
+
+def lower_to_squares(squared: Floats, spacing: float, beyond: float) -> None:
+    padded = np.pad(squared, ((0, 0), (1, 1), (0, 0)), constant_values=beyond)
+    lowered = padded.copy()
+    for shift in range(1, padded.shape[1]):
+        if (rise := ((shift - 0.5) * spacing) ** 2) >= lowered[:, 1:-1].max():
+            break
+        np.minimum(lowered[:, shift:], padded[:, :-shift] + rise, out=lowered[:, shift:])
+        np.minimum(lowered[:, :-shift], padded[:, shift:] + rise, out=lowered[:, :-shift])
+    squared[:] = lowered[:, 1:-1]
 
 
 def solve_plain(cells: Any, start: Any, goal: Any) -> None:

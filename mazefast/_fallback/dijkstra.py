@@ -14,7 +14,9 @@ Settled = dict[int, tuple[float, int]]  # each cell's distance and parent, in th
 
 
 def estimator(grid: Grid, goals: list[int]) -> Callable[[int], float]:
-    """A lower bound on the cost to the goals' bounding box."""
+    """A lower bound on the cost to the goals' bounding box. It is 0 where the map is not simply a grid."""
+    if grid.irregular or grid.moves.stagger:
+        return lambda cell: 0
     places = grid.layout.cells_at(goals)
     box = np.transpose([places.min(axis=0), places.max(axis=0)]).tolist()
     facets = (grid.moves.facets[:, -len(box) :] * STRETCH * (1 if grid.costs is None else grid.costs.least)).tolist()
@@ -28,19 +30,19 @@ def estimator(grid: Grid, goals: list[int]) -> Callable[[int], float]:
 
 def settle(
     grid: Grid,
-    starts: list[int],
+    starts: dict[int, float],
     goals: set[int],
     *,
     backward: bool = False,
     limit: float = math.inf,
     estimate: Callable[[int], float] | None = None,
 ) -> Settled:
-    """Reach cells, cheapest first, up to the first goal."""
+    """Reach cells, cheapest first, up to the first goal. Of ways that end in free steps, the shortest wins."""
     settled: Settled = {}
-    best = dict.fromkeys(starts, 0.0)
-    heap = sorted((0.0, cell, 0.0, NOWHERE) for cell in best)
+    best = dict(starts)
+    heap = sorted((here, 0.0, cell, here, NOWHERE) for cell, here in best.items())
     while heap:
-        _, cell, here, parent = heappop(heap)
+        _, free_length, cell, here, parent = heappop(heap)
         if cell in settled:
             continue
         settled[cell] = here, parent
@@ -48,18 +50,21 @@ def settle(
             break
         for step, neighbor in grid.neighbors(cell, backward):
             distance = here + grid.step_price(cell, neighbor, step, backward)
-            if distance < best.get(neighbor, math.inf) and distance <= limit:
+            known, is_free = best.get(neighbor, math.inf), distance == here
+            if (distance < known or (is_free and neighbor not in settled)) and distance <= limit:
                 best[neighbor] = distance
-                heappush(heap, (distance + estimate(neighbor) if estimate else distance, neighbor, distance, cell))
+                length = free_length + (grid.lengths[step] if step < len(grid.lengths) else 1) if is_free else 0
+                heappush(
+                    heap, (distance + estimate(neighbor) if estimate else distance, length, neighbor, distance, cell)
+                )
     return settled
 
 
-def straightest_parent(grid: Grid, settled: Settled, cell: int, backward: bool = False) -> int:
-    """Of the equally cheap ways into a cell, the first in the table, which turns a zigzag into two lines."""
-    here, parent = settled[cell]
+def straightest_step(grid: Grid, distance_of: Callable[[int], float], cell: int, backward: bool) -> int | None:
+    """Of the equally cheap ways back from a cell to a nearer one, the first in the table: so, no zigzags."""
+    here = distance_of(cell)
     for step, neighbor in sorted(grid.neighbors(cell, not backward)):
-        if neighbor in settled:
-            before, price = settled[neighbor][0], grid.step_price(cell, neighbor, step, not backward)
-            if before < here and before + price <= here + min(1e-12 * here, 1e-9 * price):
-                return neighbor
-    return parent
+        before, price = distance_of(neighbor), grid.step_price(cell, neighbor, step, not backward)
+        if before < here and before + price <= here + min(1e-12 * abs(here), 1e-9 * price) + 1e-15 * abs(before):
+            return step
+    return None

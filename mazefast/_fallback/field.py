@@ -5,31 +5,53 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid.codes import END_POINT, FIRST_STEP, Bits, Cells, Floats
+from .._grid.codes import FIRST_STEP, Bits, Cells, Floats
 from .._grid.terrain import Terrain
-from .dijkstra import settle, straightest_parent
-from .grid import NOWHERE, Grid
+from .dijkstra import settle, straightest_step
+from .grid import Grid
 
 
-def flood(terrain: Terrain, sources: Cells, limit: float, outward: bool, distances: Floats, marks: Bits) -> None:
-    grid = Grid(terrain)
-    settled = settle(grid, grid.cells(sources), set(), backward=not outward, limit=limit)
-    for cell, (here, _) in settled.items():
-        parent = straightest_parent(grid, settled, cell, not outward)
+def flood(
+    terrain: Terrain, sources: Cells, initial: Floats | None, limit: float, outward: bool, distances: Floats
+) -> None:
+    grid, starts = Grid(terrain), dict[int, float]()
+    for cell, here in zip(
+        grid.cells(sources), [0.0] * len(sources) if initial is None else initial.tolist(), strict=True
+    ):
+        starts[cell] = min(here, starts.get(cell, here))
+    distances[:] = np.inf
+    for cell, (here, _) in settle(grid, starts, set(), backward=not outward, limit=limit).items():
         distances[cell] = here
-        marks[cell] = END_POINT if parent == NOWHERE else FIRST_STEP + 2 * grid.offsets.index(cell - parent)
+
+
+def mark_field(terrain: Terrain, outward: bool, distances: Floats, marks: Bits) -> None:
+    grid = Grid(terrain)
+    for cell in np.flatnonzero(np.frombuffer(grid.is_open, bool) & (distances < np.inf)).tolist():
+        if (step := straightest_step(grid, distances.item, cell, not outward)) is not None:
+            marks[cell] = FIRST_STEP + 2 * (step ^ 2)
+    queue = np.flatnonzero(marks).tolist()
+    for cell in queue:  # it grows: breadth-first search over free steps, to the cells that have no mark yet
+        for step, neighbor in grid.neighbors(cell, not outward):
+            price = grid.step_price(cell, neighbor, step, not outward)
+            if not marks[neighbor] and distances[cell] + price <= distances[neighbor] < np.inf:
+                marks[neighbor] = FIRST_STEP + 2 * (grid.way_back(cell, step) ^ 2)
+                queue.append(neighbor)
 
 
 def _way_back(grid: Grid, marks: Bits, cell: int) -> Iterator[int]:
     yield cell
     while (mark := marks.item(cell)) >= FIRST_STEP:
-        cell -= grid.offsets[(mark - FIRST_STEP) // 2]
-        yield cell
+        yield (cell := grid.follow(cell, (mark - FIRST_STEP) // 2 ^ 2))
 
 
-def follow(terrain: Terrain, marks: Bits, cell: Cells) -> Cells:
+def descend(terrain: Terrain, outward: bool, distances: Floats, marks: Bits | None, first: Cells) -> Cells:
     grid = Grid(terrain)
-    return grid.layout.cells_at(list(_way_back(grid, marks, *grid.cells(cell))))
+    cells = grid.cells(first)
+    if marks is not None:
+        return grid.layout.cells_at(list(_way_back(grid, marks, *cells)))
+    while (step := straightest_step(grid, distances.item, cells[-1], not outward)) is not None:
+        cells.append(grid.follow(cells[-1], step))
+    return grid.layout.cells_at(cells)
 
 
 def spread_labels(terrain: Terrain, marks: Bits, labels: NDArray[np.int32]) -> None:

@@ -1,15 +1,19 @@
 """A terrain unpacked into things that Python indexes quickly."""
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from typing import Any
+from operator import mul
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._grid.codes import Cell, Cells, Ends
-from .._grid.costs import MEAN_OF_CELLS
+from .._grid.costs import MEAN_OF_CELLS, PER_STEP
+from .._grid.seams import Seams
 from .._grid.terrain import Terrain
 
 NOWHERE = 0  # the parent of an end point; cell 0 lies in the margin
@@ -20,30 +24,77 @@ class Grid:
     """The twin of _kernels/grid.pxd. A search learns all that it knows from `neighbors` and `step_price`."""
 
     def __init__(self, terrain: Terrain) -> None:
-        self.layout, self.moves, self.costs = terrain.layout, terrain.moves, terrain.costs
-        self.offsets = [int(np.dot(step.deltas, self.layout.strides)) for step in self.moves.steps]
-        self.lengths = [step.length for step in self.moves.steps]
-        is_open = np.unpackbits(terrain.bits, bitorder="little").astype(np.uint64)
-        legal = np.zeros_like(is_open)
-        for number, (step, offset) in enumerate(zip(self.moves.steps, self.offsets, strict=True)):
-            lands = np.roll(is_open, -offset)
-            if step.needs_any:
-                lands *= (~legal & np.uint64(step.needs_all) == 0) & (legal & np.uint64(step.needs_any) != 0)
-            legal |= lands << np.uint64(number)
-        self.is_open, self.legal = is_open.astype(np.uint8).tobytes(), legal.data
+        layout, moves = terrain.layout, terrain.moves
+        self.layout, self.moves, self.costs = layout, moves, terrain.costs
+        self.offsets = [int(np.dot(step.deltas, layout.strides)) for step in moves.steps]
+        self.lengths = [step.length for step in moves.steps]
+        self.wrap = terrain.rules.wrap or (False,) * len(layout.shape)
         self.plane: Any = None if self.costs is None else self.costs.plane.data
+        self.is_open = np.unpackbits(terrain.bits, bitorder="little").tobytes()
+        self.legal = [each.data for each in self._legal_steps(terrain)]
         order = [step for step in (*TIE_ORDER, *range(8, len(self.offsets))) if step < len(self.offsets)]
         self._listed = cache(lambda steps: [step for step in order if steps >> step & 1])
+        self.links: dict[int, list[tuple[int, int, list[float]]]] = {}  # the other cell, the step back, and two prices
+        self.irregular = b""
+        if (seams := terrain.seams) is not None:
+            self.irregular = np.unpackbits(seams.irregular, bitorder="little").tobytes()
+            arrays = seams.cells, seams.others, seams.steps_back, seams.prices
+            for cell, other, back, prices in zip(*(each.tolist() for each in arrays), strict=True):
+                self.links.setdefault(cell, []).append((other, back, prices))
+
+    def _legal_steps(self, terrain: Terrain) -> Iterator[NDArray[np.uint64]]:
+        """For each cell a bit for each step, forward and then backward."""
+        layout, moves, is_open = self.layout, self.moves, np.frombuffer(self.is_open, bool)
+        legal = np.zeros(layout.size, np.uint64)
+        for number, (step, offset) in enumerate(zip(moves.steps, self.offsets, strict=True)):
+            lands = np.roll(is_open, -offset)
+            if terrain.rules.wrap:
+                edges = np.flatnonzero(np.unpackbits(cast(Seams, terrain.seams).irregular, bitorder="little"))
+                lands[edges] = is_open[[self._wrapped(cell, number) for cell in edges.tolist()]]
+            if step.needs_any:
+                lands &= (~legal & np.uint64(step.needs_all) == 0) & (legal & np.uint64(step.needs_any) != 0)
+            legal |= lands.astype(np.uint64) << np.uint64(number)
+        for backward in (False, True):
+            allowed = np.full(layout.size, moves.allowed[backward], np.uint64)
+            if moves.stagger and moves.allowed_on_odd_lines:
+                np.moveaxis(layout.plain(allowed), moves.stagger[0], 1)[1::2] = moves.allowed_on_odd_lines[backward]
+            yield legal & allowed
+
+    def _wrapped(self, cell: int, step: int) -> int:
+        moved = zip(self.place(cell), self.moves.steps[step].deltas, self.layout.shape, self.wrap, strict=True)
+        place = [(along + delta) % side if wraps else along + delta for along, delta, side, wraps in moved]
+        return int(self.layout.origin + sum(map(mul, place, self.layout.strides)))
+
+    def follow(self, cell: int, step: int) -> int:
+        if step >= len(self.offsets):
+            return self.links[cell][step - len(self.offsets)][0]
+        return self._wrapped(cell, step) if self.irregular and self.irregular[cell] else cell + self.offsets[step]
+
+    def way_back(self, cell: int, step: int) -> int:
+        return self.links[cell][step - len(self.offsets)][1] if step >= len(self.offsets) else step ^ 2
 
     def neighbors(self, cell: int, backward: bool = False) -> list[tuple[int, int]]:
         """Each step that may leave a cell, and where it leads; if `backward`, each that undoes a step into it."""
-        offsets = self.offsets
-        return [(step, cell + offsets[step]) for step in self._listed(self.legal[cell] & self.moves.allowed[backward])]
+        steps, offsets = self._listed(self.legal[backward][cell]), self.offsets
+        if not self.irregular and (self.costs is None or self.costs.pricing != PER_STEP):
+            return [(step, cell + offsets[step]) for step in steps]
+        steps = [*steps, *range(len(offsets), len(offsets) + len(self.links.get(cell, ())))]
+        pairs = ((step, self.follow(cell, step)) for step in steps)
+        return [
+            (step, neighbor)
+            for step, neighbor in pairs
+            if self.is_open[neighbor] and self.step_price(cell, neighbor, step, backward) < math.inf
+        ]
 
     def step_price(self, cell: int, neighbor: int, step: int, backward: bool = False) -> float:
+        if step >= len(self.offsets):
+            return self.links[cell][step - len(self.offsets)][2][backward]
         price: float = self.lengths[step]
         if self.costs is None:
             return price
+        if self.costs.pricing == PER_STEP:
+            size = self.layout.size
+            return float(self.plane[(step ^ 2) * size + neighbor if backward else step * size + cell])
         if self.costs.pricing == MEAN_OF_CELLS:
             return price * float(0.5 * (self.plane[cell] + self.plane[neighbor]))
         return price * float(self.plane[cell if backward else neighbor])

@@ -1,14 +1,16 @@
 """Queries: picks a search and shapes its answer as the kernels do."""
 
 import math
+from functools import reduce
 from itertools import pairwise
+from operator import add
 
 import numpy as np
 
 from .._grid.codes import ENTERED, Cells, Chunk, Ends
 from .._grid.terrain import Terrain
-from .dijkstra import estimator, settle, straightest_parent
-from .grid import NOWHERE, Grid, Workspace, squared_gap
+from .dijkstra import estimator, settle, straightest_step
+from .grid import NOWHERE, Grid, Workspace
 from .unweighted import Trace, bfs, bibfs, dfs, flood_order
 
 
@@ -27,9 +29,7 @@ def search(
     if method in ("auto", "jps"):
         method = "bibfs" if method == "auto" and grid.costs is None and _steps_are_alike(grid) else "astar"
     events: Trace = [] if trace else None
-    if method == "nearest":
-        cells = [_nearest(grid, first, last)]
-    elif regions is not None and not trace and set(regions[first]).isdisjoint(regions[last]):
+    if regions is not None and not trace and set(regions[first]).isdisjoint(regions[last]):
         cells = []
     elif method in ("bfs", "bibfs"):
         cells = (bfs if method == "bfs" else bibfs)(grid, first, last, events)
@@ -45,38 +45,42 @@ def search(
 
 
 def _steps_are_alike(grid: Grid) -> bool:
-    return len(set(grid.moves.length_range)) == 1
+    return len(set(grid.moves.length_range)) == 1 and not grid.links
 
 
-def _nearest(grid: Grid, starts: list[int], goals: list[int]) -> int:
-    targets, reached = [grid.place(goal) for goal in goals], flood_order(grid, starts, set())
-    return min(reached, key=lambda cell: min(squared_gap(grid.place(cell), each) for each in targets))
+def nearest_cells(space: Workspace, terrain: Terrain, starts: Ends, goals: Ends, budget: int) -> Cells:
+    """It has no use for a budget: it floods all that is in reach."""
+    grid = space.bind(terrain)
+    reached, squares = grid.layout.cells_at(list(flood_order(grid, grid.cells(starts), set()))), np.inf
+    for goal in np.reshape(goals, (-1, reached.shape[1])):
+        squares = np.minimum(squares, np.square((reached - goal) * grid.moves.spacing).sum(axis=1))
+    return np.asarray(reached[squares == np.min(squares)])
 
 
 def _cheapest(grid: Grid, starts: list[int], goals: list[int], trace: Trace, guided: bool) -> list[int]:
-    settled = settle(grid, starts, set(goals), estimate=estimator(grid, goals) if guided else None)
+    settled = settle(grid, dict.fromkeys(starts, 0.0), set(goals), estimate=estimator(grid, goals) if guided else None)
     if trace is not None:
         trace += ((cell, ENTERED) for cell in settled)
     cell = next(reversed(settled))
     cells: list[int] = []
     while cell != NOWHERE and (cells or cell in goals):
         cells.append(cell)
-        cell = straightest_parent(grid, settled, cell)
+        step = straightest_step(grid, lambda each: settled.get(each, (math.inf,))[0], cell, False)
+        cell = settled[cell][1] if step is None else grid.follow(cell, step)
     return cells[::-1]
 
 
 def _cost_of(grid: Grid, cells: list[int]) -> float:
     if not cells:
         return math.inf
-    steps = [grid.offsets.index(entered - left) for left, entered in pairwise(cells)]
-    if grid.costs is None and (_steps_are_alike(grid) or grid.moves.isotropic):  # counted, so that equal routes tie
-        shortest, longest = grid.moves.length_range
-        longer = sum(grid.lengths[step] > shortest for step in steps)
-        return (len(steps) - longer) * shortest + longer * longest
-    total = 0.0  # not sum(), which rounds differently from the kernels
-    for (left, entered), step in zip(pairwise(cells), steps, strict=True):
-        total += grid.step_price(left, entered, step)
-    return total
+    prices = [
+        min(grid.step_price(left, entered, step) for step, neighbor in grid.neighbors(left) if neighbor == entered)
+        for left, entered in pairwise(cells)
+    ]
+    if grid.costs is None and (_steps_are_alike(grid) or (grid.moves.isotropic and not grid.irregular)):
+        shortest, longest = grid.moves.length_range  # counted, so that equal routes tie exactly
+        return prices.count(shortest) * shortest + (len(prices) - prices.count(shortest)) * longest
+    return reduce(add, prices, 0.0)  # not sum(), which rounds differently from the kernels
 
 
 def search_many(

@@ -5,7 +5,6 @@ is no real move, or only fills a gap in the table, `allowed` leaves it out. Sets
 """
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations, product
@@ -20,6 +19,7 @@ NOT_SQUARE, FOUR, STRICT, CUT, SQUEEZE = range(-1, 4)  # corner rules
 DIAGONAL_OF_RULE: tuple[Diagonal, ...] = (False, True, "cut", "squeeze")
 MOST_STEPS = 60  # so that a mark fits seven bits
 
+HEXAGONS = {"hex-odd-r": (1, 1), "hex-even-r": (1, 0), "hex-odd-q": (0, 1), "hex-even-q": (0, 0)}
 COMPASS = "WNES"
 SQUARE_STEPS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, 1), (1, -1))
 
@@ -35,11 +35,16 @@ class Step(NamedTuple):
 class Moves:
     steps: tuple[Step, ...]
     allowed: tuple[int, int]  # the traveler's steps, and those that undo one
+    spacing: tuple[float, ...]
     rule: int = NOT_SQUARE  # anything else promises the first four or all of SQUARE_STEPS, which accelerators need
+    # Hexagons: the axis along which every other line is shifted, and 1 if those are the odd lines or 0 if the even.
+    stagger: tuple[int, int] | None = None
+    allowed_on_odd_lines: tuple[int, int] | None = None
 
     @cached_property
     def used(self) -> list[Step]:
-        return [step for number, step in enumerate(self.steps) if self.allowed[0] >> number & 1]
+        allowed = self.allowed[0] | (self.allowed_on_odd_lines or self.allowed)[0]
+        return [step for number, step in enumerate(self.steps) if allowed >> number & 1]
 
     @cached_property
     def length_range(self) -> tuple[float, float]:
@@ -76,6 +81,8 @@ class Moves:
         They are the corners of the set of weights under which no step gains more than its length.
         """
         spans = {(tuple(map(abs, step.deltas)), step.length) for step in self.used}
+        if self.stagger:  # there the gap along a line is counted in half cells
+            spans = {(deltas[:: 2 * self.stagger[0] - 1], self.spacing[0]) for deltas in ((0, 2), (1, 1))}
         ndim = len(self.steps[0].deltas)
         sides = np.vstack([[deltas for deltas, _ in spans], np.eye(ndim), -np.eye(ndim)])
         bounds = np.r_[[length for _, length in spans], [self.length_range[1]] * ndim, [0] * ndim]
@@ -90,14 +97,27 @@ class Moves:
         return np.pad(kept, ((0, 0), (3 - ndim, 0)))
 
 
-def table_of(offsets: Iterable[Cell], length_of: Callable[[Cell], float]) -> Moves:
+@lru_cache(64)
+def listed_moves(offsets: tuple[Cell, ...], spacing: tuple[float, ...]) -> Moves:
     """Moves that need only their landing cell open."""
-    offsets = list(offsets)
-    table = _in_opposite_pairs(offsets)
+    table = _in_opposite_pairs(list(offsets))
     forward, backward = (
         sum(1 << number for number, deltas in enumerate(table) if _times(sign, deltas) in offsets) for sign in (1, -1)
     )
-    return Moves(tuple(Step(deltas, length_of(deltas)) for deltas in table), (forward, backward))
+    steps = (Step(deltas, math.hypot(*np.multiply(deltas, spacing))) for deltas in table)
+    return Moves(tuple(steps), (forward, backward), spacing)
+
+
+@lru_cache(64)
+def hex_moves(name: str, size: float) -> Moves:
+    """Six of a square's eight steps: from a shifted line, the diagonals that lean with it; from another, the rest."""
+    axis, shifted = HEXAGONS[name]
+    even, odd = (
+        sum(1 << number for number, step in enumerate(SQUARE_STEPS) if number < 4 or (step[axis] > 0) == is_shifted)
+        for is_shifted in (shifted == 0, shifted == 1)
+    )
+    steps = tuple(Step(deltas, size) for deltas in SQUARE_STEPS)
+    return Moves(steps, (even, even), (size, size), stagger=(axis, shifted), allowed_on_odd_lines=(odd, odd))
 
 
 def _times(sign: int, deltas: Cell) -> Cell:
@@ -134,4 +154,4 @@ def square_moves(rule: int, spacing: tuple[float, ...] = (1.0, 1.0), diagonal_le
         needs = sum(1 << table.index(each) for each in shorter) if len(shorter) > 1 and rule != SQUEEZE else 0
         steps.append(Step(deltas, length_of(deltas), needs if rule == STRICT else 0, needs))
     real = sum(1 << number for number, deltas in enumerate(table) if any(deltas))
-    return Moves(tuple(steps), (real, real), rule if is_flat else NOT_SQUARE)
+    return Moves(tuple(steps), (real, real), spacing, rule if is_flat else NOT_SQUARE)

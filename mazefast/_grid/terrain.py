@@ -1,25 +1,27 @@
 """The map as the kernels read it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .codes import Bits, Cell, Mask
-from .costs import ENTERED_CELL, Costs
+from .costs import Costs
 from .index import Index
 from .layout import Layout, Window
-from .moves import FOUR, Moves
+from .moves import Moves
+from .rules import Rules
+from .seams import Seams
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
-    """How the user said that a traveler moves and pays."""
+@dataclass(slots=True, eq=False)
+class History:
+    """The edit, once there is one, that follows a version of the map. Only what needs that version keeps it alive."""
 
-    corners: int = FOUR
-    pricing: int = ENTERED_CELL
-    diagonal_length: float | None = None  # where another library's is not Euclidean
+    undo: Callable[[Bits], None] | None = None  # on a copy of the next version's bitmap
+    next: "History | None" = None
 
 
 @dataclass(slots=True, eq=False)
@@ -33,9 +35,11 @@ class Terrain:
     moves: Moves  # with no diagonals if the rules allow some but the walls leave room for none
     columns: Bits | None = None  # `bits` transposed, for jump point search
     costs: Costs | None = None
+    seams: Seams | None = None
     regions: NDArray[np.int32] | None = None  # padded
     index: Index | None = None
     version: int = 0  # each edit raises it
+    history: History = field(default_factory=History)
 
     def is_open(self, cell: Cell) -> bool:
         flat: int = self.layout.origin + sum(map(mul, cell, self.layout.strides))

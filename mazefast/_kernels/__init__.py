@@ -1,20 +1,23 @@
 """The compiled back end. __init__.pyi says what each function does; importing fails if they were not built."""
 
-from .fields import flood, follow, label_regions, mean_cost, spread_labels
+from .fields import descend, flood, label_regions, mark_field, mean_cost, spread_labels
 from .generate import carve
 from .indexing import build_index
-from .maps import pack, transpose
-from .queries import search, search_many, search_plain, solve_plain
+from .maps import lower_to_squares, pack, transpose
+from .queries import nearest_cells, search, search_many, search_plain, solve_plain
 from .workspace import Workspace
 
 __all__ = [
     "Workspace",
     "build_index",
     "carve",
+    "descend",
     "flood",
-    "follow",
     "label_regions",
+    "lower_to_squares",
+    "mark_field",
     "mean_cost",
+    "nearest_cells",
     "pack",
     "search",
     "search_many",

@@ -48,11 +48,25 @@ def solve_plain(cells: NDArray[Any], start: object, goal: object) -> tuple[Outco
 def build_index(terrain: Terrain, most_corners: int, budget: int) -> Index | None:
     """The index for repeated queries, or None if the map can have none. `budget` bounds its work."""
 
-def flood(terrain: Terrain, sources: Cells, limit: float, outward: bool, distances: Floats, marks: Bits) -> None:
-    """Fill a padded array of infinities with distances, and one of zeros with how each cell was reached."""
+def nearest_cells(space: Workspace, terrain: Terrain, starts: Ends, goals: Ends, budget: int) -> Cells:
+    """Cells, all equally near a goal, than which none in reach is nearer. They are in reach if `budget` is enough."""
 
-def follow(terrain: Terrain, marks: Bits, cell: Cells) -> Cells:
-    """The path from a cell back along a flood's marks."""
+def flood(
+    terrain: Terrain, sources: Cells, initial: Floats | None, limit: float, outward: bool, distances: Floats
+) -> None:
+    """Write each cell's distance into a padded array."""
+
+def mark_field(terrain: Terrain, outward: bool, distances: Floats, marks: Bits) -> None:
+    """Write how each cell is reached into a padded array, in which only the sources are marked."""
+
+def descend(terrain: Terrain, outward: bool, distances: Floats, marks: Bits | None, first: Cells) -> Cells:
+    """The path from a cell back along the marks; without them, down the distances for as long as they fall."""
+
+def lower_to_squares(squared: Floats, spacing: float, beyond: float) -> None:
+    """Along the middle of three axes, lower each squared distance to what it is by way of any other cell's square.
+
+    `beyond` is the squared distance of the cells just past either end.
+    """
 
 def spread_labels(terrain: Terrain, marks: Bits, labels: NDArray[np.int32]) -> None:
     """Give each cell that a flood reached the label of its source. Others hold -1."""

@@ -1,7 +1,7 @@
 # The map is one bit per cell, set where the cell is open: four million cells fit a level-2 cache.
 # _grid/layout.py draws the layout. It is padded with walls, so no kernel tests a bound.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.portable cimport load_word, zero_bytes
 

@@ -4,7 +4,7 @@
 # A seed must give the same maze forever and on both back ends: every draw here has its twin, in the same order, in
 # _fallback/generate.py.
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 

@@ -1,14 +1,17 @@
 # The map: a padded bitmap, a table of moves and an optional plane of costs. No search changes it.
 #
 # A "cell" is a flat index into the padded layout, which costs, distances and marks share. A "place" is a cell's
-# (layer, row, col); a flat map has one layer. A "step" is a row of the table of moves, which _grid/moves.py makes.
+# (layer, row, col); a flat map has one layer. A "step" is a row of the table of moves, which _grid/moves.py makes;
+# a cell's links are further steps, numbered on from the table's last.
 # A general search learns all that it knows of the map from `legal_steps`, `follow` and `step_price`.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.bitmap cimport Bitmap, is_open, neighborhood
+from mazefast._kernels.costs cimport ENTERED_CELL, MEAN_OF_CELLS, PER_STEP, UNIT, Costs, cost_at
 from mazefast._kernels.index.arrays cimport Index
-from mazefast._kernels.portable cimport bit, take_lowest
+from mazefast._kernels.portable cimport bit, rarely, take_lowest
 
 
 cdef enum:
@@ -17,9 +20,6 @@ cdef enum:
 cdef enum:  # the corner rules of square grids, as in _grid/moves.py
     NOT_SQUARE = -1
     FOUR, STRICT, CUT, SQUEEZE
-
-cdef enum:  # what a step costs per unit of length, as in _grid/costs.py
-    UNIT, ENTERED_CELL, MEAN_OF_CELLS
 
 cdef struct Place:
     int64_t at[3]
@@ -32,20 +32,26 @@ cdef struct Moves:
     uint64_t needs_all[MOST_STEPS]   # corner rules: a step is legal only if all of these are,
     uint64_t needs_any[MOST_STEPS]   # and one of these
     uint64_t with_needs
-    uint64_t allowed[2]              # forward, and backward
+    uint64_t allowed[2][2]           # on even and odd lines, which differ only for hexagons; forward, and backward
+    int staggered_axis               # hexagons: along which every other line is shifted by half a cell; else 0
+    int shifted_lines                # hexagons: 1 for the odd lines, 0 for the even
     const uint64_t* by_neighborhood  # for each layer and 3 x 3 cells of it, the steps that land on open ones; or NULL
     const double* facets             # three weights each; see general/estimate.pxd
     int facet_count
     double shortest, longest
 
-cdef struct Costs:
-    int pricing
-    const double* plane
-    double least, greatest  # bounds on the open cells' costs
+cdef struct Links:  # each has an end at either of its cells; the ends are sorted by cell
+    int64_t count
+    const int64_t* cells
+    const int64_t* others
+    const uint8_t* steps_back
+    const double* prices  # two for each end: of leaving by it, and of arriving by it
+    double least, greatest
 
 cdef struct Sample:  # what a few spots on the map look like, for "auto"
     bint corridors   # few 2 x 2 blocks are open
     bint cluttered   # many walls have corners
+    bint rough       # costs or walls change from cell to cell
     double mean_cost
 
 cdef struct Grid:
@@ -54,11 +60,15 @@ cdef struct Grid:
     int ndim
     int64_t shape[3]
     int64_t strides[3]
+    double spacing[3]
     int64_t origin, size
     int rule        # NOT_SQUARE keeps every accelerator for square grids away
     bint isotropic  # cells are square, and a step is as long as it looks
     const int32_t* regions  # by cell, or NULL
     const Index* index      # or NULL
+    bint wraps[3]
+    Bitmap irregular  # cells that have a link, or from which a step may wrap; its bits are NULL if there are none
+    Links links
     Sample sample
     Costs costs
     Moves moves
@@ -85,21 +95,78 @@ cdef inline int64_t squared_gap(Place a, Place b) noexcept nogil:
     return total
 
 
+cdef inline double squared_distance(const Grid* grid, Place a, Place b) noexcept nogil:
+    """`squared_gap` in the map's own units."""
+    cdef double total = 0, along
+    cdef int axis
+    for axis in range(3):
+        along = (a.at[axis] - b.at[axis]) * grid.spacing[axis]
+        total += along * along
+    return total
+
+
+cdef inline bint is_irregular(const Grid* grid, int64_t cell) noexcept nogil:
+    return rarely(grid.irregular.bits != NULL and is_open(grid.irregular, cell))
+
+
+cdef inline int64_t link_end(const Grid* grid, int64_t cell, int step) noexcept nogil:
+    cdef int64_t low = 0, high = grid.links.count, middle
+    while low < high:
+        middle = (low + high) // 2
+        if grid.links.cells[middle] < cell:
+            low = middle + 1
+        else:
+            high = middle
+    return low + step - grid.moves.count
+
+
 cdef inline int64_t follow(const Grid* grid, int64_t cell, int step) noexcept nogil:
     """The cell that a step leads to."""
-    return cell + grid.moves.offsets[step]
+    return follow_with_care(grid, cell, step) if is_irregular(grid, cell) else cell + grid.moves.offsets[step]
+
+
+cdef inline int64_t follow_with_care(const Grid* grid, int64_t cell, int step) noexcept nogil:
+    if step >= grid.moves.count:
+        return grid.links.others[link_end(grid, cell, step)]
+    return cell_at_place(grid, place_after(grid, place_of(grid, cell), step))
+
+
+cdef inline Place place_after(const Grid* grid, Place place, int step) noexcept nogil:
+    cdef int axis
+    for axis in range(3):
+        place.at[axis] += grid.moves.deltas[step][axis]
+        if grid.wraps[axis] and <uint64_t>place.at[axis] >= <uint64_t>grid.shape[axis]:
+            place.at[axis] = (place.at[axis] % grid.shape[axis] + grid.shape[axis]) % grid.shape[axis]
+    return place
 
 
 cdef inline int way_back(const Grid* grid, int64_t cell, int step) noexcept nogil:
     """The step that undoes this one, from the cell that it leads to."""
-    return step ^ 2
+    return grid.links.steps_back[link_end(grid, cell, step)] if rarely(step >= grid.moves.count) else step ^ 2
+
+
+cdef inline uint64_t open_links(const Grid* grid, int64_t cell, bint backward) noexcept nogil:
+    cdef int64_t end = link_end(grid, cell, grid.moves.count)
+    cdef uint64_t steps = 0, step = bit(grid.moves.count)
+    while end < grid.links.count and grid.links.cells[end] == cell:
+        if grid.links.prices[2 * end + backward] < INFINITY and is_open(grid.bitmap, grid.links.others[end]):
+            steps |= step
+        end, step = end + 1, step << 1
+    return steps
+
+
+cdef inline int line_of(const Grid* grid, int64_t cell) noexcept nogil:
+    """For hexagons, 1 if a cell's row or column is odd."""
+    if not grid.moves.staggered_axis:
+        return 0
+    return (cell if grid.moves.staggered_axis == 1 else (cell - grid.origin) // grid.strides[1]) & 1
 
 
 cdef inline uint64_t open_landings(const Grid* grid, int64_t cell) noexcept nogil:
     cdef const uint64_t* table = grid.moves.by_neighborhood
     cdef uint64_t steps = 0
     cdef int step
-    if table == NULL:
+    if table == NULL or is_irregular(grid, cell):
         for step in range(grid.moves.count):
             steps |= <uint64_t>is_open(grid.bitmap, follow(grid, cell, step)) << step
     elif grid.ndim == 2:
@@ -119,33 +186,38 @@ cdef inline uint64_t legal_steps(const Grid* grid, int64_t cell, bint backward) 
         while doubtful:  # a step's needs come before it in the table
             step = take_lowest(&doubtful)
             steps ^= <uint64_t>((moves.needs_all[step] & ~steps != 0) | (moves.needs_any[step] & steps == 0)) << step
-    return steps & moves.allowed[backward]
-
-
-cdef inline double cost_at(const Costs* costs, int64_t cell) noexcept nogil:
-    return costs.plane[cell]
+    steps &= moves.allowed[line_of(grid, cell)][backward]
+    doubtful = steps if grid.costs.pricing == PER_STEP else 0
+    while doubtful:
+        step = take_lowest(&doubtful)
+        steps ^= <uint64_t>(step_price(grid, cell, follow(grid, cell, step), step, backward) == INFINITY) << step
+    return steps | open_links(grid, cell, backward) if is_irregular(grid, cell) else steps
 
 
 cdef inline double step_price(const Grid* grid, int64_t cell, int64_t neighbor, int step, bint backward) noexcept nogil:
     """What a step from `cell` to `neighbor` costs; if `backward`, what the step that it undoes costs."""
     cdef const Costs* costs = &grid.costs
+    if rarely(step >= grid.moves.count):
+        return grid.links.prices[2 * link_end(grid, cell, step) + backward]
     if costs.pricing == ENTERED_CELL:
         return grid.moves.lengths[step] * cost_at(costs, cell if backward else neighbor)
     if costs.pricing == MEAN_OF_CELLS:
         return grid.moves.lengths[step] * (0.5 * (cost_at(costs, cell) + cost_at(costs, neighbor)))
+    if costs.pricing == PER_STEP:
+        return cost_at(costs, (step ^ 2) * grid.size + neighbor if backward else step * grid.size + cell)
     return grid.moves.lengths[step]
 
 
 cdef inline double cheapest_step(const Grid* grid) noexcept nogil:
-    return grid.costs.least * grid.moves.shortest
+    return min(grid.costs.least * grid.moves.shortest, grid.links.least)
 
 
 cdef inline double dearest_step(const Grid* grid) noexcept nogil:
-    return grid.costs.greatest * grid.moves.longest
+    return max(grid.costs.greatest * grid.moves.longest, grid.links.greatest)
 
 
 cdef inline bint all_steps_alike(const Grid* grid) noexcept nogil:
-    return grid.costs.pricing == UNIT and cheapest_step(grid) == dearest_step(grid)
+    return grid.costs.pricing == UNIT and cheapest_step(grid) == dearest_step(grid) and not grid.links.count
 
 
 cdef inline void reverse_steps(uint8_t* steps, int64_t count) noexcept nogil:

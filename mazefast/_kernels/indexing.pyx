@@ -14,7 +14,7 @@ from mazefast._kernels.interrupts cimport WORK_BETWEEN_CHECKS, poll_interrupt
 from mazefast._kernels.memory cimport Buffer, Stack, append, pop, zeroed
 from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square.legs cimport Leg, leg_between, leg_is_clear
-from mazefast._kernels.square.steps cimport Point, cell_of, is_plain_square, legal_moves, stride_for
+from mazefast._kernels.square.steps cimport Point, cell_of, is_plain_square, legal_moves
 from mazefast._kernels.workspace cimport Workspace
 
 import numpy as np
@@ -147,7 +147,7 @@ def build_index(terrain, int64_t most_corners, int64_t budget):
     if len(points):
         coordinates = &points[0, 0]
     transpose(terrain.layout.rows_of(plain.base), flipped.rows_of(columns.base))
-    cdef Corners corners = Corners(Bitmap(&plain[0], grid.bitmap.stride), Bitmap(&columns[0], stride_for(grid.shape[1])),
+    cdef Corners corners = Corners(Bitmap(&plain[0], grid.bitmap.stride), Bitmap(&columns[0], grid.columns.stride),
                                    &before[0], coordinates, points.shape[0])
     hierarchy = hierarchy_of(space, &corners, 2 * most_corners, budget + WORK_PER_CORNER * corners.count)
     return hierarchy and Index(plain.base, columns.base, before.base, points.base, **hierarchy)

@@ -1,6 +1,6 @@
 # Memory that grows. Whoever owns a buffer frees it; a kernel that fails just returns.
 
-from libc.stdint cimport SIZE_MAX, int64_t, uint64_t, uint8_t
+from libc.stdint cimport SIZE_MAX, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy, memmove
 

@@ -1,4 +1,5 @@
-/* All that differs between compilers and processors. Define MAZEFAST_PORTABLE to get plain C. */
+/* With vectors.h, all that differs between compilers and processors. Define MAZEFAST_PORTABLE to get plain C. */
+#pragma once
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,10 @@
 #    define MF_SSE2
 #    include <emmintrin.h>
 #  endif
+#  if defined(__aarch64__) || defined(_M_ARM64)
+#    define MF_NEON
+#    include <arm_neon.h>
+#  endif
 #  if defined(__linux__)
 #    include <sys/mman.h>
 #  endif
@@ -25,6 +30,12 @@
 #  define mf_prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
 #  define mf_prefetch(address) ((void)(address))
+#endif
+
+#if defined(MF_GNU)
+#  define mf_rarely(condition) __builtin_expect(!!(condition), 0)
+#else
+#  define mf_rarely(condition) (condition)
 #endif
 
 static inline int mf_count_bits(uint64_t word) {
@@ -68,35 +79,6 @@ static inline uint64_t mf_load_word(const uint8_t *bytes) {
     for (int i = 0; i < 8; i++) word |= (uint64_t)bytes[i] << 8 * i;
 #endif
     return word;
-}
-
-/* Bit i is set where byte i of sixteen is zero. */
-static inline unsigned mf_zero_bytes(const uint8_t *bytes) {
-#if defined(MF_SSE2)
-    __m128i sixteen = _mm_loadu_si128((const __m128i *)bytes);
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(sixteen, _mm_setzero_si128()));
-#else
-    const uint64_t low = 0x7F7F7F7F7F7F7F7Fu;
-    unsigned bits = 0;
-    for (int half = 0; half < 2; half++) {
-        uint64_t word = mf_load_word(bytes + 8 * half);
-        uint64_t top_bits = ~(((word & low) + low) | word | low);
-        bits |= (unsigned)(top_bits * 0x0002040810204081u >> 56) << 8 * half;
-    }
-    return bits;
-#endif
-}
-
-/* to[i] = base + offsets[i], four at a time. */
-static inline void mf_add_four(int64_t *to, int64_t base, const int64_t *offsets) {
-#if defined(MF_SSE2)
-    __m128i twice = _mm_set1_epi64x(base);
-    const __m128i *from = (const __m128i *)offsets;
-    _mm_storeu_si128((__m128i *)to, _mm_add_epi64(twice, _mm_loadu_si128(from)));
-    _mm_storeu_si128((__m128i *)to + 1, _mm_add_epi64(twice, _mm_loadu_si128(from + 1)));
-#else
-    for (int i = 0; i < 4; i++) to[i] = base + offsets[i];
-#endif
 }
 
 /* calloc, asking for huge pages: a search that goes north or south is on a new small page at every step. */

@@ -1,6 +1,6 @@
-# What portable.h provides, and small functions on bits.
+# What portable.h and vectors.h provide, and small functions on bits.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 
@@ -9,10 +9,17 @@ cdef extern from "portable.h" nogil:
     int lowest_bit "mf_lowest_bit"(uint64_t word)
     int highest_bit "mf_highest_bit"(uint64_t word)
     uint64_t load_word "mf_load_word"(const uint8_t* address)
-    unsigned zero_bytes "mf_zero_bytes"(const uint8_t* address)
-    void add_four "mf_add_four"(int64_t* to, int64_t base, const int64_t* offsets)
+    bint rarely "mf_rarely"(bint condition)
     void prefetch "mf_prefetch"(const void* address)
     void* try_zeroed "mf_zeroed"(size_t size)
+
+cdef extern from "vectors.h" nogil:
+    unsigned zero_bytes "mf_zero_bytes"(const uint8_t* address)
+    void add_four "mf_add_four"(int64_t* to, int64_t base, const int64_t* offsets)
+    void add_four_short "mf_add_four_short"(uint32_t* to, uint32_t base, const uint32_t* offsets)
+    void spread_bits "mf_spread_bits"(uint8_t* to, const uint8_t* base, const uint32_t* planes, int span)
+    bint any_sum_below "mf_any_sum_below"(const double* a, const double* b, const double* limit, int64_t side,
+                                          int64_t pitch)
 
 
 cdef inline uint64_t bit(int place) noexcept nogil:

@@ -11,6 +11,7 @@ from libc.string cimport memset, strncpy
 from mazefast._kernels cimport methods
 from mazefast._kernels.bitmap cimport Bitmap, is_open, pack_row
 from mazefast._kernels.choose cimport by_auto
+from mazefast._kernels.general.nearest cimport list_nearest
 from mazefast._kernels.general.regions cimport are_apart
 from mazefast._kernels.grid cimport FOUR, Grid, find_offsets
 from mazefast._kernels.interrupts cimport poll_interrupt
@@ -45,15 +46,13 @@ cdef Method method_named(str name) except NULL:
         return methods.by_dijkstra
     if name == "jps":
         return methods.by_jps
-    if name == "nearest":
-        return methods.by_nearest
     raise KeyError(name)
 
 
 cdef int answer(const Grid* grid, Method method, Query query, Scratch* scratch, Route* route) except -1 nogil:
     """Every query comes through here. True if there is a route."""
     route.steps.size = route.trace.size = 0
-    if not (query.tracing or method == methods.by_nearest) and are_apart(grid, &query):
+    if not query.tracing and are_apart(grid, &query):
         route.method = "index"
         return False
     cdef int found = method(grid, &query, scratch, route)
@@ -107,6 +106,25 @@ def search(Workspace space not None, terrain, str method, starts, goals, bytes o
             space.route.method.decode("ascii"), trace_array(grid, &space.route) if trace else None)
 
 
+def nearest_cells(Workspace space not None, terrain, starts, goals, int64_t budget):
+    cdef const Grid* grid = space.bind(terrain)
+    cdef int32_t[3] start, goal
+    cdef Query query = plain_query(ends_or_cell(starts, grid, start), ends_or_cell(goals, grid, goal))
+    cdef int64_t i
+    query.budget = budget
+    try:
+        with nogil:
+            list_nearest(grid, &query, &space.scratch)
+            wipe(&space.scratch)
+    except BaseException:
+        space.reset()
+        raise
+    cdef int32_t[:, ::1] cells = np.empty((space.scratch.spare.size, grid.ndim), np.int32)
+    for i in range(cells.shape[0]):
+        write_place(grid, space.scratch.spare.data[i], &cells[i, 0])
+    return cells.base
+
+
 def search_many(Workspace space not None, terrain, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals,
                 bint paths, const uint8_t[::1] cancelled):
     cdef const Grid* grid = space.bind(terrain)
@@ -131,8 +149,8 @@ def search_many(Workspace space not None, terrain, const int32_t[:, ::1] starts,
         with nogil:
             for i in range(starts.shape[0] if paths else 0):
                 if lengths[i]:
-                    write_path(grid, end_cell(grid, Ends(&starts[i, 0], 1), 0), steps.data + read if read else steps.data,
-                               lengths[i] - 1, &cells[written, 0])
+                    write_path(grid, end_cell(grid, Ends(&starts[i, 0], 1), 0),
+                               steps.data + read if read else steps.data, lengths[i] - 1, &cells[written, 0])
                     read, written = read + lengths[i] - 1, written + lengths[i]
     except BaseException:
         space.reset()
@@ -188,6 +206,7 @@ def search_plain(Workspace space not None, terrain, start, goal):
 
 cdef Workspace PLAIN = Workspace(False)  # only its moves are used
 PLAIN.bind_moves(square_moves(FOUR))
+PLAIN.bind_seams(None)
 PLAIN.bind_costs(None)
 
 

@@ -1,11 +1,12 @@
-# The answer: a first cell and one byte per step; or, for a field, a distance and a mark per cell.
+# The answer: a first cell and one byte per step; or, for a field, a distance per cell.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from mazefast._kernels.grid cimport (MOST_STEPS, UNIT, Grid, Place, all_steps_alike, cheapest_step, follow, place_of,
-                                     step_price)
+from mazefast._kernels.costs cimport UNIT
+from mazefast._kernels.grid cimport (MOST_STEPS, Grid, Place, all_steps_alike, cheapest_step, follow, place_of,
+                                     reverse_steps, step_price, way_back)
 from mazefast._kernels.memory cimport Buffer, Stack, push
 from mazefast._kernels.query cimport Query
 
@@ -20,7 +21,6 @@ cdef struct Route:
     Buffer steps
     Stack trace         # of `cell << 2 | state`
     double* distances   # NULL unless this is a field
-    uint8_t* marks      # likewise
 
 
 cdef inline void release_route(Route* route) noexcept nogil:
@@ -41,7 +41,7 @@ cdef inline double route_cost(const Grid* grid, const Route* route) noexcept nog
     cdef double total = 0
     if all_steps_alike(grid):
         return route.steps.size * cheapest_step(grid)
-    if grid.costs.pricing == UNIT and grid.isotropic and grid.moves.count == 8:  # counted, so that equal routes tie exactly
+    if grid.costs.pricing == UNIT and grid.isotropic:  # counted, so that equal routes tie exactly
         for i in range(route.steps.size):
             diagonals += steps[i] >> 2
         return (route.steps.size - diagonals) * grid.moves.shortest + diagonals * grid.moves.longest
@@ -50,6 +50,17 @@ cdef inline double route_cost(const Grid* grid, const Route* route) noexcept nog
         total += step_price(grid, cell, neighbor, steps[i], False)
         cell = neighbor
     return total
+
+
+cdef inline void turn_around(const Grid* grid, Route* route) noexcept nogil:
+    """Make a route lead the other way."""
+    cdef uint8_t* steps = route.steps.data
+    cdef int64_t i, neighbor, cell = route.first
+    for i in range(route.steps.size):
+        neighbor = follow(grid, cell, steps[i])
+        steps[i], cell = way_back(grid, cell, steps[i]) ^ 2, neighbor
+    route.first = cell
+    reverse_steps(steps, route.steps.size)
 
 
 cdef inline void write_place(const Grid* grid, int64_t cell, int32_t* out) noexcept nogil:
@@ -73,7 +84,7 @@ cdef inline void write_path(const Grid* grid, int64_t cell, const uint8_t* steps
     cdef uint64_t word
     cdef int64_t i
     write_place(grid, cell, out)
-    if grid.ndim != 2:
+    if grid.ndim != 2 or grid.irregular.bits != NULL:
         for i in range(count):
             cell = follow(grid, cell, steps[i])
             write_place(grid, cell, out + grid.ndim * (i + 1))

@@ -1,9 +1,11 @@
 # A fixed sample of the map, which tells corridors from clutter from open ground.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 
-from mazefast._kernels.bitmap cimport cells_from, is_open
-from mazefast._kernels.grid cimport UNIT, Grid, Place, Sample, cell_at_place, cost_at
+from mazefast._kernels.bitmap cimport cells_from
+from mazefast._kernels.costs cimport UNIT, cost_at
+from mazefast._kernels.grid cimport Grid, Place, Sample, cell_at_place
 from mazefast._kernels.portable cimport count_bits
 from mazefast._kernels.square.steps cimport scan_mask
 
@@ -23,22 +25,23 @@ cdef inline int64_t random_cell(const Grid* grid, uint64_t* state) noexcept nogi
 
 
 cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
-    cdef int64_t opened = 0, roomy = 0, corners = 0, cell
+    cdef int64_t opened = 0, roomy = 0, corners = 0, priced = 0, jumps = 0, cell
     cdef uint64_t state = 0, a, b, c, d
-    cdef double total = 0
+    cdef double total = 0, cost
     cdef int _
-    if grid.costs.pricing == UNIT and grid.size <= TINY:
-        return Sample(corridors=True, cluttered=True, mean_cost=1)
+    if grid.size <= TINY:
+        return Sample(corridors=True, cluttered=True, rough=True, mean_cost=grid.costs.greatest)
     for _ in range(SAMPLES):
         cell = random_cell(grid, &state)
-        if grid.costs.pricing != UNIT:
-            if is_open(grid.bitmap, cell):
-                opened += 1
-                total += cost_at(&grid.costs, cell)
-            continue
         a, b = cells_from(grid.bitmap, cell, 0) & scan_mask(), cells_from(grid.bitmap, cell + 1, 0) & scan_mask()  # a b
         c, d = cells_from(grid.bitmap, cell, 1) & scan_mask(), cells_from(grid.bitmap, cell + 1, 1) & scan_mask()  # c d
         opened += count_bits(a)
         roomy += count_bits(a & b & c & d)
         corners += count_bits((a & b & (c ^ d)) | (c & d & (a ^ b)))
-    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened, mean_cost=total / max(opened, 1))
+        if grid.costs.pricing != UNIT and a & b & 1 and cost_at(&grid.costs, cell) < INFINITY:
+            cost = cost_at(&grid.costs, cell)
+            priced, total = priced + 1, total + cost
+            jumps += abs(cost_at(&grid.costs, cell + 1) - cost) > 0.2 * cost
+    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened,
+                  rough=16 * roomy < 14 * opened or 4 * jumps > priced,
+                  mean_cost=total / priced if priced else grid.costs.least)

@@ -14,6 +14,7 @@ from mazefast._kernels.memory cimport Buffer, Stack, push, zeroed
 
 cdef enum:
     BUCKETS = 1024
+    FIRST_PROBE = 4096
     TOUCH_SHARE = 128  # once a query has touched 1 byte in this many, wiping all is as cheap as a list
 
 cdef struct Scratch:
@@ -23,11 +24,14 @@ cdef struct Scratch:
     Stack touched
     int64_t touch_limit
     bint reused        # whether another query will follow, so that listing touches is worth its cost
-    Stack frontiers[2]
+    Stack frontiers[3]
     Stack spare
     Heap heaps[2]
     Buffer* buckets
     Buffer records     # of whatever type the running search keeps
+    Buffer room_rules  # kept, because they depend only on the map's shape
+    int64_t room_rules_key
+    int64_t work, next_probe  # see watch.pxd
     Interrupts interrupts
 
 
@@ -46,7 +50,8 @@ cdef inline uint8_t* begin_search(Scratch* scratch, int64_t size) except NULL no
     """Empty every queue, and lend `size` bytes of zeros."""
     wipe(scratch)
     scratch.frontiers[0].size = scratch.frontiers[1].size = scratch.heaps[0].size = scratch.heaps[1].size = 0
-    scratch.spare.size = scratch.records.size = 0
+    scratch.frontiers[2].size = scratch.spare.size = scratch.records.size = scratch.work = 0
+    scratch.next_probe = FIRST_PROBE
     if size >= scratch.capacity:
         free(scratch.marks)
         scratch.marks, scratch.capacity = NULL, 0
@@ -80,10 +85,12 @@ cdef inline void release(Scratch* scratch) noexcept nogil:
     for i in range(2):
         free(scratch.frontiers[i].data)
         free(scratch.heaps[i].items)
+    free(scratch.frontiers[2].data)
     free(scratch.buckets)
     free(scratch.marks)
     free(scratch.touched.data)
     free(scratch.spare.data)
     free(scratch.records.data)
+    free(scratch.room_rules.data)
     memset(scratch, 0, sizeof(Scratch))
     scratch.reused = reused

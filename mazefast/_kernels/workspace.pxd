@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.index.arrays cimport Index
@@ -14,10 +14,12 @@ cdef class Workspace:
     cdef object terrain, moves
     # The views check each array's type, and keep alive what `grid` points at.
     cdef const uint8_t[::1] bits, columns
-    cdef const double[::1] costs
+    cdef const uint8_t[::1] costs
     cdef const int32_t[::1] regions
     cdef const uint64_t[::1] by_neighborhood
-    cdef const double[:, ::1] facets
+    cdef const double[:, ::1] facets, link_prices
+    cdef const uint8_t[::1] irregular, steps_back
+    cdef const int64_t[::1] link_cells, link_others
     cdef const uint8_t[::1] plain, plain_columns, in_core, unpacked_steps
     cdef const int32_t[::1] before, first_arc, links
     cdef const int32_t[:, ::1] points
@@ -25,6 +27,7 @@ cdef class Workspace:
 
     cdef const Grid* bind(self, terrain) except NULL
     cdef int bind_moves(self, moves) except -1
+    cdef int bind_seams(self, seams) except -1
     cdef int bind_costs(self, costs) except -1
     cdef int bind_index(self, arrays) except -1
     cdef void reset(self) noexcept

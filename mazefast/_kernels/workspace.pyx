@@ -1,10 +1,12 @@
 """Where the thin layer's arrays become the kernels' structs."""
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint64_t
 
 from mazefast._kernels.bitmap cimport Bitmap
-from mazefast._kernels.grid cimport MOST_STEPS, NOT_SQUARE, UNIT, Costs, Grid, Moves, find_offsets
+from mazefast._kernels.costs cimport FLOAT32, FLOAT64, INT32, UINT8, UINT16, UNIT, Costs
+from mazefast._kernels.grid cimport MOST_STEPS, NOT_SQUARE, Grid, Moves, find_offsets
 from mazefast._kernels.index.arrays cimport Arc, Link
 from mazefast._kernels.route cimport Route, release_route, write_path
 from mazefast._kernels.sample cimport sample_map
@@ -17,7 +19,9 @@ import numpy as np
 
 
 cdef object new_array = np.empty
-cdef object INT32 = np.dtype(np.int32)
+cdef object CELL_TYPE = np.dtype(np.int32)
+cdef dict COST_TYPES = {np.dtype(np.uint8): UINT8, np.dtype(np.uint16): UINT16, np.dtype(np.int32): INT32,
+                        np.dtype(np.float32): FLOAT32, np.dtype(np.float64): FLOAT64}
 # For tests: with this off, only the general searches run.
 cdef bint ACCELERATED = os.environ.get("MAZEFAST_ACCELERATORS") != "off"
 
@@ -60,6 +64,7 @@ cdef class Workspace:
         if terrain.moves is not self.moves:
             self.bind_moves(terrain.moves)
         find_offsets(grid)
+        self.bind_seams(terrain.seams)
         self.bind_costs(terrain.costs)
         self.bind_index(terrain.index)
         grid.sample, self.terrain = sample_map(grid), terrain
@@ -75,21 +80,43 @@ cdef class Workspace:
             deltas, table.lengths[step], table.needs_all[step], table.needs_any[step] = moves.steps[step]
             table.deltas[step][0], table.deltas[step][1], table.deltas[step][2] = with_layer(deltas, 0)
             table.with_needs |= <uint64_t>(table.needs_any[step] != 0) << step
-        table.allowed[0], table.allowed[1] = moves.allowed
+        self.grid.spacing[0], self.grid.spacing[1], self.grid.spacing[2] = with_layer(moves.spacing, 1)
+        table.allowed[0][0], table.allowed[0][1] = moves.allowed
+        table.allowed[1][0], table.allowed[1][1] = moves.allowed_on_odd_lines or moves.allowed
+        table.staggered_axis, table.shifted_lines = moves.stagger or (-1, 0)
+        table.staggered_axis += 1
         table.shortest, table.longest = moves.length_range
         self.by_neighborhood, self.facets = moves.by_neighborhood, moves.facets
         table.by_neighborhood = NULL if self.by_neighborhood is None else &self.by_neighborhood[0]
         table.facets, table.facet_count = &self.facets[0, 0], <int>self.facets.shape[0]
-        self.grid.rule, self.grid.isotropic = moves.rule if ACCELERATED else NOT_SQUARE, moves.isotropic
         self.moves = moves
         return 0
 
+    cdef int bind_seams(self, seams) except -1:
+        cdef Grid* grid = &self.grid
+        grid.rule = self.moves.rule if ACCELERATED and seams is None else NOT_SQUARE
+        grid.isotropic = seams is None and self.moves.isotropic
+        grid.irregular.bits, grid.links.count, grid.links.least, grid.links.greatest = NULL, 0, INFINITY, 0
+        grid.wraps[0] = grid.wraps[1] = grid.wraps[2] = False
+        if seams is None:
+            return 0
+        self.irregular, self.link_cells, self.link_others = seams.irregular, seams.cells, seams.others
+        self.steps_back, self.link_prices = seams.steps_back, seams.prices
+        grid.wraps[0], grid.wraps[1], grid.wraps[2] = with_layer(seams.wrap, False)
+        grid.irregular.bits, grid.links.count = &self.irregular[0], self.link_cells.shape[0]
+        if grid.links.count:
+            grid.links.cells, grid.links.others = &self.link_cells[0], &self.link_others[0]
+            grid.links.steps_back, grid.links.prices = &self.steps_back[0], &self.link_prices[0, 0]
+            grid.links.least, grid.links.greatest = seams.price_range
+        return 0
+
     cdef int bind_costs(self, costs) except -1:
-        if costs is None:
-            self.costs, self.grid.costs = None, Costs(UNIT, NULL, 1, 1)
-        else:
-            self.costs = costs.plane
-            self.grid.costs = Costs(costs.pricing, &self.costs[0], costs.least, costs.greatest)
+        cdef Costs* bound = &self.grid.costs
+        bound[0], self.costs = Costs(UNIT, FLOAT64, NULL, 1, 1), None
+        if costs is not None:
+            self.costs, bound.dtype = costs.plane.view(np.uint8), COST_TYPES[costs.plane.dtype]
+            bound.pricing, bound.least, bound.greatest = costs.pricing, costs.least, costs.greatest
+            bound.plane = &self.costs[0]
         return 0
 
     cdef int bind_index(self, arrays) except -1:
@@ -117,7 +144,7 @@ cdef class Workspace:
 
 cdef object path_array(const Grid* grid, const Route* route, bint found):
     cdef Py_buffer view  # of an array made here, so it needs none of a memoryview's checks
-    path = new_array((route.steps.size + 1 if found else 0, grid.ndim), INT32)
+    path = new_array((route.steps.size + 1 if found else 0, grid.ndim), CELL_TYPE)
     if found:
         PyObject_GetBuffer(path, &view, PyBUF_WRITABLE)
         write_path(grid, route.first, route.steps.data, route.steps.size, <int32_t*>view.buf)

@@ -1,5 +1,7 @@
 """`load` and `parse`: they tell the format from the content and hand over to its reader."""
 
+import math
+
 from .._core.checks import check_number
 from .._core.internal import maze_from
 from .._core.maze import Maze
@@ -9,19 +11,24 @@ from .reading import Options, Reading
 from .source import Source, decode, opened
 
 
-def load(file: Source, *, invert: bool = False, wall: str | None = None, threshold: float | None = None) -> Maze:
-    """Read a maze from text, a picture, a .npy, a Moving AI map or a ROS map's YAML. The content tells which.
+def load(
+    file: Source, *, invert: bool = False, wall: str | None = None, threshold: float | None = None, cost: bool = False
+) -> Maze:
+    """Read a maze from text, a picture, a stack of TIFF pages, a GeoTIFF, a .npy, a Moving AI map or a ROS map.
 
     Parameters
     ----------
     file : path or open file
-        Each of the options overrides a guess about it.
+        Its content tells the format. Each of the options overrides a guess about it.
     invert : bool
         Swap walls and open cells. In a picture, the light pixels are then the walls.
     wall : str, optional
         The symbols that are walls in text.
     threshold : float, optional
-        The gray level, 0 to 255, that divides a picture's dark pixels from its light ones.
+        The gray level, 0 to 255, that divides a picture's dark pixels from its light ones. In a GeoTIFF, cells
+        with a lower value than this are walls.
+    cost : bool
+        The file's values are costs, and no data, NaN and wall symbols are walls. A GeoTIFF also sets `spacing`.
 
     Returns
     -------
@@ -38,7 +45,17 @@ def load(file: Source, *, invert: bool = False, wall: str | None = None, thresho
     >>> load(io.StringIO("S,1,E\\n0,0,0")).solve().steps
     4
     """
-    options = Options(invert, wall, None if threshold is None else check_number(threshold, "threshold", 255))
+    options = Options(
+        bool(invert),
+        wall,
+        None if threshold is None else check_number(threshold, "threshold", least=-math.inf),
+        bool(cost),
+    )
+    if cost and (invert or threshold is not None):
+        other = "invert" if invert else "threshold"
+        raise MazeError(
+            f"cost (--cost) reads values and {other} (--{other}) makes walls of them; give one or the other"
+        )
     with opened(file) as (stream, path):
         head = stream.read(64)
         stream.seek(0)
@@ -70,13 +87,13 @@ def parse(text: str, *, invert: bool = False, wall: str | None = None) -> Maze:
     """
     if not isinstance(text, (str, bytes)):
         raise FormatError(f"parse() takes text, not {type(text).__name__}; Maze() takes arrays, and load() files")
-    return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, Options(invert, wall)))
+    return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, Options(bool(invert), wall)))
 
 
 def _built(reading: Reading) -> Maze:
     try:
         return maze_from(
-            reading.origin, reading.walls, start=reading.start, goal=reading.goal, diagonal=reading.diagonal
+            reading.origin, reading.walls, start=reading.start, goal=reading.goal, diagonal=reading.diagonal, cost=reading.cost, spacing=reading.spacing
         )
     except MazeError as error:
         raise FormatError(str(error)) from None

@@ -1,7 +1,7 @@
 """The note that mazefast adds to a .npy or a PNG, so that the end points come back with the grid.
 
-It is stored data: JSON with "start" and "goal", each a list of [row, col]; in a PNG, "scale" and "shape"; in a .npy,
-"solved". Keys may be added.
+It is stored data: JSON with "start" and "goal", each a list of [row, col]; in a PNG, "scale", "shape" and,
+if the terrain is shaded, the number of "colors"; in a .npy, "solved". Keys may be added.
 """
 
 import json

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.lib import format as npy_format
 
 from .._core.build import build_terrain
+from .._core.checks import as_matrix
 from .._core.origin import Origin
 from .._errors import FormatError, MazeError
 from .._grid.codes import WALL, Mask
-from .._grid.terrain import Rules
+from .._grid.rules import Rules
 from . import notes
-from .reading import Options, Reading
+from .reading import Options, Reading, as_costs
 from .source import size_of
 
 MAGIC = b"\x93NUMPY"
@@ -50,6 +51,8 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     note = notes.read(stream.read()) if stream.read(len(NOTE_LEAD)) == NOTE_LEAD else {}
     if note.get("solved"):  # the array is `Solution.marked()`
         grid = grid == WALL
+    if options.cost:
+        return as_costs(grid, False, Origin("values are costs"))
     if options.invert:
         return Reading(_inverted(grid), Origin("zeros are walls"))
     return notes.with_ends(grid, note, "non-zero cells are walls")
@@ -57,6 +60,6 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
 
 def _inverted(grid: Any) -> Mask:
     try:
-        return ~build_terrain(grid, None, Rules()).walls()
+        return ~build_terrain(as_matrix(grid, "grid", volumes=True), None, Rules()).walls()
     except MazeError as error:
         raise FormatError(str(error)) from None

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._errors import FormatError, MazeError
-from . import movingai, npy, ros
+from . import movingai, npy, ros, tiff
 from .picture import image
 from .picture import maze as picture
 from .reading import Options, Reading
 from .source import as_text, normalized
-from .text import grid
+from .text import costs, grid
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Reader:
 
     def checked(self, options: Options) -> Options:
         for name, value in vars(options).items():
-            if name not in self.takes and value is not None and (value or name != "invert"):
+            if name not in self.takes and value is not None and value is not False:
                 raise FormatError(f"this is {self.kind}, to which {name} (--{name}) does not apply")
         return options
 
@@ -40,13 +40,18 @@ def _read_text_file(stream: IO[bytes], path: Path | None, options: Options) -> R
     return read_text(as_text(stream), path or Path("-"), options)
 
 
+def _read_cells(text: str, path: Path | None, options: Options) -> Reading:
+    return (costs.read if options.cost else grid.read)(text, path, options)
+
+
 FILE_READERS = (
-    Reader("a picture", image.format_of, picture.read, ("invert", "threshold")),
-    Reader("an array", npy.looks_like, npy.read, ("invert",)),
-    Reader("text", bool, _read_text_file, ("invert", "wall")),
+    Reader("a picture", tiff.looks_like, tiff.read, ("invert", "threshold", "cost")),
+    Reader("a picture", image.format_of, picture.read, ("invert", "threshold", "cost")),
+    Reader("an array", npy.looks_like, npy.read, ("invert", "cost")),
+    Reader("text", bool, _read_text_file, ("invert", "wall", "cost")),
 )
 TEXT_READERS = (
     Reader("a Moving AI map", movingai.looks_like, movingai.read, ("invert", "wall")),
     Reader("a ROS map", ros.looks_like, ros.read, ()),
-    Reader("text", lambda text: True, grid.read, ("invert", "wall")),
+    Reader("text", lambda text: True, _read_cells, ("invert", "wall", "cost")),
 )

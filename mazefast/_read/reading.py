@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .._core.origin import Origin
+from .._errors import FormatError
 from .._grid.codes import Cells, Diagonal
 
 
@@ -16,6 +18,7 @@ class Options:
     invert: bool = False
     wall: str | None = None
     threshold: float | None = None
+    cost: bool = False
 
 
 @dataclass
@@ -25,3 +28,17 @@ class Reading:
     start: Cells | None = None
     goal: Cells | None = None
     diagonal: Diagonal = False
+    cost: NDArray[Any] | None = None
+    spacing: tuple[float, ...] | None = None
+
+
+def as_costs(values: NDArray[Any], walls: Any, origin: Origin) -> Reading:
+    """NaN is a wall too. What a wall holds, such as a negative code for no data, is replaced."""
+    if values.dtype.kind not in "biuf":
+        raise FormatError(f"it holds {values.dtype} values, which cannot be costs")
+    walls = np.broadcast_to(walls, values.shape)
+    if values.dtype.kind == "f":
+        walls = walls | np.isnan(values)
+    if values.dtype.kind in "if" and walls.any():
+        values = np.where(walls, values.dtype.type(0), values)
+    return Reading(walls, origin, cost=values)

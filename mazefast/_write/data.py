@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from .._core.field import Field
 from .._grid.codes import WALL
 from .._read.npy import NOTE_LEAD
 from .scene import Scene
@@ -32,3 +33,7 @@ def write_map(stream: IO[bytes], scene: Scene) -> None:
     cells = np.where(scene.marks == WALL, np.uint8(ord("@")), np.uint8(ord(".")))
     stream.write(f"type octile\nheight {rows}\nwidth {cols}\nmap\n".encode())
     stream.write(np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes())
+
+
+def write_field(stream: IO[bytes], field: Field) -> None:
+    np.save(stream, field.distance)

@@ -6,7 +6,7 @@ from typing import IO, Any
 import numpy as np
 
 from .._grid.codes import WALL
-from .raster import check_pixels, picture_of, usual_scale
+from .palette import check_pixels, picture_of, usual_scale
 from .replay import MOST_CELLS, events_of
 from .scene import GOAL, START, Scene
 

@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 
 from .._core.display import png_of
 from .._core.field import Field
-from .._core.internal import walls_of
+from .._core.internal import costs_of, walls_of
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import MazeError, require
-from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL
+from .._grid.codes import ON_PATH
 from .._read.notes import COLORS
-from .raster import draw_cells, picture_of, usual_scale
+from . import heat
+from .palette import picture_of, usual_scale
+from .raster import draw_cells
 from .scene import GOAL, START, Scene
 
 SIDE = 640
-HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
-HEAT_LEVELS = 250
 
 
 def _shrunk(picture: Any) -> Any:
@@ -33,10 +33,14 @@ def _thinned(cells: NDArray[Any]) -> NDArray[Any]:
     return np.ascontiguousarray(cells[::step, ::step])
 
 
+def _is_plain(maze: Maze) -> bool:
+    return costs_of(maze) is None and not (maze.moves or maze.wrap or maze.links)
+
+
 def _draw_scene(scene: Scene) -> Any:
     shape = scene.marks.shape
-    if max(shape) <= SIDE // 2:
-        return draw_cells(scene, usual_scale(shape, SIDE))
+    if max(shape) <= SIDE // 2 or len(shape) == 3 or not _is_plain(scene.maze):
+        return _shrunk(draw_cells(scene, usual_scale(shape, SIDE)))
     picture = _shrunk(picture_of(_thinned(scene.marks), 1)).convert("RGB")
     pen = require("PIL.ImageDraw", "drawing a picture").Draw(picture)
 
@@ -51,17 +55,10 @@ def _draw_scene(scene: Scene) -> Any:
 
 
 def _draw_field(field: Field) -> Any:
-    distance = _thinned(field.distance)
-    reached = np.isfinite(distance)
-    is_open = ~_thinned(walls_of(field))
-    levels = np.where(is_open, OPEN, WALL).astype(np.uint8)
-    farthest = distance.max(initial=0, where=reached) or 1
-    levels[reached] = EXPLORED + distance[reached] / farthest * (HEAT_LEVELS - 1)
-    ramp = [
-        np.interp(np.linspace(0, len(HEAT) - 1, HEAT_LEVELS), range(len(HEAT)), each) for each in np.transpose(HEAT)
-    ]
-    colors = np.vstack([COLORS[:EXPLORED], np.transpose(ramp)]).astype(np.uint8)
-    return _shrunk(picture_of(levels, usual_scale(levels.shape, SIDE), colors))
+    if field.distance.ndim == 3:
+        raise MazeError("a volume's field has no picture")
+    levels = heat.levels_of(_thinned(field.distance), _thinned(walls_of(field)))
+    return _shrunk(picture_of(levels, usual_scale(levels.shape, SIDE), heat.PALETTE))
 
 
 @png_of.register

@@ -10,28 +10,46 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._core.checks import check_count, listed
+from .._core.field import Field
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import FormatError
-from . import data, gif, page, raster, svg, text
+from . import data, geo, gif, heat, page, raster, svg, text
 from .scene import Scene
 
-DATA_WRITERS = {".txt": text.write, ".csv": data.write_csv, ".npy": data.write_npy, ".map": data.write_map}
-PICTURE_WRITERS = {".png": raster.write, ".svg": svg.write, ".gif": gif.write}
-SUFFIXES = (*PICTURE_WRITERS, ".html", *DATA_WRITERS)
+Writer = Callable[..., None]  # of a stream and a scene or a field; and of `scale` too, for a picture
+PICTURE_WRITERS: dict[str, Writer] = {".png": raster.write, ".svg": svg.write, ".gif": gif.write}
+WRITERS: dict[str, Writer] = {
+    **PICTURE_WRITERS,
+    ".html": page.write,
+    ".txt": text.write,
+    ".csv": data.write_csv,
+    ".npy": data.write_npy,
+    ".map": data.write_map,
+    ".geojson": geo.write_geojson,
+}
+FIELD_WRITERS: dict[str, Writer] = {
+    ".png": heat.write,
+    ".npy": data.write_field,
+    ".tif": geo.write_field,
+    ".tiff": geo.write_field,
+}
+WITH_VOLUMES, WITHOUT_HEXAGONS = (".png", ".npy"), (".gif", ".html")
+SUFFIXES = tuple(WRITERS)
 
 
 def save(
-    file: str | os.PathLike[str] | IO[bytes], maze_or_solution: Maze | Solution, *, scale: int | None = None
+    file: str | os.PathLike[str] | IO[bytes], maze_or_solution: Maze | Solution | Field, *, scale: int | None = None
 ) -> None:
-    """Write a maze or a solution. If that fails, an older file of the same name is left as it was.
+    """Write a maze, a solution or a field. If that fails, an older file of the same name is left as it was.
 
     Parameters
     ----------
     file : path or open file
         Its suffix picks the format: .png, .svg, .gif, .html, .txt, .csv, .npy or .map. A .gif or .html of a solution
-        replays its trace, and a .html of a maze is a game.
-    maze_or_solution : Maze or Solution
+        replays its trace, and a .html of a maze is a game. A route on a GeoTIFF may be a .geojson. A field
+        may be a .tif, a .npy or a .png heat map.
+    maze_or_solution : Maze, Solution or Field
         What to write.
     scale : int, optional
         Pixels per cell, in a picture.
@@ -42,29 +60,30 @@ def save(
     """
     is_path = isinstance(file, (str, os.PathLike))
     name: Any = file if is_path else getattr(file, "name", None)
-    suffix = check_suffix(name)
-    writer: Callable[[IO[bytes], Scene], None]
+    writers = FIELD_WRITERS if isinstance(maze_or_solution, Field) else WRITERS
+    suffix = check_suffix(name, writers)
+    writer = partial(page.write, title=Path(name).stem) if suffix == ".html" else writers[suffix]
     if suffix in PICTURE_WRITERS:
-        writer = partial(PICTURE_WRITERS[suffix], scale=None if scale is None else check_count(scale, "scale"))
+        writer = partial(writer, scale=None if scale is None else check_count(scale, "scale"))
     elif scale is not None:
         raise FormatError(f"scale applies to {listed(PICTURE_WRITERS)}, not to {suffix!r}")
-    else:
-        writer = DATA_WRITERS.get(suffix) or partial(page.write, title=Path(name).stem)
-    scene = Scene.of(maze_or_solution)
+    subject = maze_or_solution if isinstance(maze_or_solution, Field) else Scene.of(maze_or_solution)
+    if isinstance(subject, Scene) and suffix not in WITH_VOLUMES:
+        subject.check_flat(f"a {suffix}", hexagons=suffix not in WITHOUT_HEXAGONS)
     if isinstance(file, (str, os.PathLike)):
         with replacing(file) as stream:
-            writer(stream, scene)
+            writer(stream, subject)
     else:
         file.flush()
-        writer(getattr(file, "buffer", file), scene)
+        writer(getattr(file, "buffer", file), subject)
 
 
-def check_suffix(name: object) -> str:
+def check_suffix(name: object, writers: dict[str, Writer] = WRITERS) -> str:
     if not isinstance(name, (str, os.PathLike)):
         raise FormatError("save() takes first a path, or an open file with a name, whose suffix picks the format")
     suffix = Path(name).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise FormatError(f"{os.fspath(name)}: cannot save as {suffix or 'no suffix'!r}; use {listed(SUFFIXES)}")
+    if suffix not in writers:
+        raise FormatError(f"{os.fspath(name)}: cannot save as {suffix or 'no suffix'!r}; use {listed(writers)}")
     return suffix
 
 

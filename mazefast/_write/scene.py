@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.ends import as_array
 from .._core.internal import ends_of, walls_of
 from .._core.maze import Maze
 from .._core.solution import Solution
-from .._errors import MazeError
+from .._errors import FormatError, MazeError
 from .._grid.codes import WALL, Cells
 from .._read.notes import COLORS
 
@@ -39,7 +38,19 @@ class Scene:
 
     @property
     def path(self) -> Cells:
-        return as_array(None) if self.solution is None else self.solution.path
+        return self.start[:0] if self.solution is None else self.solution.path
+
+    def stretches(self) -> list[Cells]:
+        """The path, cut where it takes a link or wraps, so that no line is drawn across the map."""
+        reach = np.abs(self.maze.moves).max() if isinstance(self.maze.moves, list) else 1
+        jumps = np.abs(np.diff(self.path, axis=0)).max(axis=1, initial=0) > reach
+        return np.split(self.path, np.flatnonzero(jumps) + 1) if len(self.path) else []
+
+    def check_flat(self, kind: str, *, hexagons: bool = True) -> None:
+        if self.marks.ndim == 3:
+            raise FormatError(f"{kind} cannot hold a volume; save it as .npy, or as .png to see it")
+        if isinstance(self.maze.moves, str) and not hexagons:
+            raise FormatError(f"{kind} shows square cells; save a map of hexagons as .png or .svg")
 
     def painted(self) -> NDArray[np.uint8]:
         """Each cell's place in COLORS."""

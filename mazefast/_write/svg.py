@@ -1,12 +1,14 @@
 """SVG pictures, in units of one cell."""
 
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._errors import FormatError
-from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Mask
-from .raster import usual_scale
+from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
+from . import hexagons
+from .palette import usual_scale
 from .scene import GOAL, HEX_COLORS, START, Scene
 
 MOST_CELLS = 2049**2
@@ -21,22 +23,32 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     def filled(kind: int) -> str:
         return f'<path fill="{HEX_COLORS[kind]}" shape-rendering="crispEdges" d="{_runs(cells == kind)}"/>'
 
-    path = scene.path
-    corners = path[np.r_[True, np.diff(path, 2, axis=0).any(axis=1), True][: len(path)]] if len(path) else path
+    def line(points: NDArray[Any], width: float) -> str:
+        return (
+            f'<polyline fill="none" stroke="{HEX_COLORS[ON_PATH]}" stroke-width="{width}" stroke-linejoin="round"'
+            f' stroke-linecap="round" points="{" ".join(f"{x:.10g},{y:.10g}" for x, y in points.round(3).tolist())}"/>'
+        )
+
+    if isinstance(scene.maze.moves, str):
+        comb = hexagons.Honeycomb(scene)
+        width, height = (round(side, 3) for side in comb.size)
+        shapes = [*hexagons.svg_parts(comb), *(line(comb.centers(each), 0.25) for each in scene.stretches())]
+    else:
+        width, height, lines = cols, rows, (line(_corners(each)[:, ::-1] + 0.5, 0.6) for each in scene.stretches())
+        shapes = [filled(WALL), filled(EXPLORED), *lines, filled(START), filled(GOAL)]
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{cols * scale}" height="{rows * scale}"'
-        f' viewBox="0 0 {cols} {rows}" role="img">',
-        f"<title>A {rows} x {cols} maze{' and its path' * bool(len(path))}</title>",
-        f'<rect width="{cols}" height="{rows}" fill="{HEX_COLORS[OPEN]}"/>',
-        filled(WALL),
-        filled(EXPLORED),
-        f'<polyline fill="none" stroke="{HEX_COLORS[ON_PATH]}" stroke-width="0.6" stroke-linejoin="round"'
-        f' stroke-linecap="round" points="{" ".join(f"{col}.5,{row}.5" for row, col in corners.tolist())}"/>',
-        filled(START),
-        filled(GOAL),
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * scale)}" height="{round(height * scale)}"'
+        f' viewBox="0 0 {width} {height}" role="img">',
+        f"<title>A {rows} x {cols} maze{' and its path' * bool(len(scene.path))}</title>",
+        f'<rect width="{width}" height="{height}" fill="{HEX_COLORS[OPEN]}"/>',
+        *shapes,
         "</svg>\n",
     ]
     stream.write("\n".join(parts).encode())
+
+
+def _corners(path: Cells) -> Cells:
+    return path.compress(np.r_[True, np.diff(path, 2, axis=0).any(axis=1), True][: len(path)], axis=0)
 
 
 def _runs(mask: Mask) -> str:

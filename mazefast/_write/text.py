@@ -37,6 +37,7 @@ def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
     #####
     """
     scene = Scene.of(maze_or_solution)
+    scene.check_flat("text")
     return colored(scene) if color else plain(scene)
 
 

@@ -9,7 +9,7 @@ from .._core.build import build_terrain
 from .._core.internal import maze_on
 from .._core.maze import Maze
 from .._grid.codes import Cell, Cells, Mask
-from .._grid.terrain import Rules
+from .._grid.rules import Rules
 
 
 def maze_for(walls: Mask, cost: NDArray[Any] | None, rules: Rules) -> Maze:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.checks import as_matrix, check_costs
+from .._core.checks import as_matrix, check_costs, greatest_safe_cost
 from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell, Cells
 from .._grid.moves import FOUR, SQUEEZE
-from .._grid.terrain import Rules
+from .._grid.rules import Rules
 from ._shared import maze_for
 
 __all__ = ["Heuristic", "astar_path"]
@@ -34,7 +34,7 @@ def astar_path(
     if (heuristic := Heuristic(heuristic_override)) != Heuristic.DEFAULT:
         raise NotImplementedError(f"heuristic_override=Heuristic.{heuristic.name} is not supported")
     weights = as_matrix(weights, "weights")
-    least, _ = check_costs(weights, weights.size)
+    least, _ = check_costs(weights, greatest_safe_cost(weights.size, Rules()))
     if least < 1:
         raise MazeError(f"weights must be at least 1, but the least is {least:g}")
     start, goal = ((operator.index(row), operator.index(col)) for row, col in (start, goal))

@@ -11,7 +11,7 @@ from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell
 from .._grid.costs import MEAN_OF_CELLS
 from .._grid.moves import FOUR, SQUEEZE
-from .._grid.terrain import Rules
+from .._grid.rules import Rules
 from ._shared import as_tuples, maze_for
 
 __all__ = ["route_through_array"]

@@ -1,6 +1,6 @@
 # Breadth-first search, a level at a time, from one end or from both in turn. The first meeting has the fewest steps.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark
 from mazefast._kernels.grid cimport Grid, cheapest_step, legal_steps
@@ -14,7 +14,7 @@ from mazefast._kernels.scratch cimport Scratch
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    cdef uint8_t* marks = begin_marks(grid, query, scratch, route)
+    cdef uint8_t* marks = begin_marks(grid, query, scratch)
     cdef Stack* level = &scratch.spare
     cdef int64_t i, entry, depth = 1
     cdef uint64_t steps

@@ -5,7 +5,7 @@
 # neighbors, file new offers. The stages have few branches to guess, so their cache misses overlap.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from mazefast._kernels.general.offers cimport accept_offer, is_outbid, is_settled, levels_per_cost, offer_mark
@@ -19,6 +19,7 @@ from mazefast._kernels.portable cimport hash_of, highest_bit, take_lowest
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.scratch cimport BUCKETS, Scratch, touch
+from mazefast._kernels.watch cimport should_stop
 
 
 cdef enum:
@@ -38,18 +39,18 @@ cdef struct Ring:
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     return (1e-280 < cheapest_step(grid) < 1e280 and dearest_step(grid) < (BUCKETS - 4) * cheapest_step(grid)
-            and not query.tracing)
+            and not query.tracing and query.initial == NULL)
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    cdef uint8_t* marks = begin_marks(grid, query, scratch, route)
+    cdef uint8_t* marks = begin_marks(grid, query, scratch)
     cdef Ring ring = empty_ring(grid, scratch)
     cdef Offer offer, best = Offer(INFINITY, 0)
     cdef Offer* offers
-    cdef int64_t i, count, turn = 0
+    cdef int64_t i, count = 0, turn = 0
     for i in range(query.starts.count):
         file_offer(&ring, Offer(0, end_entry(end_cell(grid, query.starts, i), START_SIDE)), True)
-    while ring.waiting:
+    while ring.waiting and not should_stop(grid, query, scratch, 32 * count):
         while not ring.buckets[turn & ring.mask].size:
             turn += 1
         count = take_best_offers(&ring, &ring.buckets[turn & ring.mask], marks, scratch)

@@ -3,7 +3,7 @@
 # Entering a cell pushes its neighbors, the preferred one on top. That visits cells in the order of the
 # textbook recursion, but backing out of a dead end is one pop, however long it was.
 
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, parent_of, set_mark
 from mazefast._kernels.grid cimport MOST_STEPS, Grid, Place, follow, legal_steps, place_of, squared_gap
@@ -17,7 +17,7 @@ from mazefast._kernels.scratch cimport Scratch
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    cdef uint8_t* marks = begin_marks(grid, query, scratch, route)
+    cdef uint8_t* marks = begin_marks(grid, query, scratch)
     cdef int64_t[2] tips = [0, 0]  # the last cell that each side entered
     cdef int64_t i, entry, cell
     cdef int side = START_SIDE

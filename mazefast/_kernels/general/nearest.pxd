@@ -1,44 +1,131 @@
-# For `closest`: the cell in reach that is nearest to a goal in a straight line. The route is that cell alone.
+# For `closest`: the cells in reach that are nearest to a goal in a straight line. They are left in `scratch.spare`.
+#
+# Flooding the whole map would find them, but at any cost. So each flood here stops at the query's budget, in cells.
+# If the flood from the starts ends before that, its best cells are the answer. If not, the answer is the nearest open
+# cells that are not walled in; the caller searches for them, and raises the budget if they are out of reach after all.
 
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.general.estimate cimport Box, bounding_box, gap_along
+from mazefast._kernels.bitmap cimport is_open
+from mazefast._kernels.general.estimate cimport Box, bounding_box
 from mazefast._kernels.general.trail cimport set_mark
-from mazefast._kernels.grid cimport Grid, Place, follow, legal_steps, place_of, squared_gap
+from mazefast._kernels.grid cimport Grid, Place, cell_at_place, follow, legal_steps, place_of, squared_distance
+from mazefast._kernels.heap cimport Heap, heap_least, heap_pop, heap_push
 from mazefast._kernels.interrupts cimport poll_interrupt
-from mazefast._kernels.marks cimport END_POINT
 from mazefast._kernels.memory cimport Stack, compact, push
 from mazefast._kernels.portable cimport take_lowest
-from mazefast._kernels.query cimport Query, end_cell, nearest_end
-from mazefast._kernels.route cimport Route
+from mazefast._kernels.query cimport Query, end_cell, end_place
 from mazefast._kernels.scratch cimport Scratch, begin_search
 
 
-cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+cdef enum:  # marks
+    IN_REACH = 1
+    WALLED_IN = 2
+
+
+cdef inline int list_nearest(const Grid* grid, const Query* query, Scratch* scratch) except -1 nogil:
     cdef uint8_t* marks = begin_search(scratch, grid.size)
+    cdef Heap* heap = &scratch.heaps[0]
+    cdef int64_t cell, reach = 2
+    cdef double key
+    if flood_from_starts(grid, query, scratch, marks):
+        return 0
+    scratch.spare.size = scratch.work = 0
+    while not scratch.spare.size and query.goals.count * (2.0 * reach) ** grid.ndim <= query.budget:
+        list_around_goals(grid, query, reach, marks, scratch)
+        while heap.size and not scratch.spare.size:
+            key, cell = heap_least(heap), heap_pop(heap)
+            if marks[cell] == IN_REACH or (not marks[cell] and not is_shut_off(grid, query, cell, marks, scratch)):
+                push(&scratch.spare, cell)
+                while heap_least(heap) == key:
+                    push(&scratch.spare, heap_pop(heap))
+        reach *= 2
+    return 0
+
+
+cdef inline int flood_from_starts(const Grid* grid, const Query* query, Scratch* scratch,
+                                  uint8_t* marks) except -1 nogil:
+    """Whether it came to an end within the budget."""
     cdef Stack* queue = &scratch.frontiers[0]
     cdef Box box = bounding_box(grid, query.goals)
-    cdef int64_t i, head = 0, cell, neighbor, squared, least = INT64_MAX
-    cdef uint64_t steps
-    cdef Place place
-    cdef int axis
+    cdef double least = INFINITY
+    cdef int64_t i, head = 0
     for i in range(query.starts.count):
-        push(queue, end_cell(grid, query.starts, i))
-    while head < queue.size:
-        cell = queue.data[head]
-        place, squared, steps = place_of(grid, cell), 0, legal_steps(grid, cell, False)
-        for axis in range(3):
-            squared += gap_along(axis, &box, place) * gap_along(axis, &box, place)
-        if squared < least:
-            squared = squared_gap(place, nearest_end(grid, query.goals, place))
-            if squared < least:
-                route.first, least = cell, squared
-            poll_interrupt(&scratch.interrupts, query.goals.count)
-        while steps:
-            neighbor = follow(grid, cell, take_lowest(&steps))
-            if not marks[neighbor]:
-                set_mark(scratch, marks, neighbor, END_POINT)
-                push(queue, neighbor)
+        enter(end_cell(grid, query.starts, i), IN_REACH, marks, scratch)
+    while head < queue.size and scratch.work <= query.budget:
+        least = keep_if_nearest(grid, query, &box, queue.data[head], least, scratch)
+        enter_neighbors(grid, queue.data[head], False, IN_REACH, marks, scratch)
         head = compact(queue, head + 1)
-        poll_interrupt(&scratch.interrupts, 4)
+    return head == queue.size
+
+
+cdef inline double keep_if_nearest(const Grid* grid, const Query* query, const Box* goals, int64_t cell, double least,
+                                   Scratch* scratch) except -1 nogil:
+    cdef Place place = place_of(grid, cell), in_box
+    cdef double squared = INFINITY
+    cdef int64_t i
+    for i in range(3):
+        in_box.at[i] = min(max(place.at[i], goals.low.at[i]), goals.high.at[i])
+    if squared_distance(grid, place, in_box) > least:
+        return least
+    for i in range(query.goals.count):
+        squared = min(squared, squared_distance(grid, place, end_place(grid, query.goals, i)))
+    if squared <= least:
+        scratch.spare.size *= squared == least
+        push(&scratch.spare, cell)
+    poll_interrupt(&scratch.interrupts, query.goals.count)
+    return min(squared, least)
+
+
+cdef inline int enter(int64_t cell, int mark, uint8_t* marks, Scratch* scratch) except -1 nogil:
+    """Returns the mark that it had."""
+    if marks[cell]:
+        return marks[cell]
+    set_mark(scratch, marks, cell, mark)
+    scratch.work += 1
+    return push(&scratch.frontiers[0], cell)
+
+
+cdef inline int enter_neighbors(const Grid* grid, int64_t cell, bint backward, int mark, uint8_t* marks,
+                                Scratch* scratch) except -1 nogil:
+    """Returns the marks that they had."""
+    cdef uint64_t steps = legal_steps(grid, cell, backward)
+    cdef int met = 0
+    while steps:
+        met |= enter(follow(grid, cell, take_lowest(&steps)), mark, marks, scratch)
+    poll_interrupt(&scratch.interrupts, 4)
+    return met
+
+
+cdef inline int is_shut_off(const Grid* grid, const Query* query, int64_t cell, uint8_t* marks,
+                            Scratch* scratch) except -1 nogil:
+    cdef Stack* queue = &scratch.frontiers[0]
+    cdef int64_t head = 0
+    queue.size = 0
+    enter(cell, WALLED_IN, marks, scratch)
+    while head < queue.size:
+        if enter_neighbors(grid, queue.data[head], True, WALLED_IN, marks, scratch) & IN_REACH or (
+                scratch.work > query.budget):
+            return False
+        head = compact(queue, head + 1)
     return True
+
+
+cdef inline int list_around_goals(const Grid* grid, const Query* query, int64_t reach, const uint8_t* marks,
+                                  Scratch* scratch) except -1 nogil:
+    """Queue by their distance the open cells in a ball around each goal, which spans at most `reach` cells."""
+    cdef double radius = reach * min(grid.spacing[3 - grid.ndim], grid.spacing[1], grid.spacing[2]), squared
+    cdef Place goal, place
+    cdef int64_t i, layer, row, col, cell
+    for i in range(query.goals.count):
+        goal = end_place(grid, query.goals, i)
+        for layer in range(max(goal.at[0] - reach, 0), min(goal.at[0] + reach + 1, grid.shape[0])):
+            for row in range(max(goal.at[1] - reach, 0), min(goal.at[1] + reach + 1, grid.shape[1])):
+                for col in range(max(goal.at[2] - reach, 0), min(goal.at[2] + reach + 1, grid.shape[2])):
+                    place.at[0], place.at[1], place.at[2] = layer, row, col
+                    cell, squared = cell_at_place(grid, place), squared_distance(grid, place, goal)
+                    if squared <= radius * radius and is_open(grid.bitmap, cell) and marks[cell] != WALLED_IN:
+                        heap_push(&scratch.heaps[0], squared, cell)
+                poll_interrupt(&scratch.interrupts, reach)
+    return 0

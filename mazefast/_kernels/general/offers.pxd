@@ -25,7 +25,7 @@ cdef inline bint is_settled(uint8_t mark) noexcept nogil:
 
 
 cdef inline uint8_t offer_mark(double key, double per_cost) noexcept nogil:
-    return OFFERED | (<int64_t>(key * per_cost) & (LEVELS - 1))
+    return OFFERED | (<int64_t>min(key * per_cost, 2.0 ** 52) & (LEVELS - 1))
 
 
 cdef inline bint is_outbid(uint8_t mark, uint8_t offer) noexcept nogil:

@@ -5,7 +5,8 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
 from mazefast._kernels.bitmap cimport is_open
-from mazefast._kernels.grid cimport UNIT, Grid, Place, cell_at_place, cost_at
+from mazefast._kernels.costs cimport UNIT, cost_at
+from mazefast._kernels.grid cimport Grid, Place, cell_at_place
 
 
 cdef inline double mean_cost(const Grid* grid, Place start, Place end) noexcept nogil:

@@ -5,11 +5,14 @@
 # The whole route is tried first. A stretch that fails is halved, and the one after a success is twice as long.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
 from libc.string cimport memset
 
-from mazefast._kernels.grid cimport MOST_STEPS, Grid, follow, legal_steps, step_price
+from mazefast._kernels.cell_set cimport CellSet, add_cell, make_set
+from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, dearest_step, follow, legal_steps, step_price
 from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.memory cimport append
 from mazefast._kernels.portable cimport bit, take_lowest
 from mazefast._kernels.query cimport Query
 from mazefast._kernels.route cimport Route
@@ -19,7 +22,11 @@ from mazefast._kernels.scratch cimport Scratch
 cdef inline int straighten(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     """Returns True. A traced route is left as it is, on the cells that the search entered."""
     cdef int64_t done = 0, length = route.steps.size, cell = route.first, end
-    while done < route.steps.size and not query.tracing:
+    if query.tracing:
+        return True
+    scratch.records.size = 0
+    append(&scratch.records, route.steps.data, route.steps.size)
+    while done < route.steps.size:
         length = min(length, route.steps.size - done)
         end = sort_stretch(grid, cell, route.steps.data + done, length, query.backward)
         poll_interrupt(&scratch.interrupts, length)
@@ -27,19 +34,41 @@ cdef inline int straighten(const Grid* grid, const Query* query, Scratch* scratc
             done, cell, length = done + length, end, 2 * length
         else:
             length //= 2
+    if may_have_free_steps(grid, route.steps.size) and crosses_itself(grid, route):
+        route.steps.size = 0
+        append(&route.steps, scratch.records.data, scratch.records.size)
     return True
+
+
+cdef inline bint may_have_free_steps(const Grid* grid, int64_t steps) noexcept nogil:
+    """Or steps so cheap that they are lost in the rounding of a route this long."""
+    return cheapest_step(grid) <= 1e-12 * steps * dearest_step(grid)
+
+
+cdef inline int crosses_itself(const Grid* grid, const Route* route) except -1 nogil:
+    cdef CellSet cells
+    cdef int64_t i, cell = route.first
+    make_set(&cells, route.steps.size + 1)
+    add_cell(&cells, cell)
+    for i in range(route.steps.size):
+        cell = follow(grid, cell, route.steps.data[i])
+        add_cell(&cells, cell)
+    free(cells.slots)
+    return cells.count <= route.steps.size
 
 
 cdef inline int64_t sort_stretch(const Grid* grid, int64_t first, uint8_t* steps, int64_t length,
                                  bint backward) noexcept nogil:
     """The stretch's last cell, or 0 if it cannot be sorted."""
     cdef int64_t[MOST_STEPS] counts
-    cdef int64_t i, cell = first, last = first, neighbor
+    cdef int64_t i, _, cell = first, last = first, neighbor
     cdef uint64_t used = 0, pending
     cdef double budget = 0
     cdef int step
     for i in range(length):
         step, neighbor = steps[i], follow(grid, last, steps[i])
+        if step >= grid.moves.count and length > 1:  # a link leads on from its own cell only
+            return 0
         counts[step] = counts[step] + 1 if used & bit(step) else 1
         used, budget, last = used | bit(step), budget + step_price(grid, last, neighbor, step, backward), neighbor
     if length == 1:
@@ -47,7 +76,7 @@ cdef inline int64_t sort_stretch(const Grid* grid, int64_t first, uint8_t* steps
     pending, budget = used, budget * (1 + 1e-13)
     while pending:
         step = take_lowest(&pending)
-        for i in range(counts[step]):
+        for _ in range(counts[step]):
             if not legal_steps(grid, cell, backward) & bit(step):
                 return 0
             neighbor = follow(grid, cell, step)

@@ -2,23 +2,20 @@
 
 from libc.stdint cimport int64_t, uint8_t
 
-from mazefast._kernels.grid cimport Grid, follow, reverse_steps, way_back
+from mazefast._kernels.grid cimport Grid, follow, way_back
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport (FIRST_STEP, GOAL_MARK, GOAL_SIDE, MARK_BITS, MARK_MASK, START_SIDE, side_of,
                                       step_back, step_mark)
 from mazefast._kernels.memory cimport Buffer, append_byte
 from mazefast._kernels.query cimport Query, end_cell
-from mazefast._kernels.route cimport Route
+from mazefast._kernels.route cimport Route, turn_around
 from mazefast._kernels.scratch cimport Scratch, begin_search, touch
 
 
-cdef inline uint8_t* begin_marks(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except NULL nogil:
+cdef inline uint8_t* begin_marks(const Grid* grid, const Query* query, Scratch* scratch) except NULL nogil:
     """Blank marks, but for the goals' if the search is from one end."""
-    cdef uint8_t* marks = begin_search(scratch, grid.size if route.marks == NULL else 0)
+    cdef uint8_t* marks = begin_search(scratch, grid.size)
     cdef int64_t i
-    if route.marks != NULL:
-        scratch.touch_limit = 0
-        return route.marks
     for i in range(0 if query.both_ends else query.goals.count):
         set_mark(scratch, marks, end_cell(grid, query.goals, i), GOAL_MARK)
     return marks
@@ -40,15 +37,15 @@ cdef inline int64_t parent_of(const Grid* grid, int64_t cell, int mark) noexcept
     return follow(grid, cell, step_back(mark)) if mark >= FIRST_STEP else 0
 
 
-cdef inline int64_t walk_back(const Grid* grid, const uint8_t* marks, int64_t cell, int mark, Scratch* scratch,
-                              Buffer* steps) except -1 nogil:
-    """Append the steps from a cell that was entered by `mark` back to its end point, and return that."""
+cdef inline int walk_back(const Grid* grid, const uint8_t* marks, int64_t cell, int mark, Scratch* scratch,
+                          Buffer* steps) except -1 nogil:
+    """Append the steps from a cell that was entered by `mark` back to its end point."""
     while mark >= FIRST_STEP:
         append_byte(steps, step_back(mark))
         cell = follow(grid, cell, step_back(mark))
         mark = marks[cell]
         poll_interrupt(&scratch.interrupts, 1)
-    return cell
+    return 0
 
 
 cdef inline int join(const Grid* grid, const uint8_t* marks, int64_t entry, Scratch* scratch,
@@ -58,7 +55,8 @@ cdef inline int join(const Grid* grid, const uint8_t* marks, int64_t entry, Scra
     cdef int[2] entered_by
     entered_by[side_of(entry)], entered_by[1 - side_of(entry)] = entry & MARK_MASK, marks[met]
     route.steps.size = 0
-    route.first = walk_back(grid, marks, met, entered_by[START_SIDE], scratch, &route.steps)
-    reverse_steps(route.steps.data, route.steps.size)
+    route.first = met
+    walk_back(grid, marks, met, entered_by[START_SIDE], scratch, &route.steps)
+    turn_around(grid, route)
     walk_back(grid, marks, met, entered_by[GOAL_SIDE], scratch, &route.steps)
     return True

@@ -1,10 +1,10 @@
 # The subgoal graph (Uras, Koenig and Hernandez, 2013), which the index is built on.
 #
 # A corner is an open cell at which a shortest path may have to turn around a wall. Some shortest path between any two
-# cells is a chain of legs from corner to corner (see square/legs.pxd), so the corners and the legs between them keep every
+# cells is a chain of legs from corner to corner, so the corners and the legs between them keep every
 # distance. A corridor becomes its bends; an empty room becomes nothing.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
 from mazefast._kernels.bitmap cimport Bitmap, cells_from, cells_until, is_open

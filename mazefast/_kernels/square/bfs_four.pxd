@@ -1,5 +1,5 @@
-# Breadth-first search for four neighbors, straight from the bitmap. It has nothing to set up, so it suits small maps
-# and near ends.
+# Breadth-first search for four neighbors, straight from the bitmap. It has nothing to set up and no limit on size, so
+# it takes the maps that are too small or too large for the room search.
 #
 # Both ends share one queue, so their levels alternate, and the first meeting is a shortest path.
 

@@ -30,7 +30,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef uint8_t[4] last_first = [query.order[3], query.order[2], query.order[1], query.order[0]]
     cdef int64_t[16] preferred
     cdef int64_t* top
-    cdef int64_t entry, cell, i
+    cdef int64_t entry, cell, i, _
     cdef unsigned moves
     cdef int seen
     cdef SuccessorTable successors
@@ -43,7 +43,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     while True:
         reserve(stack, 4 * BATCH)
         top = stack.data + stack.size
-        for i in range(BATCH):
+        for _ in range(BATCH):
             cell = entry >> NIBBLE_BITS
             seen = mark_at(marks, cell)
             if not seen:

@@ -17,6 +17,7 @@ from mazefast._kernels.query cimport Query, is_one_pair
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.scratch cimport Scratch, begin_search, left_clean
 from mazefast._kernels.square.steps cimport NORTH, Point, as_place, cell_at, cell_of, end_point, is_plain_four, moved
+from mazefast._kernels.watch cimport should_stop
 
 
 cdef struct Strip:  # part of a row; the westernmost cell is bit 0
@@ -101,7 +102,7 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    cdef int64_t head = 0, detours = 0, height = grid.shape[1] + 2, place, i
+    cdef int64_t head = 0, detours = 0, height = grid.shape[1] + 2, place, taken = 0
     cdef Strips strips = Strips(<Strip*>begin_search(scratch, (grid.shape[2] // 64 + 1) * height * sizeof(Strip)),
                                 height, grid.bitmap)
     cdef Stack* queues = scratch.frontiers
@@ -109,22 +110,20 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef int parity = 0, found = False
     reserve(&queues[0], 1)
     offer(strips, queues, strip_place(start), bit(start.col & 63), 0)
-    while queues[parity].size and not found:
+    while queues[parity].size and not found and not should_stop(grid, query, scratch, 8 * taken):
         reserve(&queues[0], 5 * STRIP_BATCH)
         reserve(&queues[1], 5 * STRIP_BATCH)
-        for i in range(STRIP_BATCH):
+        taken = 0
+        while taken < STRIP_BATCH and head < queues[parity].size and not found:
             place = queues[parity].data[head]
             if scratch.reused and not strip_at(strips, place).entered:
                 push(&scratch.spare, place)
             enter_strip(strips, queues, place, goal, parity)
-            head += 1
+            head, taken = head + 1, taken + 1
             found = place == strip_place(goal) and strip_at(strips, place).entered >> (goal.col & 63) & 1
-            if found or head == queues[parity].size:
-                break
         head = compact(&queues[parity], head)
         if not (found or queues[parity].size):
             parity, detours = parity ^ 1, detours + 1
-        poll_interrupt(&scratch.interrupts, 4 * i + 4)
     if found:
         retrace(grid, strips, goal, llabs(goal.row - start.row) + llabs(goal.col - start.col) + 2 * detours,
                 scratch, route)

@@ -11,11 +11,11 @@
 # estimate, so that a short query on a vast empty map does not scan to its edge.
 
 from libc.math cimport INFINITY, M_SQRT2
-from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
 from mazefast._kernels.bitmap cimport Bitmap, cells_from, cells_until, is_open
-from mazefast._kernels.general.estimate cimport FEW_GOALS, Box, bounding_box, stretched
+from mazefast._kernels.general.estimate cimport Box, Estimate, aim, bounding_box, gap_along, stretched
 from mazefast._kernels.grid cimport CUT, FOUR, Grid
 from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
 from mazefast._kernels.interrupts cimport poll_interrupt
@@ -27,8 +27,9 @@ from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
 from mazefast._kernels.square.nibbles cimport add_mark, begin_nibbles, mark_at
-from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, cell_at, cell_of, end_point,
-                                             is_plain_square, legal_moves, moved, offset_of, scan_mask)
+from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, as_place, cell_at, cell_of,
+                                             end_point, is_plain_square, legal_moves, moved, offset_of, scan_mask)
+from mazefast._kernels.watch cimport should_stop
 
 
 cdef struct Jump:
@@ -41,6 +42,7 @@ cdef struct Jumper:  # what each part of the search needs
     int rule
     Ends goals
     Point low_goal, high_goal  # their bounding box
+    const Estimate* aim
     const uint8_t* marks       # half a byte each
     Scratch* scratch
 
@@ -52,20 +54,15 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     return is_plain_square(grid) and (grid.rule == FOUR or grid.columns.bits != NULL)
 
 
-cdef inline double free_length(const Jumper* jumper, Point low, Point high, Point point) noexcept nogil:
-    cdef int64_t rows = max(low.row - point.row, point.row - high.row, 0)
-    cdef int64_t cols = max(low.col - point.col, point.col - high.col, 0)
-    return rows + cols if jumper.rule == FOUR else max(rows, cols) + (M_SQRT2 - 1) * min(rows, cols)
-
-
 cdef inline double estimate(const Jumper* jumper, Point point) noexcept nogil:
     """As in general/estimate.pxd, without its loop over facets."""
-    cdef double least = INFINITY
-    cdef int64_t i
-    if jumper.goals.count > FEW_GOALS:
-        return stretched(free_length(jumper, jumper.low_goal, jumper.high_goal, point))
-    for i in range(jumper.goals.count):
-        least = min(least, free_length(jumper, end_point(jumper.goals, i), end_point(jumper.goals, i), point))
+    cdef double least = INFINITY, saved = 0 if jumper.rule == FOUR else 2 - M_SQRT2  # by each diagonal step
+    cdef int64_t rows, cols
+    cdef int i
+    for i in range(jumper.aim.count):
+        rows = gap_along(1, &jumper.aim.targets[i], as_place(point))
+        cols = gap_along(2, &jumper.aim.targets[i], as_place(point))
+        least = min(least, rows + cols - saved * min(rows, cols))
     return stretched(least)
 
 
@@ -179,6 +176,7 @@ cdef inline int sweep(const Jumper* jumper, Point point, int direction, double l
             run(jumper, point, one, length + steps * step, parent, <int64_t>bound)
         if moves >> other & 1:
             run(jumper, point, other, length + steps * step, parent, <int64_t>bound)
+        jumper.scratch.work += 16
         poll_interrupt(&jumper.scratch.interrupts, 8)
         if not moves >> direction & 1:
             return 0
@@ -187,8 +185,9 @@ cdef inline int sweep(const Jumper* jumper, Point point, int direction, double l
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef Box box = bounding_box(grid, query.goals)
     cdef uint8_t* marks = begin_nibbles(grid, query, scratch)
+    cdef Estimate targets
     cdef Jumper state = Jumper(grid.bitmap, grid.columns, grid.rule, query.goals, Point(box.low.at[1], box.low.at[2]),
-                               Point(box.high.at[1], box.high.at[2]), marks, scratch)
+                               Point(box.high.at[1], box.high.at[2]), &targets, marks, scratch)
     cdef const Jumper* jumper = &state
     cdef int64_t i, node, cell
     cdef unsigned moves, natural
@@ -197,9 +196,10 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef Jump jump
     if is_one_pair(query) and go_direct(grid, query, route):
         return True
+    aim(&targets, grid, query)
     for i in range(query.starts.count):
         queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
-    while scratch.heaps[0].size:
+    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64):
         bound = 1.125 * heap_least(&scratch.heaps[0])
         node = heap_pop(&scratch.heaps[0])
         jump = (<Jump*>scratch.records.data)[node]
@@ -222,7 +222,6 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
                 sweep(jumper, jump.point, direction, jump.length, node, bound)
             else:
                 run(jumper, jump.point, direction, jump.length, node, <int64_t>bound)
-        poll_interrupt(&scratch.interrupts, 16)
     return False
 
 

@@ -1,7 +1,7 @@
 # With four neighbors a mark fits half a byte, and an entry is `cell << 4 | mark`. A cell is tested when its entry's
 # turn comes, not when it is queued, so queueing has no branch.
 
-from libc.stdint cimport int64_t, uint16_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy, memset
 
 from mazefast._kernels.grid cimport Grid, reverse_steps
@@ -98,7 +98,7 @@ cdef inline int join_nibbles(const Grid* grid, const uint8_t* marks, int64_t ent
 cdef inline int walk_both_back(const Grid* grid, const uint8_t* marks, int64_t* cells, Buffer** trails,
                                Scratch* scratch) except -1 nogil:
     """Follow the marks from two cells to their end points: both at once, since each step waits on a load."""
-    cdef int64_t one = cells[0], other = cells[1], batch = 64, i
+    cdef int64_t one = cells[0], other = cells[1], batch = 64, i, _
     cdef int64_t[12] back
     cdef int one_mark, other_mark
     cdef uint8_t* one_trail
@@ -107,7 +107,7 @@ cdef inline int walk_both_back(const Grid* grid, const uint8_t* marks, int64_t* 
         back[i] = grid.moves.offsets[step_back(i)] if i >= FIRST_STEP else 0
     while mark_at(marks, one) >= FIRST_STEP or mark_at(marks, other) >= FIRST_STEP:
         one_trail, other_trail = <uint8_t*>extend(trails[0], batch), <uint8_t*>extend(trails[1], batch)
-        for i in range(batch):
+        for _ in range(batch):
             one_mark, other_mark = mark_at(marks, one), mark_at(marks, other)
             if (one_mark | other_mark) < FIRST_STEP:
                 break

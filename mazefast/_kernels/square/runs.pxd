@@ -3,6 +3,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 from mazefast._kernels.bitmap cimport is_open
+from mazefast._kernels.costs cimport PER_STEP
 from mazefast._kernels.grid cimport FOUR, SQUEEZE, Grid
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.memory cimport Buffer, extend, out_of_memory
@@ -12,7 +13,7 @@ from mazefast._kernels.union_find cimport root_of
 
 
 cdef inline bint applies(const Grid* grid) noexcept nogil:
-    return grid.rule >= FOUR
+    return grid.rule >= FOUR and grid.costs.pricing != PER_STEP
 
 
 cdef inline int32_t label_run(Buffer* forest, const int32_t* labels, int64_t first,

@@ -1,9 +1,10 @@
 # Points and the eight directions on a flat map of squares. A direction is also its step's row in the table of moves.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.bitmap cimport Bitmap, cells_from
-from mazefast._kernels.grid cimport CUT, FOUR, STRICT, UNIT, Grid, Place
+from mazefast._kernels.costs cimport UNIT
+from mazefast._kernels.grid cimport CUT, FOUR, STRICT, Grid, Place
 from mazefast._kernels.portable cimport load_word
 from mazefast._kernels.query cimport Ends
 

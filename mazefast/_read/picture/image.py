@@ -19,7 +19,7 @@ FORMATS = (
     ("BMP", rb"BM.{4}\0\0", 256),
     ("WEBP", rb"RIFF.{4}WEBP", 2**28),
     ("PPM", rb"P[1-6]\s+(#|[0-9]+\s)", 8),
-    ("TIFF", rb"II\*\0|MM\0\*", 2**16),
+    ("TIFF", rb"II[*+]\0|MM\0[*+]", 2**16),
 )
 
 
@@ -77,3 +77,12 @@ def split(picture: Any) -> tuple[Pixels, Pixels | None]:
     pixels = np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
     is_gray = np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2])
     return pixels[..., 0].copy() if is_gray else pixels, alpha
+
+
+def values_of(picture: Any) -> tuple[NDArray[Any], Any]:
+    """A gray picture's own numbers, at their full depth, and where it is transparent."""
+    pixels, alpha = split(picture)
+    if pixels.ndim == 3:
+        raise FormatError("it is in color, and only a gray picture's pixels can be costs; convert it first")
+    is_deep = picture.mode in ("I", "F") or picture.mode.startswith("I;")
+    return np.asarray(picture) if is_deep else pixels, False if alpha is None else alpha == 0

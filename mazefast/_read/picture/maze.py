@@ -6,11 +6,12 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..._core.checks import check_number
 from ..._core.origin import Origin
 from ..._errors import FormatError
 from ..._grid.codes import WALL, Cells, Mask
 from .. import notes
-from ..reading import Options, Reading
+from ..reading import Options, Reading, as_costs
 from . import image
 from .image import Pixels
 from .ink import Ink, Mark, Tones, flatten
@@ -32,9 +33,15 @@ class Guess:
         return self.outline is not None and len(self.outline.openings) == 2
 
 
+def checked_level(options: Options) -> float | None:
+    return None if options.threshold is None else check_number(options.threshold, "threshold", 255)
+
+
 def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
-    invert, threshold = options.invert, options.threshold
+    invert, threshold = options.invert, checked_level(options)
     picture = image.decode(stream)
+    if options.cost:
+        return as_costs(*image.values_of(picture), Origin("gray levels are costs"))
     guessing = not invert and threshold is None
     if guessing and (saved := _as_saved(picture)):
         return saved
@@ -50,6 +57,8 @@ def _as_saved(picture: Any) -> Reading | None:
     if notes.KEY not in picture.info:
         return None
     note = notes.read(picture.info[notes.KEY])
+    if type(note.get("colors", 0)) is not int:
+        return None
     scale, shape = note.get("scale"), note.get("shape")
     if type(scale) is not int or scale < 1 or shape != [picture.height / scale, picture.width / scale]:
         return None
@@ -59,7 +68,7 @@ def _as_saved(picture: Any) -> Reading | None:
     walls = indices == WALL
     cells = walls[::scale, ::scale]
     if (
-        indices.max() >= len(notes.COLORS)
+        indices.max() >= note.get("colors", len(notes.COLORS))
         or not (walls.reshape(len(cells), scale, -1, scale) == cells[:, None, :, None]).all()
     ):
         return None

@@ -8,7 +8,7 @@ from ..._core.build import build_terrain
 from ..._core.openings import find_openings
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
-from ..._grid.terrain import Rules
+from ..._grid.rules import Rules
 from .ink import EIGHT, ndimage, some_rows
 
 WIDEST_OPENING = 3  # corridor widths

@@ -12,7 +12,7 @@ from ...._core.maze import Maze
 from ...._errors import MazeError
 from ...._grid.codes import Cells
 from ...._grid.moves import CUT, FOUR, SQUARE_STEPS, SQUEEZE, STRICT
-from ...._grid.terrain import Rules
+from ...._grid.rules import Rules
 from ..._shared import maze_for
 from .diagonal_movement import DiagonalMovement
 from .node import GridNode

@@ -1,0 +1,55 @@
+"""The files and the terminal that every command shares."""
+
+import os
+import shutil
+import sys
+
+from .._core.maze import Maze
+from .._core.solution import Solution
+from .._errors import MazeError
+from .._read.source import Source
+from .._write import text
+from .._write.save import check_suffix
+from .._write.scene import Scene
+
+TALLEST = 100  # rows worth scrolling back through, however short the terminal
+
+
+def source_of(file: str) -> Source:
+    if file == "-" and sys.stdin is None:
+        raise MazeError("standard input is closed; give a file's name in place of -")
+    return sys.stdin.buffer if file == "-" else file
+
+
+def check_output(output: str | None, source: str) -> str | None:
+    """Refuse a bad output before any work, and return its suffix."""
+    if output is None:
+        return None
+    if os.path.exists(output) and os.path.exists(source) and os.path.samefile(output, source):
+        raise MazeError(f"{output} is the input too, and would be overwritten; choose another name for -o")
+    return check_suffix(output)
+
+
+def fits(maze: Maze) -> bool:
+    terminal = shutil.get_terminal_size()
+    return len(maze.shape) == 2 and maze.shape[1] <= terminal.columns and maze.shape[0] <= max(terminal.lines, TALLEST)
+
+
+def show(subject: Maze | Solution) -> None:
+    scene = Scene.of(subject)
+    if not sys.stdout.isatty() or not fits(scene.maze):
+        print(text.plain(scene))
+        return
+    is_legacy_console = os.name == "nt" and not {"WT_SESSION", "TERM", "TERM_PROGRAM"} & os.environ.keys()
+    color = not (os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or is_legacy_console)
+    unicode = _printable("█▀•") == "█▀•"
+    print(text.for_terminal(scene, shutil.get_terminal_size().columns, color, unicode))
+
+
+def _printable(line: str) -> str:
+    encoding = getattr(sys.stdout, "encoding", None) or "ascii"
+    return line.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(line: str) -> None:
+    print(_printable(line))

@@ -1,0 +1,48 @@
+"""Where a map joins itself: edges that wrap, and links."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .codes import Bits, Cell, Floats
+from .layout import Layout
+
+Link = tuple[Cell, Cell, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Seams:
+    """A link has an end at either of its cells. The ends at a cell are its steps after those in the table of moves."""
+
+    wrap: tuple[bool, ...]
+    irregular: Bits  # set on the cells that have an end, or from which a step may wrap
+    cells: NDArray[np.int64]  # of each end, in order
+    others: NDArray[np.int64]
+    steps_back: NDArray[np.uint8]  # the other end's step
+    prices: Floats  # of leaving by each end, and of arriving by it; `inf` against a one-way link
+
+    @property
+    def price_range(self) -> tuple[float, float]:
+        paid = self.prices[np.isfinite(self.prices)]
+        return float(paid.min()), float(paid.max())
+
+
+def seams_of(layout: Layout, wrap: tuple[bool, ...], links: tuple[Link, ...], steps: int) -> Seams:
+    prices: dict[tuple[int, int], list[float]] = {}
+    for tail, head, price in links:
+        one, other = layout.flat([tail, head]).tolist()
+        for way, end in enumerate([(one, other), (other, one)] if one != other and price < np.inf else []):
+            both = prices.setdefault(end, [np.inf, np.inf])
+            both[way] = min(both[way], price)
+    ends = {end: place for place, end in enumerate(sorted(prices))}
+    cells, others = np.array(list(ends), np.int64).reshape(-1, 2).T.copy()
+    opposite = np.array([ends[other, one] for one, other in ends], np.int64)
+    irregular = np.zeros(layout.size, bool)
+    irregular[cells] = True
+    for axis in np.flatnonzero(wrap):
+        edges = np.moveaxis(layout.plain(irregular), axis, 0)
+        edges[: layout.reach] = edges[-layout.reach :] = True
+    steps_back = (steps + opposite - np.searchsorted(cells, others)).astype(np.uint8)
+    table = np.array([prices[end] for end in ends], np.float64).reshape(-1, 2)
+    return Seams(wrap, np.packbits(irregular, bitorder="little"), cells, others, steps_back, table)

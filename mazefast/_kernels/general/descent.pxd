@@ -1,0 +1,93 @@
+# The way down a field's distances. A mark says by which step a cell is reached, as a search's would.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from mazefast._kernels.bitmap cimport is_open
+from mazefast._kernels.general.trail cimport entry_after, parent_of
+from mazefast._kernels.grid cimport Grid, follow, legal_steps, step_price
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.marks cimport FIRST_STEP, MARK_BITS, MARK_MASK, START_SIDE, step_mark
+from mazefast._kernels.memory cimport Stack, compact, push
+from mazefast._kernels.portable cimport take_lowest
+from mazefast._kernels.scratch cimport Scratch
+
+
+cdef inline int straightest_mark(const Grid* grid, bint backward, const double* distances,
+                                 int64_t cell) noexcept nogil:
+    """Of the equally cheap ways into a cell, the first in the table, which turns a zigzag into two lines.
+
+    Only a strictly nearer cell will do, since free steps could form a loop. If there is none, the mark is 0.
+    """
+    cdef uint64_t steps = legal_steps(grid, cell, not backward)
+    cdef double here = distances[cell], before, price
+    cdef int64_t neighbor
+    cdef int step
+    while steps:
+        step = take_lowest(&steps)
+        neighbor = follow(grid, cell, step)
+        before, price = distances[neighbor], step_price(grid, cell, neighbor, step, not backward)
+        if before < here and before + price <= here + min(1e-12 * abs(here), 1e-9 * price) + 1e-15 * abs(before):
+            return step_mark(step ^ 2, START_SIDE)
+    return 0
+
+
+cdef inline int mark_cells(const Grid* grid, bint backward, const double* distances, Scratch* scratch,
+                           uint8_t* marks) except -1 nogil:
+    """Mark every cell in reach. The sources have their marks, unless a step leads to them as cheaply."""
+    cdef int64_t cell, unmarked = 0
+    for cell in range(grid.size):
+        if is_open(grid.bitmap, cell) and distances[cell] < INFINITY:
+            marks[cell] = straightest_mark(grid, backward, distances, cell) or marks[cell]
+            unmarked += not marks[cell]
+        poll_interrupt(&scratch.interrupts, 4)
+    return cross_plateaus(grid, backward, distances, scratch, marks) if unmarked else 0
+
+
+cdef inline int cross_plateaus(const Grid* grid, bint backward, const double* distances, Scratch* scratch,
+                               uint8_t* marks) except -1 nogil:
+    """Breadth-first search over free steps, from the marked cells to the rest."""
+    cdef Stack* queue = &scratch.frontiers[0]
+    cdef int64_t cell, head = 0
+    for cell in range(grid.size):
+        if marks[cell]:
+            queue_free_steps(grid, backward, distances, marks, cell, scratch)
+    while head < queue.size:
+        cell = queue.data[head] >> MARK_BITS
+        if not marks[cell]:
+            marks[cell] = queue.data[head] & MARK_MASK
+            queue_free_steps(grid, backward, distances, marks, cell, scratch)
+        head = compact(queue, head + 1)
+    return 0
+
+
+cdef inline int queue_free_steps(const Grid* grid, bint backward, const double* distances, const uint8_t* marks,
+                                 int64_t cell, Scratch* scratch) except -1 nogil:
+    """Or steps whose price is lost in rounding."""
+    cdef uint64_t steps = legal_steps(grid, cell, backward)
+    cdef int64_t neighbor
+    cdef int step
+    while steps:
+        step = take_lowest(&steps)
+        neighbor = follow(grid, cell, step)
+        if not marks[neighbor] and (
+                distances[cell] + step_price(grid, cell, neighbor, step, backward) <= distances[neighbor] < INFINITY):
+            push(&scratch.frontiers[0], entry_after(grid, cell, step, START_SIDE))
+    return poll_interrupt(&scratch.interrupts, 4)
+
+
+cdef inline int spread_labels(const Grid* grid, const uint8_t* marks, Scratch* scratch,
+                              int32_t* labels) except -1 nogil:
+    """Give each marked cell the label of its source."""
+    cdef int64_t first, cell
+    cdef int32_t label
+    for first in range(grid.size):
+        cell = first
+        while labels[cell] < 0 and marks[cell] >= FIRST_STEP:
+            cell = parent_of(grid, cell, marks[cell])
+        label, cell = labels[cell], first
+        while labels[cell] != label:
+            labels[cell] = label
+            cell = parent_of(grid, cell, marks[cell])
+        poll_interrupt(&scratch.interrupts, 1)
+    return 0

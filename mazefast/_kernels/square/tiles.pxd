@@ -1,0 +1,199 @@
+# Cheapest paths and fields by tiles: Dijkstra's algorithm, or A*, whose queue holds tiles and not cells. A tile is
+# solved whole (tile.pxd), and each neighbor that would gain by it is queued by the least distance that it would get.
+# A tile may be solved several times. The distances are exactly those that Dijkstra's algorithm gives.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport llabs
+
+from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
+from mazefast._kernels.general.straighten cimport straighten
+from mazefast._kernels.grid cimport FOUR, Grid, reverse_steps
+from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
+from mazefast._kernels.interrupts cimport poll_interrupt
+from mazefast._kernels.marks cimport GOAL_SIDE, START_SIDE
+from mazefast._kernels.memory cimport append_byte
+from mazefast._kernels.portable cimport bits_of, double_of
+from mazefast._kernels.query cimport Query, end_place, start_distance
+from mazefast._kernels.route cimport Route
+from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.square.steps cimport COL_STEP, ROW_STEP, Point, as_place, cell_of, end_point, moved, offset_of
+from mazefast._kernels.square.tile cimport WIDEST, Tile, load_costs, make_tile, solve_tile, spot_at
+from mazefast._kernels.square.tiling cimport (Record, Tiling, along_edge, begin_tiling, corner_of, end_tiling,
+                                              file_ends, load_distances, own_record, record_of, store_distances,
+                                              tile_holding)
+from mazefast._kernels.watch cimport should_stop
+
+
+cdef enum:
+    THINNEST = 8   # on a thinner map a tile would be mostly halo
+    NEAR = 64      # cells between the ends, below which small tiles waste less
+
+cdef struct Finish:
+    double distance
+    Point goal
+
+
+cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
+    return grid.rule >= FOUR and not query.tracing and min(grid.shape[1], grid.shape[2]) >= THINNEST
+
+
+cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    """Where steps are free, the distances do not show the way back. Then a second search charges a trifle for them."""
+    cdef Tiling tiling
+    cdef Tile tile
+    cdef Finish finish
+    cdef double floor = 0
+    cdef bint found = False
+    cdef int64_t side = WIDEST // 2 if grid.sample.rough or are_near(query) else WIDEST
+    while not found:
+        make_tile(&tile, grid, side, query.backward, floor)
+        begin_tiling(&tiling, grid, side, route.distances, scratch)
+        finish = spread(grid, query, &tiling, &tile, scratch)
+        found = finish.distance < INFINITY and walk_back(grid, query, &tiling, &tile, finish.goal, scratch, route)
+        end_tiling(&tiling, scratch)
+        if finish.distance == INFINITY:
+            return False
+        floor = max(finish.distance * 2.0 ** -50 / grid.moves.shortest, 2 * floor, 1e-300)
+    if tile.floor or query.guided:  # then the distances beside the route may be too high to show a straight way
+        straighten(grid, query, scratch, route)
+    return True
+
+
+cdef inline bint are_near(const Query* query) noexcept nogil:
+    if not query.goals.count:
+        return False
+    cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
+    return max(llabs(start.row - goal.row), llabs(start.col - goal.col)) < NEAR
+
+
+cdef inline Finish spread(const Grid* grid, const Query* query, Tiling* tiling, Tile* tile,
+                          Scratch* scratch) except * nogil:
+    cdef Finish best = Finish(INFINITY, Point(0, 0))
+    cdef Estimate estimate
+    cdef Record* record
+    cdef Point goal
+    cdef int64_t i, number, sweeps
+    cdef double key
+    if query.guided:
+        aim(&estimate, grid, query)
+    file_ends(tiling, query.goals, GOAL_SIDE, scratch)
+    file_ends(tiling, query.starts, START_SIDE, scratch)
+    for i in range(query.starts.count):
+        key = cost_to_go(grid, &estimate, end_place(grid, query.starts, i)) if query.guided else 0
+        offer(tiling, tile_holding(tiling, end_point(query.starts, i)), key + start_distance(query, i) - query.lowest,
+              scratch)
+    while heap_least(&scratch.heaps[0]) < best.distance:
+        key = heap_least(&scratch.heaps[0])
+        number = heap_pop(&scratch.heaps[0])
+        record = record_of(tiling, number)
+        if record.key != key:
+            continue
+        record.key = INFINITY
+        sweeps = visit(grid, query, tiling, number, tile, scratch)
+        store_distances(tiling, grid, number, tile, query.limit)
+        i = record.last_end[GOAL_SIDE]
+        while i:
+            goal, i = end_point(query.goals, i - 1), scratch.frontiers[GOAL_SIDE].data[i - 1]
+            if tile.distance[spot_of(tile, goal)] < best.distance:
+                best = Finish(tile.distance[spot_of(tile, goal)], goal)
+        for i in range(tile.directions):
+            offer(tiling, number + offset_of(tiling.across, i), least_gain(grid, query, &estimate, tile, i), scratch)
+        if should_stop(grid, query, scratch, tile.area * (2 + sweeps)):
+            return Finish(INFINITY, Point(0, 0))
+    return best
+
+
+cdef inline int64_t spot_of(const Tile* tile, Point point) noexcept nogil:
+    return spot_at(tile, point.row - tile.corner.row, point.col - tile.corner.col)
+
+
+cdef inline int offer(Tiling* tiling, int64_t number, double key, Scratch* scratch) except -1 nogil:
+    if key < record_of(tiling, number).key:
+        own_record(tiling, number, scratch).key = key
+        heap_push(&scratch.heaps[0], key, number)
+    return 0
+
+
+cdef inline int visit(const Grid* grid, const Query* query, const Tiling* tiling, int64_t number, Tile* tile,
+                      const Scratch* scratch) noexcept nogil:
+    """Load a tile and solve it. Returns the number of sweeps."""
+    cdef int64_t spot, start = record_of(tiling, number).last_end[START_SIDE]
+    tile.corner = corner_of(tiling, number)
+    load_distances(tiling, grid, number, tile)
+    load_costs(tile, grid)
+    while start:
+        spot = spot_of(tile, end_point(query.starts, start - 1))
+        tile.distance[spot] = min(tile.distance[spot], start_distance(query, start - 1))
+        start = scratch.frontiers[START_SIDE].data[start - 1]
+    return solve_tile(tile)
+
+
+cdef inline double least_gain(const Grid* grid, const Query* query, const Estimate* estimate, const Tile* tile,
+                              int toward) noexcept nogil:
+    """The key for the neighbor in one direction: the least among its cells that a step from this tile would improve."""
+    cdef int64_t count = tile.side if toward < 4 else 1, along = along_edge(tile, toward), i
+    cdef Point first = Point(-1 if ROW_STEP[toward] < 0 else ROW_STEP[toward] * tile.side,
+                             -1 if COL_STEP[toward] < 0 else COL_STEP[toward] * tile.side)
+    cdef int64_t spot = spot_at(tile, first.row, first.col)
+    cdef const double* distance = tile.distance + spot
+    cdef double[WIDEST] offers
+    cdef uint64_t least = bits_of(INFINITY)
+    cdef int hand, diagonal
+    for i in range(count):
+        offers[i] = distance[i * along - offset_of(tile.pitch, toward)] + tile.prices[toward][spot + i * along]
+    for hand in range(2 if toward < 4 and tile.directions == 8 else 0):
+        diagonal = 4 + ((toward - hand) & 3)
+        lower_by_diagonal(tile, spot, along, diagonal, offers)
+    for i in range(count):  # keys that are not negative sort as their bits do, and integers need no branch
+        least = min(least, bits_of(offers[i] - query.lowest) | (
+            <uint64_t>((offers[i] < distance[i * along]) & (offers[i] <= query.limit)) - 1))
+    if query.guided and least < bits_of(INFINITY):
+        least, first = bits_of(INFINITY), Point(tile.corner.row + first.row, tile.corner.col + first.col)
+        for i in range(count):
+            if offers[i] < distance[i * along]:
+                least = min(least, bits_of(offers[i] + cost_to_go(grid, estimate, as_place(
+                    Point(first.row + i * (along != 1), first.col + i * (along == 1))))))
+    return double_of(least)
+
+
+cdef inline void lower_by_diagonal(const Tile* tile, int64_t spot, int64_t along, int diagonal,
+                                   double* offers) noexcept nogil:
+    """At one end of a side the step would come from the halo, and is left out."""
+    cdef const double* before = tile.distance + spot - offset_of(tile.pitch, diagonal)
+    cdef const double* prices = tile.prices[diagonal] + spot
+    cdef int64_t i, skips_first = (COL_STEP[diagonal] if along == 1 else ROW_STEP[diagonal]) > 0
+    for i in range(skips_first, tile.side - 1 + skips_first):
+        offers[i] = min(offers[i], before[i * along] + prices[i * along])
+
+
+cdef inline int walk_back(const Grid* grid, const Query* query, const Tiling* tiling, Tile* tile, Point point,
+                          Scratch* scratch, Route* route) except -1 nogil:
+    """Solve the route's tiles again, and go down the distances. False if the way ends short of a start."""
+    cdef int64_t number = 0, start
+    cdef int direction = 0
+    route.steps.size = 0
+    while direction >= 0:
+        if number != tile_holding(tiling, point):
+            number = tile_holding(tiling, point)
+            poll_interrupt(&scratch.interrupts, tile.area * visit(grid, query, tiling, number, tile, scratch))
+        direction = way_down(tile, spot_of(tile, point))
+        if direction >= 0:
+            append_byte(&route.steps, direction)
+            point = moved(point, direction, 1)
+    reverse_steps(route.steps.data, route.steps.size)
+    route.first, start = cell_of(grid.bitmap, point), record_of(tiling, number).last_end[START_SIDE]
+    while start and cell_of(grid.bitmap, end_point(query.starts, start - 1)) != route.first:
+        start = scratch.frontiers[START_SIDE].data[start - 1]
+    return start != 0
+
+
+cdef inline int way_down(const Tile* tile, int64_t spot) noexcept nogil:
+    """As `straightest_mark` in general/descent.pxd. -1 if no neighbor is nearer."""
+    cdef double here = tile.distance[spot], before, price
+    cdef int direction
+    for direction in range(tile.directions):
+        before, price = tile.distance[spot + offset_of(tile.pitch, direction)], tile.prices[direction ^ 2][spot]
+        if before < here and before + price <= here + min(1e-12 * here, 1e-9 * price):
+            return direction
+    return -1

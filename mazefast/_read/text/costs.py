@@ -1,0 +1,111 @@
+"""Costs as text: a table of numbers, or a grid of digits."""
+
+import csv
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+
+from ..._core.origin import Origin
+from ..._errors import FormatError, warn
+from ..reading import Options, Reading, as_costs
+from ..source import check_cells
+from .symbols import WALLS, check_widths
+
+NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+NO_DATA = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "+inf", "infinity"))
+STARTS, GOALS, FLOORS = frozenset("Ss"), frozenset("EeGg"), frozenset(".")  # each costs 1
+WALL_SYMBOLS = WALLS - {"1"}
+Table = list[list[str]]
+
+
+def read(text: str, path: Path | None, options: Options) -> Reading:
+    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;")]
+    if numbered and re.fullmatch("sep=.?", numbered[0][1].strip()):  # a spreadsheet's note of its separator
+        del numbered[0]
+    if not numbered:
+        raise FormatError("it is empty: there are only blank lines")
+    table, lines, labels = _unlabeled(_split([line for _, line in numbered]), [number for number, _ in numbered])
+    check_widths([len(row) for row in table], lines)
+    check_cells(len(table), len(table[0]))
+    walls = WALL_SYMBOLS if options.wall is None else {*options.wall, options.wall}
+    if options.wall is not None and NUMBER.fullmatch(options.wall):
+        walls = {options.wall}  # a number, such as -9999, is not a list of symbols
+    values = np.empty((len(table), len(table[0])))
+    for place, row in enumerate(table):
+        meanings = {cell: _value_of(cell, walls, lines[place]) for cell in set(row)}
+        values[place] = list(map(meanings.__getitem__, row))
+    reading = as_costs(values, False, Origin(f"values are costs{labels}"))
+    reading.start, reading.goal = (_cells_with(marks - walls, table) for marks in (STARTS, GOALS))
+    return reading
+
+
+def _split(rows: list[str]) -> Table:
+    middle = rows[len(rows) // 2].strip(" ")
+    separator = next((each for each in ";\t," if each in middle), None)
+    if separator is None:
+        return [row.split() if len(middle.split()) > 1 else list(row.strip()) for row in rows]
+    try:
+        table = [
+            [cell.strip() for cell in next(csv.reader([row], delimiter=separator, skipinitialspace=True))]
+            for row in rows
+        ]
+    except csv.Error as error:
+        raise FormatError(f"it is not a table of cells: {error}") from None
+    width = max(len(row) - next((n for n, cell in enumerate(reversed(row)) if cell), len(row)) for row in table)
+    return [row[:width] for row in table]
+
+
+def _unlabeled(table: Table, lines: list[int]) -> tuple[Table, list[int], str]:
+    """Without a header and an index, and what to say of them."""
+    header, width = table[0], len(table[-1])
+    if len(table) < 2:
+        return table, lines, ""
+    if not header[0] and _counts([row[0] for row in table[1:]]) and (_counts(header[1:]) or _are_names(header[1:])):
+        return [row[1:] for row in table[1:]], lines[1:], ", under a header and beside an index"
+    if _are_names(header):
+        return table[1:], lines[1:], ", under a header"
+    if width > 2 and header == list(map(str, range(width))):
+        warn(f"line {lines[0]} counts from 0, as a header that pandas wrote would, but it is read as costs")
+    return table, lines, ""
+
+
+def _counts(cells: list[str]) -> bool:
+    return any(cells == [str(first + place) for place in range(len(cells))] for first in (0, 1))
+
+
+def _are_names(cells: list[str]) -> bool:
+    """Such as V1, V2, V3."""
+    return len(set(cells)) == len(cells) and all(
+        re.match("[A-Za-z].", cell) and cell.lower() not in NO_DATA for cell in cells
+    )
+
+
+def _value_of(cell: str, walls: set[str] | frozenset[str], line: int) -> float:
+    """NaN for a wall."""
+    if cell in walls or cell.lower() in NO_DATA:
+        return math.nan
+    if cell in STARTS | GOALS | FLOORS:
+        return 1
+    if not NUMBER.fullmatch(cell):
+        raise FormatError(f"line {line}: {cell[:20]!r} is not a cost; if it is a wall, say so with wall= (--wall)")
+    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", cell):
+        raise FormatError(f"line {line}: the comma in {cell!r} may mark thousands or decimals; save plain numbers")
+    value = float(cell.replace(",", "."))
+    if any(NUMBER.fullmatch(wall) and float(wall.replace(",", ".")) == value for wall in walls):
+        return math.nan
+    if value < 0:
+        raise FormatError(f"line {line}: {cell} is negative; if it stands for no data, say so with wall= (--wall)")
+    return value
+
+
+def _cells_with(marks: frozenset[str], table: Table) -> np.ndarray | None:
+    found = [
+        (number, col)
+        for number, row in enumerate(table)
+        if not marks.isdisjoint(row)
+        for col, cell in enumerate(row)
+        if cell in marks
+    ]
+    return np.array(found, np.int32) if found else None

@@ -1,0 +1,53 @@
+"""Georeferenced output, through rasterio: a route as GeoJSON, and a field as a GeoTIFF."""
+
+import json
+import math
+import warnings
+from typing import IO
+
+import numpy as np
+
+from .._core.field import Field
+from .._core.internal import maze_of
+from .._errors import FormatError, require
+from .scene import Scene
+
+DECIMALS = 7  # of a degree: about a centimeter
+
+
+def write_geojson(stream: IO[bytes], scene: Scene) -> None:
+    """RFC 7946: longitude and latitude on WGS 84, and a line cut where it crosses the antimeridian."""
+    frame, solution = scene.maze.frame, scene.solution
+    if solution is None:
+        raise FormatError("a .geojson holds a route, so save a Solution, not its Maze")
+    if frame is None or frame.crs is None:
+        raise FormatError("a .geojson is in longitude and latitude, so the maze must come from a GeoTIFF with a CRS")
+    warp, geometry = require("rasterio.warp", "writing a .geojson"), None
+    if len(scene.path):
+        points = frame.to_world(scene.path if len(scene.path) > 1 else scene.path.repeat(2, axis=0)).tolist()
+        try:
+            line = {"type": "LineString", "coordinates": points}
+            geometry = dict(warp.transform_geom(frame.crs, "EPSG:4326", line, precision=DECIMALS))
+        except Exception as error:  # PROJ's errors share no public class
+            raise FormatError(f"the route cannot be put in longitude and latitude: {error}") from None
+    cost = solution.cost if math.isfinite(solution.cost) else None
+    properties = {"found": solution.found, "steps": solution.steps, "cost": cost, "method": solution.method}
+    feature = {"type": "Feature", "geometry": geometry, "properties": properties}
+    stream.write(json.dumps({"type": "FeatureCollection", "features": [feature]}).encode() + b"\n")
+
+
+def write_field(stream: IO[bytes], field: Field) -> None:
+    """Float64, with NaN for no data where a cell has no distance. A volume has a band for each layer."""
+    rasterio, frame = require("rasterio", "writing a .tif"), maze_of(field).frame
+    bands = np.where(np.isinf(field.distance), np.nan, field.distance).reshape(-1, *field.distance.shape[-2:])
+    count, height, width = bands.shape
+    profile = {"count": count, "height": height, "width": width, "dtype": "float64", "nodata": np.nan}
+    if frame is not None:
+        corner, across, down = frame.to_world(np.array([(0, 0), (0, 1), (1, 0)]) - 0.5)
+        transform = frame.transform or np.transpose([across - corner, down - corner, corner]).ravel()
+        profile |= {"transform": rasterio.Affine(*transform), "crs": frame.crs}
+    with warnings.catch_warnings(), rasterio.MemoryFile() as file:
+        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
+        with file.open(driver="GTiff", compress="deflate", predictor=3, bigtiff="if_safer", **profile) as raster:
+            raster.write(bands)
+        stream.write(file.getbuffer())

@@ -1,0 +1,34 @@
+"""A field as a heat map."""
+
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.field import Field
+from .._core.internal import walls_of
+from .._errors import FormatError
+from .._grid.codes import EXPLORED, OPEN, WALL
+from .._read.notes import COLORS
+from .._read.source import MAX_CELLS
+from .palette import check_pixels, picture_of, ramp, usual_scale
+
+HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
+LEVELS = 250
+PALETTE = np.vstack([COLORS[:EXPLORED], ramp(HEAT, LEVELS)])
+
+
+def levels_of(distance: NDArray[np.float64], walls: NDArray[Any]) -> NDArray[np.uint8]:
+    """Each cell's place in PALETTE."""
+    if distance.ndim != 2:
+        raise FormatError("a volume's field has no picture; save it as .npy or .tif")
+    reached, levels = np.isfinite(distance), np.where(walls, np.uint8(WALL), np.uint8(OPEN))
+    if len(values := distance[reached]):
+        levels[reached] = EXPLORED + (values - values.min()) / (np.ptp(values) or 1) * (LEVELS - 1)
+    return levels
+
+
+def write(stream: IO[bytes], field: Field, scale: int | None) -> None:
+    levels = levels_of(field.distance, walls_of(field))
+    check_pixels(levels.shape, scale or 1, MAX_CELLS)
+    picture_of(levels, scale or usual_scale(levels.shape), PALETTE).save(stream, "PNG")

@@ -1,0 +1,69 @@
+"""A map of hexagons, in units of the distance between two centers."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._core.internal import costs_of
+from .._errors import FormatError, require
+from .._grid.codes import ON_PATH, OPEN, WALL, Floats
+from .._grid.moves import HEXAGONS
+from .scene import GOAL, START, Scene
+from .shaded import PALETTE, shades_of
+
+MOST_CELLS = 1025**2
+LINE = 200, 203, 208
+RADIUS = 1 / math.sqrt(3)
+
+
+class Honeycomb:
+    def __init__(self, scene: Scene) -> None:
+        shape, self.scene = scene.marks.shape, scene
+        if math.prod(shape) > MOST_CELLS:
+            raise FormatError(f"{shape[0]} x {shape[1]} is too many hexagons to draw; the limit is {MOST_CELLS:,}")
+        self.axis, self.shifted = HEXAGONS[str(scene.maze.moves)]
+        turns = np.arange(6) * np.pi / 3 + self.axis * np.pi / 6
+        self.corners = RADIUS * np.transpose([np.cos(turns), np.sin(turns)])
+        along, across = shape[self.axis] + 0.5, 1.5 * RADIUS * shape[1 - self.axis] + RADIUS / 2
+        self.size = (along, across) if self.axis else (across, along)
+
+    def centers(self, cells: NDArray[Any]) -> Floats:
+        """The (x, y) of each."""
+        lines = cells[:, 1 - self.axis]
+        along, across = cells[:, self.axis] + 0.5 + 0.5 * (lines % 2 == self.shifted), RADIUS * (1.5 * lines + 1)
+        return np.transpose([along, across] if self.axis else [across, along])
+
+    def by_color(self) -> list[tuple[tuple[int, ...], Floats]]:
+        """The centers of the hexagons of each color, with the ends last. The route is a line, so it is not here."""
+        cells, costs = self.scene.painted(), costs_of(self.scene.maze)
+        cells[cells == ON_PATH] = OPEN
+        if costs is not None:
+            cells = np.where(cells == OPEN, shades_of(costs, cells != WALL), cells)
+        kinds = sorted(np.unique(cells).tolist(), key=lambda kind: kind in (START, GOAL))
+        return [(tuple(PALETTE[kind].tolist()), self.centers(np.argwhere(cells == kind))) for kind in kinds]
+
+
+def draw(scene: Scene, scale: int) -> Any:
+    pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
+    comb = Honeycomb(scene)
+    picture = pillow.new("RGB", [math.ceil(side * scale) + 1 for side in comb.size], tuple(PALETTE[OPEN].tolist()))
+    pen = drawing.Draw(picture)
+    for color, centers in comb.by_color():
+        for corners in ((centers[:, None] + comb.corners) * scale).reshape(-1, 12).tolist():
+            pen.polygon(corners, color, LINE if scale > 7 else color)
+    for stretch in scene.stretches():
+        points = (comb.centers(stretch) * scale).ravel().tolist()
+        pen.line(points, tuple(PALETTE[ON_PATH].tolist()), max(scale // 4, 2), "curve")
+    return picture
+
+
+def svg_parts(comb: Honeycomb) -> list[str]:
+    outline = "l" + " ".join(f"{x:.4f},{y:.4f}" for x, y in np.diff(comb.corners, axis=0).tolist()) + "z"
+    return [
+        f'<path fill="rgb{color}" stroke="rgb{LINE}" stroke-width="0.04" d="'
+        + "".join(f"M{x:.3f},{y:.3f}{outline}" for x, y in (centers + comb.corners[0]).tolist())
+        + '"/>'
+        for color, centers in comb.by_color()
+    ]

@@ -1,0 +1,40 @@
+"""Pictures whose pixels are places in a palette."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import FormatError, require
+from .._read.notes import COLORS
+
+USUAL_SIDE = 800  # pixels
+LARGEST_CELL = 24
+
+
+def usual_scale(shape: tuple[int, ...], side: int = USUAL_SIDE) -> int:
+    return min(max(side // max(shape), 1), LARGEST_CELL)
+
+
+def check_pixels(shape: Sequence[int], scale: int, most: int) -> None:
+    if shape[0] * shape[1] * scale**2 > most:
+        fitting = int((most / (shape[0] * shape[1])) ** 0.5)
+        advice = f"use scale={fitting} or less" if fitting else "save it as .npy"
+        raise FormatError(f"{shape[0] * scale} x {shape[1] * scale} is over the limit of {most:,} pixels; {advice}")
+
+
+def picture_of(cells: NDArray[np.uint8], scale: int, colors: Any = COLORS) -> Any:
+    """A palette image with a square of pixels for each cell."""
+    pillow = require("PIL.Image", "drawing a picture")
+    picture = pillow.fromarray(cells)
+    if scale > 1:
+        picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
+    picture.putpalette(np.ravel(colors).tolist())
+    return picture
+
+
+def ramp(stops: Any, count: int) -> NDArray[np.uint8]:
+    """Colors that pass evenly through the given ones."""
+    places = np.linspace(0, len(stops) - 1, count)
+    return np.transpose([np.interp(places, range(len(stops)), each) for each in np.transpose(stops)]).astype(np.uint8)
