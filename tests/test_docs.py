@@ -12,7 +12,7 @@ import mazefast
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OPTIONAL = ("dask.distributed", "mazelib")
+OPTIONAL = {"dask.distributed": "from dask", "mazelib": "from mazelib", "rasterio": r"\bland\b"}  # and what needs each
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_examples(page, tmp_path, monkeypatch):
         try:
             importlib.import_module(module)
         except ImportError:
-            missing += [block for block in blocks if f"from {module} import" in block]
+            missing += [block for block in blocks if re.search(OPTIONAL[module], block)]
     text = "".join(block for block in blocks if block not in missing)
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0))
     assert result.attempted and not result.failed

@@ -105,7 +105,7 @@ def test_a_cell_in_any_spelling(cell):
         ([], "empty"),
         (np.zeros((3, 0), np.uint8), "empty"),
         (np.zeros(3, np.uint8), "1-D"),
-        (np.zeros((2, 2, 2), np.uint8), r"3-D with shape \(2, 2, 2\)$"),
+        (np.zeros((2, 2, 2, 2), np.uint8), r"4-D with shape \(2, 2, 2, 2\)$"),
         (np.zeros((5, 5, 3), np.uint8), "colour image"),
         ([[0, 0], [np.nan, 0]], r"NaN at \(1, 0\)"),
         ([[0, 0], [0, "S"]], r"text.*'S' at \(1, 1\)"),

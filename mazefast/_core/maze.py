@@ -206,7 +206,7 @@ class Maze(Displayed):
         True
         """
         if method == "auto" and order is DEFAULT_ORDER and not (trace or closest):
-            plain = self._shared.read(kernels.search_plain, start, goal)
+            plain = self._shared.read_pair(kernels.search_plain, start, goal)
             if plain is not None:  # the usual case, in half the time of the general way
                 found, path, cost, ran, version, ends = plain
                 return Solution(found, path, cost, ran, None, self, version, ends)

@@ -1,71 +1,67 @@
 """A map that threads share, behind a readers-writer lock: no kernel ever sees it change.
 
-A reader takes a seat, which has a lock of its own and a work space, so readers never wait for each other. A writer
-shuts the gate, raises a flag, and waits for each seat in turn. A reader that finds the flag up goes through the gate,
-so a waiting edit holds back new queries. Every lock is taken by a `with`, which Ctrl-C cannot leave half done.
+A reader puts its thread in a set, so readers never wait for each other, and pay less than one lock would cost. A writer
+shuts the gate, raises a flag, and waits until the set is empty. A reader that finds the flag up steps back and goes
+through the gate, so a waiting edit holds back new queries. Each step is undone by a `with` or a `finally` that has
+begun before it, so Ctrl-C leaves nothing held.
 """
 
 import os
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Lock, RLock, get_ident
+from threading import RLock, get_ident
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from .._backend import kernels
 from .._errors import MazeError
 from .._grid.terrain import Terrain
 from .edit import Edit
+from .threads import PAUSE
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
 
-class Seat:
-    __slots__ = ("lock", "owner", "space")
-
-    def __init__(self) -> None:
-        self.lock, self.owner, self.space = Lock(), 0, kernels.Workspace(True)
-
-
 class SharedMap:
     """`terrain` may be read without the lock for what no edit changes, such as its shape and its rules."""
 
-    __slots__ = ("__weakref__", "_gate", "_idle", "_pending", "_seats", "_writing", "terrain")
+    __slots__ = ("__weakref__", "_gate", "_idle", "_pending", "_readers", "_writing", "terrain")
 
     def __init__(self, terrain: Terrain) -> None:
         self.terrain = terrain
         self._pending: Edit | None = None
+        self._idle: list[Any] = []  # work spaces
         self._unlock()
         _LIVE.add(self)
 
     def _unlock(self) -> None:
-        self._gate, self._writing = RLock(), False
-        self._seats: list[Seat] = []
-        self._idle: list[Seat] = []
+        self._gate, self._writing, self._readers = RLock(), False, set[int]()
 
-    def _new_seat(self) -> Seat:
-        self._seats.append(seat := Seat())
-        return seat
+    def read_pair(self, ask: Callable[[Any, Terrain, Any, Any], T], one: Any, other: Any) -> T:
+        """Call `ask(space, terrain, one, other)` while the map holds still. Starred arguments would be slower."""
+        me, readers = get_ident(), self._readers
+        if me in readers:  # as when a user's `__array__` asks the same maze
+            return ask(kernels.Workspace(False), self.terrain, one, other)
+        try:
+            space = self._idle.pop()
+        except IndexError:
+            space = kernels.Workspace(True)
+        try:
+            readers.add(me)
+            if self._writing:
+                readers.discard(me)
+                with self._gate:
+                    readers.add(me)
+            return ask(space, self.terrain, one, other)
+        finally:
+            readers.discard(me)
+            self._idle.append(space)
 
     def read(self, ask: Callable[..., T], *arguments: Any) -> T:
         """Call `ask(space, terrain, *arguments)` while the map holds still."""
-        idle = self._idle
-        try:
-            seat = idle.pop()
-        except IndexError:
-            seat = self._new_seat()
-        try:
-            with seat.lock:
-                if not self._writing or self._is_reading():
-                    seat.owner = get_ident()
-                    return ask(seat.space, self.terrain, *arguments)
-            with self._gate:
-                seat.owner = get_ident()
-                return ask(seat.space, self.terrain, *arguments)
-        finally:
-            seat.owner = 0
-            idle.append(seat)
+        return self.read_pair(lambda space, terrain, *_: ask(space, terrain, *arguments), None, None)
 
     def look(self, ask: Callable[Concatenate[Terrain, P], T], *arguments: P.args, **options: P.kwargs) -> T:
         """`read`, for what needs no work space."""
@@ -75,20 +71,14 @@ class SharedMap:
     def spare_space(self) -> Iterator[Any]:
         """A work space for a thread that helps a reader, under that reader's lock."""
         try:
-            seat = self._idle.pop()
+            space = self._idle.pop()
         except IndexError:
-            seat = self._new_seat()
-        try:
-            yield seat.space
-        finally:
-            self._idle.append(seat)
-
-    def _is_reading(self) -> bool:
-        """Whether this thread is inside a read already, as it is when a user's `__array__` asks the same maze."""
-        return any(seat.owner == get_ident() for seat in self._seats)
+            space = kernels.Workspace(True)
+        yield space
+        self._idle.append(space)
 
     def _refuse_if_reading(self) -> None:
-        if self._is_reading():
+        if get_ident() in self._readers:
             raise MazeError("a maze cannot be changed from inside one of its own queries")
 
     def edit(self, plan: Callable[..., Edit | None], *arguments: Any) -> None:
@@ -99,9 +89,8 @@ class SharedMap:
                 return
             try:
                 self._writing = True
-                for seat in list(self._seats):
-                    with seat.lock:
-                        pass
+                while self._readers.copy():  # a copy takes the set's own lock, where Python has no global one
+                    time.sleep(PAUSE)
                 self._pending = edit
                 self._finish()
             except BaseException:  # Ctrl-C: once begun, finish, so that the arrays agree with each other

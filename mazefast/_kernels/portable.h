@@ -25,7 +25,8 @@
 #endif
 
 #if defined(MF_GNU)
-#  define mf_prefetch(address) __builtin_prefetch(address)
+/* Without the empty asm, GCC drops a function that does nothing but prefetch. */
+#  define mf_prefetch(address) __extension__({ __builtin_prefetch(address); __asm__ volatile(""); })
 #elif defined(MF_SSE2)
 #  define mf_prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else

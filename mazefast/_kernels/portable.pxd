@@ -18,8 +18,8 @@ cdef extern from "vectors.h" nogil:
     void add_four "mf_add_four"(int64_t* to, int64_t base, const int64_t* offsets)
     void add_four_short "mf_add_four_short"(uint32_t* to, uint32_t base, const uint32_t* offsets)
     void spread_bits "mf_spread_bits"(uint8_t* to, const uint8_t* base, const uint32_t* planes, int span)
-    bint any_sum_below "mf_any_sum_below"(const double* a, const double* b, const double* limit, int64_t side,
-                                          int64_t pitch)
+    bint any_sum_below "mf_any_sum_below"(const double* a, const double* b, double margin, const double* limit,
+                                          int64_t side, int64_t pitch)
 
 
 cdef inline uint64_t bit(int place) noexcept nogil:

@@ -77,21 +77,23 @@ static inline void mf_spread_bits(uint8_t *to, const uint8_t *base, const uint32
 #endif
 }
 
-/* Whether a[i] + b[i] < limit[i] anywhere in a square, whose side is a multiple of 8 and whose rows are `pitch` apart. */
-static inline int mf_any_sum_below(const double *a, const double *b, const double *limit, int64_t side, int64_t pitch) {
+/* Whether (a[i] + b[i]) * margin < limit[i] anywhere in a square. Its side is a multiple of 8. */
+static inline int mf_any_sum_below(const double *a, const double *b, double margin, const double *limit, int64_t side,
+                                   int64_t pitch) {
     for (int64_t band = 0; band < side * pitch; band += 8 * pitch) {
 #if defined(MF_SSE2)
         __m128d any = _mm_setzero_pd();
-#  define MF_TEST_TWO(i) \
-      any = _mm_or_pd(any, _mm_cmplt_pd(_mm_add_pd(_mm_loadu_pd(a + i), _mm_loadu_pd(b + i)), _mm_loadu_pd(limit + i)))
+#  define MF_SUM(i) _mm_mul_pd(_mm_add_pd(_mm_loadu_pd(a + i), _mm_loadu_pd(b + i)), _mm_set1_pd(margin))
+#  define MF_TEST_TWO(i) any = _mm_or_pd(any, _mm_cmplt_pd(MF_SUM(i), _mm_loadu_pd(limit + i)))
 #  define MF_ANY _mm_movemask_pd(any)
 #elif defined(MF_NEON)
         uint64x2_t any = vdupq_n_u64(0);
-#  define MF_TEST_TWO(i) any = vorrq_u64(any, vcltq_f64(vaddq_f64(vld1q_f64(a + i), vld1q_f64(b + i)), vld1q_f64(limit + i)))
+#  define MF_SUM(i) vmulq_n_f64(vaddq_f64(vld1q_f64(a + i), vld1q_f64(b + i)), margin)
+#  define MF_TEST_TWO(i) any = vorrq_u64(any, vcltq_f64(MF_SUM(i), vld1q_f64(limit + i)))
 #  define MF_ANY vmaxvq_u32(vreinterpretq_u32_u64(any))
 #else
         int any = 0;
-#  define MF_TEST_TWO(i) any |= (a[i] + b[i] < limit[i]) | (a[i + 1] + b[i + 1] < limit[i + 1])
+#  define MF_TEST_TWO(i) any |= ((a[i] + b[i]) * margin < limit[i]) | ((a[i + 1] + b[i + 1]) * margin < limit[i + 1])
 #  define MF_ANY any
 #endif
         for (int64_t left = band; left < band + side; left += 8)

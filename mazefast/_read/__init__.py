@@ -93,7 +93,13 @@ def parse(text: str, *, invert: bool = False, wall: str | None = None) -> Maze:
 def _built(reading: Reading) -> Maze:
     try:
         return maze_from(
-            reading.origin, reading.walls, start=reading.start, goal=reading.goal, diagonal=reading.diagonal, cost=reading.cost, spacing=reading.spacing
+            reading.origin,
+            reading.walls,
+            start=reading.start,
+            goal=reading.goal,
+            diagonal=reading.diagonal,
+            cost=reading.cost,
+            spacing=reading.spacing,
         )
     except MazeError as error:
         raise FormatError(str(error)) from None

@@ -2,12 +2,12 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark, steps_beyond
 from mazefast._kernels.grid cimport Grid, cheapest_step, legal_steps
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport MARK_BITS, MARK_MASK, START_SIDE, end_entry, side_of
 from mazefast._kernels.memory cimport Stack, push
-from mazefast._kernels.portable cimport take_lowest
+from mazefast._kernels.portable cimport prefetch, take_lowest
 from mazefast._kernels.query cimport Ends, Query, end_cell
 from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
@@ -24,25 +24,31 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         ends = query.goals if side else query.starts
         for i in range(ends.count):
             entry = end_entry(end_cell(grid, ends, i), side)
-            if meets(query, scratch, route, marks, entry, 0):
+            if route.distances != NULL:
+                route.distances[entry >> MARK_BITS] = 0
+            if meets(query, scratch, route, marks, entry):
                 return join(grid, marks, entry, scratch, route)
     side = START_SIDE
     while scratch.frontiers[side].size and depth * cheapest_step(grid) <= query.limit:
         level[0], scratch.frontiers[side] = scratch.frontiers[side], level[0]
         scratch.frontiers[side].size = 0
         for i in range(level.size):
+            look_ahead(grid, marks, level, i)
             steps = legal_steps(grid, level.data[i], query.backward ^ side)
+            steps = steps_beyond(grid, marks, level.data[i], steps, side)
             while steps:
                 entry = entry_after(grid, level.data[i], take_lowest(&steps), side)
-                if meets(query, scratch, route, marks, entry, depth * cheapest_step(grid)):
+                if meets(query, scratch, route, marks, entry):
                     return join(grid, marks, entry, scratch, route)
             poll_interrupt(&scratch.interrupts, 4)
+        for i in range(scratch.frontiers[side].size if route.distances != NULL else 0):
+            route.distances[scratch.frontiers[side].data[i]] = depth * cheapest_step(grid)
         side, depth = side ^ query.both_ends, depth + 1
     return False
 
 
-cdef inline int meets(const Query* query, Scratch* scratch, Route* route, uint8_t* marks, int64_t entry,
-                      double distance) except -1 nogil:
+cdef inline int meets(const Query* query, Scratch* scratch, Route* route, uint8_t* marks,
+                      int64_t entry) except -1 nogil:
     """Enter a cell that has no mark. True if it belongs to the other side."""
     cdef int64_t cell = entry >> MARK_BITS
     cdef bint met = marks[cell] and side_of(marks[cell]) != side_of(entry)
@@ -51,6 +57,12 @@ cdef inline int meets(const Query* query, Scratch* scratch, Route* route, uint8_
     if not marks[cell]:
         set_mark(scratch, marks, cell, entry & MARK_MASK)
         push(&scratch.frontiers[side_of(entry)], cell)
-        if route.distances != NULL:
-            route.distances[cell] = distance
     return met
+
+
+cdef inline void look_ahead(const Grid* grid, const uint8_t* marks, const Stack* level, int64_t i) noexcept nogil:
+    cdef int64_t cell = level.data[min(i + 8, level.size - 1)]
+    cdef int axis
+    for axis in range(3 - grid.ndim, 2):
+        prefetch(marks + cell - grid.strides[axis])
+        prefetch(marks + cell + grid.strides[axis])

@@ -1,21 +1,25 @@
 # Dijkstra's algorithm on Dial's buckets, where no step is free and the dearest is at most 1000 times the cheapest.
 #
 # The queue is a ring of buckets, each one cheapest step wide. No cell can improve another in its own bucket, so a
-# bucket needs no sorting, and its cells go through each stage together: keep each cell's best offer, list the
-# neighbors, file new offers. The stages have few branches to guess, so their cache misses overlap.
+# bucket's cells go through each stage together: sort, settle, list the neighbors, file new offers. The stages have few
+# branches to guess, so their cache misses overlap.
+#
+# Where a step pays for the cell that it enters, the first offer to a cell is the best of those by steps as long. So
+# the cell's mark keeps the rank of that length, and only a shorter step may offer again.
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from mazefast._kernels.general.offers cimport accept_offer, is_outbid, is_settled, levels_per_cost, offer_mark
+from mazefast._kernels.costs cimport ENTERED_CELL, UNIT, address_of_cost
+from mazefast._kernels.general.offers cimport OFFERED, accept_offer, is_settled, levels_per_cost, offer_mark
+from mazefast._kernels.general.sorting cimport Offer, sorted_offers
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark
 from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, dearest_step, follow, legal_steps, step_price
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
-from mazefast._kernels.memory cimport Buffer, append, extend, zeroed
-from mazefast._kernels.portable cimport hash_of, highest_bit, take_lowest
+from mazefast._kernels.memory cimport Buffer, extend, zeroed
+from mazefast._kernels.portable cimport bit, highest_bit, prefetch, take_lowest
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.scratch cimport BUCKETS, Scratch, touch
@@ -25,16 +29,13 @@ from mazefast._kernels.watch cimport should_stop
 cdef enum:
     GROUP = 64  # cells that go through the stages together
 
-cdef struct Offer:
-    double distance
-    int64_t entry
-
 cdef struct Ring:
     Buffer* buckets
     int64_t mask             # one less than the number of buckets in use
     double buckets_per_cost
-    double levels_per_cost
     int64_t waiting          # offers, in all the buckets
+    bint goes_by_rank
+    uint8_t ranks[MOST_STEPS]  # as marks; if it does not go by rank, they let every offer through
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
@@ -44,101 +45,120 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef uint8_t* marks = begin_marks(grid, query, scratch)
-    cdef Ring ring = empty_ring(grid, scratch)
-    cdef Offer offer, best = Offer(INFINITY, 0)
     cdef Offer* offers
-    cdef int64_t i, count = 0, turn = 0
+    cdef int64_t i, cell, count = 0, live, turn = 0
+    cdef Ring ring
+    make_ring(&ring, grid, query, scratch)
     for i in range(query.starts.count):
         file_offer(&ring, Offer(0, end_entry(end_cell(grid, query.starts, i), START_SIDE)), True)
     while ring.waiting and not should_stop(grid, query, scratch, 32 * count):
         while not ring.buckets[turn & ring.mask].size:
             turn += 1
-        count = take_best_offers(&ring, &ring.buckets[turn & ring.mask], marks, scratch)
-        offers = <Offer*>scratch.records.data
+        count, live = drop_settled(&ring, &ring.buckets[turn & ring.mask], marks), 0
+        offers = sorted_offers(<Offer*>ring.buckets[turn & ring.mask].data, count, turn / ring.buckets_per_cost,
+                               1 / ring.buckets_per_cost, &scratch.records)
         for i in range(count):
-            offer = offers[i]
-            if marks[offer.entry >> MARK_BITS] == GOAL_MARK:
-                best = offer if offer.distance < best.distance else best
-                continue
-            set_mark(scratch, marks, offer.entry >> MARK_BITS, offer.entry & MARK_MASK)
-            if route.distances != NULL:
-                route.distances[offer.entry >> MARK_BITS] = offer.distance
-        if best.entry:
-            return join(grid, marks, best.entry, scratch, route) and straighten(grid, query, scratch, route)
-        for i in range((count + GROUP - 1) // GROUP):
-            make_offers(grid, query, scratch, &ring, marks, offers + GROUP * i, min(count - GROUP * i, GROUP))
+            offers[live], cell = offers[i], offers[i].entry >> MARK_BITS
+            if marks[cell] == GOAL_MARK:
+                return join(grid, marks, offers[i].entry, scratch, route) and straighten(grid, query, scratch, route)
+            if not is_settled(marks[cell]):
+                set_mark(scratch, marks, cell, offers[i].entry & MARK_MASK)
+                live += 1
+        for i in range(live if route.distances != NULL else 0):
+            route.distances[offers[i].entry >> MARK_BITS] = offers[i].distance
+        for i in range((live + GROUP - 1) // GROUP):
+            make_offers(grid, query, scratch, &ring, marks, offers + GROUP * i, min(live - GROUP * i, GROUP))
     return False
 
 
-cdef inline Ring empty_ring(const Grid* grid, Scratch* scratch) except * nogil:
-    cdef double per_cost = (1 + 1e-6) / cheapest_step(grid)  # a shade narrower than a step, whatever the rounding
-    cdef int64_t mask = (<int64_t>2 << highest_bit(<int64_t>(dearest_step(grid) * per_cost) + 2)) - 1, i
+cdef inline int make_ring(Ring* ring, const Grid* grid, const Query* query, Scratch* scratch) except -1 nogil:
+    cdef int i, other
     if scratch.buckets == NULL:
         scratch.buckets = <Buffer*>zeroed(BUCKETS * sizeof(Buffer))
-    for i in range(mask + 1):
-        scratch.buckets[i].size = 0
-    return Ring(scratch.buckets, mask, per_cost, levels_per_cost(dearest_step(grid)), 0)
+    ring.buckets, ring.waiting = scratch.buckets, 0
+    ring.buckets_per_cost = (1 + 1e-6) / cheapest_step(grid)  # a shade narrower than a step, whatever the rounding
+    ring.mask = (<int64_t>2 << highest_bit(<int64_t>(dearest_step(grid) * ring.buckets_per_cost) + 2)) - 1
+    for i in range(ring.mask + 1):
+        ring.buckets[i].size = 0
+    ring.goes_by_rank = not grid.links.count and (
+        grid.costs.pricing == UNIT or (grid.costs.pricing == ENTERED_CELL and not query.backward))
+    memset(ring.ranks, OFFERED if ring.goes_by_rank else OFFERED - 1, MOST_STEPS)
+    for i in range(grid.moves.count if ring.goes_by_rank else 0):
+        for other in range(grid.moves.count):
+            ring.ranks[i] += grid.moves.lengths[other] < grid.moves.lengths[i]
+    return 0
 
 
 cdef inline int file_offer(Ring* ring, Offer offer, bint wanted) except -1 nogil:
     """An offer that is not wanted is written and taken back, which is quicker than guessing a branch."""
     cdef Buffer* bucket = &ring.buckets[<int64_t>(offer.distance * ring.buckets_per_cost) & ring.mask]
-    append(bucket, &offer, sizeof(Offer))
+    (<Offer*>extend(bucket, sizeof(Offer)))[0] = offer
     bucket.size -= sizeof(Offer) * (not wanted)
     ring.waiting += wanted
     return 0
 
 
-cdef inline int64_t take_best_offers(Ring* ring, Buffer* bucket, const uint8_t* marks,
-                                     Scratch* scratch) except -1 nogil:
-    """Empty a bucket into `scratch.records`, keeping each unsettled cell's least offer. Returns their number."""
+cdef inline int64_t drop_settled(Ring* ring, Buffer* bucket, const uint8_t* marks) noexcept nogil:
+    """Empty a bucket, leaving at its front the offers that still count. Returns their number."""
     cdef Offer* offers = <Offer*>bucket.data
-    cdef int64_t count = bucket.size // <int64_t>sizeof(Offer), live = 0, kept = 0, i, cell
+    cdef int64_t i, live = 0, count = bucket.size // <int64_t>sizeof(Offer)
     cdef Offer offer
-    ring.waiting, bucket.size, scratch.records.size = ring.waiting - count, 0, 0
+    ring.waiting, bucket.size = ring.waiting - count, 0
     for i in range(count):
-        offer = offers[live] = offers[i]
-        cell = offer.entry >> MARK_BITS
-        live += not (is_settled(marks[cell]) | is_outbid(marks[cell], offer_mark(offer.distance, ring.levels_per_cost)))
-    cdef int bits = highest_bit(live + 1) + 3
-    cdef Offer* best = <Offer*>extend(&scratch.records, live * sizeof(Offer) + (sizeof(uint32_t) << bits))
-    cdef uint32_t* table = <uint32_t*>(best + live)  # a hash table of places in `best`, counted from 1
-    cdef uint64_t slot
-    memset(table, 0, sizeof(uint32_t) << bits)
-    for i in range(live):
         offer = offers[i]
-        slot = hash_of(offer.entry >> MARK_BITS, bits)
-        while table[slot] and (best[table[slot] - 1].entry ^ offer.entry) >> MARK_BITS:
-            slot = (slot + 1) & ((<uint64_t>1 << bits) - 1)
-        if not table[slot]:
-            best[kept], kept = offer, kept + 1
-            table[slot] = <uint32_t>kept
-        elif offer.distance < best[table[slot] - 1].distance:
-            best[table[slot] - 1] = offer
-    return kept
+        offers[live] = offer
+        live += not is_settled(marks[offer.entry >> MARK_BITS])
+    return live
+
+
+cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* ring, uint8_t* marks,
+                                   const Offer* group, int64_t count, Offer* listed) noexcept nogil:
+    """Those that may be made an offer, each with its parent's distance and the step, and not yet a mark."""
+    cdef Offer* end = listed
+    cdef int64_t i, cell, neighbor
+    cdef uint64_t steps
+    cdef int step, axis
+    cdef uint8_t mark
+    for i in range(count):
+        cell = group[i].entry >> MARK_BITS
+        for axis in range(3 - grid.ndim, 2):
+            for step in range(-1, 2):
+                prefetch(marks + cell + step * grid.strides[axis])
+                prefetch(grid.bitmap.bits + ((cell + step * grid.strides[axis]) >> 3))
+    for i in range(count):
+        steps, cell = 0, group[i].entry >> MARK_BITS
+        for step in range(grid.moves.count):
+            mark = marks[follow(grid, cell, step)]  # less 1, the 0 for no offer wraps around to the greatest
+            steps |= <uint64_t>((<uint8_t>(mark - 1) >= ring.ranks[step]) | (mark == GOAL_MARK)) << step
+        steps = legal_steps(grid, cell, backward) & (steps | ~(bit(grid.moves.count) - 1))
+        while steps:
+            step = take_lowest(&steps)
+            neighbor = follow(grid, cell, step)
+            if ring.goes_by_rank and marks[neighbor] != GOAL_MARK:
+                marks[neighbor] = ring.ranks[step]
+            end.distance, end.entry = group[i].distance, cell << MARK_BITS | step
+            end += not is_settled(marks[neighbor])
+    return end - listed
 
 
 cdef inline int make_offers(const Grid* grid, const Query* query, Scratch* scratch, Ring* ring, uint8_t* marks,
                             const Offer* group, int64_t count) except -1 nogil:
-    cdef uint32_t[GROUP * MOST_STEPS + 1] listed  # a place in the group, and a step to an unsettled neighbor
-    cdef int64_t i, cell, listed_count = 0
-    cdef uint64_t steps
+    cdef Offer[GROUP * MOST_STEPS + 1] listed
+    cdef double per_cost = levels_per_cost(dearest_step(grid))
+    cdef int64_t i, cell, neighbor
+    cdef bint wanted
     cdef int step
-    cdef Offer offer
+    count = list_neighbors(grid, query.backward, ring, marks, group, count, listed)
+    for i in range(count if grid.costs.pricing != UNIT else 0):
+        prefetch(address_of_cost(&grid.costs, follow(grid, listed[i].entry >> MARK_BITS, listed[i].entry & MARK_MASK)))
     for i in range(count):
-        cell = group[i].entry >> MARK_BITS
-        steps = legal_steps(grid, cell, query.backward)
-        while steps:
-            step = take_lowest(&steps)
-            listed[listed_count] = <uint32_t>(i << 8 | step)
-            listed_count += not is_settled(marks[follow(grid, cell, step)])
-    for i in range(listed_count):
-        offer, step = group[listed[i] >> 8], listed[i] & 255
-        cell = offer.entry >> MARK_BITS
-        offer.entry = entry_after(grid, cell, step, START_SIDE)
-        offer.distance += step_price(grid, cell, offer.entry >> MARK_BITS, step, query.backward)
-        if offer.distance <= query.limit:
-            touch(scratch, offer.entry >> MARK_BITS)
-            file_offer(ring, offer, accept_offer(&marks[offer.entry >> MARK_BITS],
-                                                 offer_mark(offer.distance, ring.levels_per_cost)))
-    return poll_interrupt(&scratch.interrupts, 4 * count)
+        cell, step = listed[i].entry >> MARK_BITS, listed[i].entry & MARK_MASK
+        listed[i].entry = entry_after(grid, cell, step, START_SIDE)
+        listed[i].distance += step_price(grid, cell, listed[i].entry >> MARK_BITS, step, query.backward)
+    for i in range(count):
+        neighbor, wanted = listed[i].entry >> MARK_BITS, listed[i].distance <= query.limit
+        if not ring.goes_by_rank and wanted:
+            wanted = accept_offer(&marks[neighbor], offer_mark(listed[i].distance, per_cost))
+        touch(scratch, neighbor)
+        file_offer(ring, listed[i], wanted)
+    return poll_interrupt(&scratch.interrupts, count)

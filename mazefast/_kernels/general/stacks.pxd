@@ -5,9 +5,8 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark
-from mazefast._kernels.grid cimport (Grid, Place, all_steps_alike, cheapest_step, follow, legal_steps, place_after,
-                                     place_of)
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark, steps_beyond
+from mazefast._kernels.grid cimport Grid, Place, all_steps_alike, cheapest_step, legal_steps, place_after, place_of
 from mazefast._kernels.heap cimport Heap, heap_least, heap_pop, heap_push
 from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
 from mazefast._kernels.memory cimport Stack, pop, push
@@ -61,12 +60,8 @@ cdef inline int stack_neighbors(const Grid* grid, const Query* query, const Esti
                                 int64_t cell, Stack* stacks) except -1 nogil:
     cdef Place place = place_of(grid, cell)
     cdef int64_t here = steps_to_go(grid, estimate, place)
-    cdef uint64_t steps = legal_steps(grid, cell, query.backward), fresh = 0
-    cdef int step, mark
-    while steps:
-        step = take_lowest(&steps)
-        mark = marks[follow(grid, cell, step)]
-        fresh |= <uint64_t>((mark == 0) | (mark == GOAL_MARK)) << step
+    cdef uint64_t fresh = steps_beyond(grid, marks, cell, legal_steps(grid, cell, query.backward), START_SIDE)
+    cdef int step
     while fresh:
         step = take_lowest(&fresh)
         push(&stacks[1 + steps_to_go(grid, estimate, place_after(grid, place, step)) - here],

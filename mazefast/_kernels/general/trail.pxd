@@ -1,6 +1,6 @@
 # What the general searches do with their marks, a byte per cell: set them up, and follow them into a route.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.grid cimport Grid, follow, way_back
 from mazefast._kernels.interrupts cimport poll_interrupt
@@ -30,6 +30,17 @@ cdef inline int set_mark(Scratch* scratch, uint8_t* marks, int64_t cell, int mar
 cdef inline int64_t entry_after(const Grid* grid, int64_t cell, int step, int side) noexcept nogil:
     """The entry for the neighbor that a step leads to."""
     return follow(grid, cell, step) << MARK_BITS | step_mark(way_back(grid, cell, step) ^ 2, side)
+
+
+cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* marks, int64_t cell, uint64_t steps,
+                                  int side) noexcept nogil:
+    """Those of some steps that lead where a side has not been. Testing every step leaves no branch to guess."""
+    cdef uint64_t marked = 0
+    cdef int step, mark
+    for step in range(grid.moves.count):
+        mark = marks[follow(grid, cell, step)]
+        marked |= <uint64_t>((mark != 0) & (side_of(mark) == side)) << step
+    return steps & ~marked
 
 
 cdef inline int64_t parent_of(const Grid* grid, int64_t cell, int mark) noexcept nogil:

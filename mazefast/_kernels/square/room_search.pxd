@@ -79,7 +79,7 @@ cdef inline int search_on(Rooms* rooms, Lattice lattice, const Grid* grid, const
             break
         taken, batch = taken + batch, min(2 * batch, LONGEST_BATCH)
     if found and not rooms.is_broken:
-        join(rooms, query, shared, scratch, route)
+        join_rooms(rooms, query, shared, scratch, route)
     end_rooms(rooms, scratch)
     return found
 
@@ -148,7 +148,8 @@ cdef inline uint32_t* queue_successors(uint32_t* tail, uint32_t entry, const Rul
     return <uint32_t*>(<uint8_t*>tail + size)
 
 
-cdef inline int join(Rooms* rooms, const Query* query, int64_t shared, Scratch* scratch, Route* route) except -1 nogil:
+cdef inline int join_rooms(Rooms* rooms, const Query* query, int64_t shared, Scratch* scratch,
+                           Route* route) except -1 nogil:
     """Build the route through a root that both sides share, or else through the entry at `head`."""
     cdef int64_t[2] at = [shared, shared]
     cdef Buffer* trails[2]

@@ -33,7 +33,7 @@ cdef enum:  # a room's byte
 
 cdef enum:
     STRIP = 16
-    BLOCK_ROWS = 32
+    BLOCK_ROWS = 16
     TAG_BITS = 3
     SIDE_BIT = 4
     MEETS = 255             # in place of a rule's size: the room belongs to the other side
@@ -64,6 +64,7 @@ cdef struct Rooms:
     Buffer* queue
     uint32_t* head
     uint32_t* tail
+    void (*pack_block)(Rooms*, int64_t) noexcept nogil  # a pointer, so that it is not inlined into the search's loop
 
 
 cdef inline Lattice each_cell() noexcept nogil:
@@ -134,6 +135,7 @@ cdef inline int begin_rooms(Rooms* rooms, const Grid* grid, Lattice lattice, bin
     rooms.pitch, rooms.size = pitch_for(grid.shape[1] // lattice.span + 1), size_with(grid, lattice)
     rooms.states = begin_search(scratch, rooms.size * (5 if is_field else 1))
     rooms.packed, rooms.queue, rooms.is_broken = &scratch.spare, &scratch.records, False
+    rooms.pack_block = pack_block
     rooms.head = rooms.tail = <uint32_t*>extend(rooms.queue, 0)
     if scratch.room_rules_key != 2 * rooms.pitch + is_field:
         scratch.room_rules.size = 0
@@ -214,7 +216,7 @@ cdef inline void pack_block(Rooms* rooms, int64_t room) noexcept nogil:
 cdef inline const Rule* enter(Rooms* rooms, uint8_t* states, const Rule* rules, uint32_t entry) noexcept nogil:
     cdef uint64_t room = entry >> TAG_BITS, state = states[room]
     if rarely(state == UNPACKED):
-        pack_block(rooms, room)
+        rooms.pack_block(rooms, room)
         state = states[room]
     cdef const Rule* rule = &rules[state << TAG_BITS | (entry & 7)]
     states[room] = rule.state
@@ -255,7 +257,7 @@ cdef inline int rooms_beside(Rooms* rooms, Point end, int64_t* found) except -1 
         if 0 <= point.row < rooms.rows and 0 <= point.col < rooms.cols:
             found[count] = room_at(rooms, point)
             if rooms.states[found[count]] == UNPACKED:
-                pack_block(rooms, found[count])
+                rooms.pack_block(rooms, found[count])
             count += cells_of_row(rooms, point.row, point.col) >> 2 & 1
     if in_door and (not count or (end.col - rooms.lattice.first.col) & upright):  # it may lead only to posts, or be one
         rooms.is_broken = True

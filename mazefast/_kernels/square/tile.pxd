@@ -10,6 +10,7 @@ from mazefast._kernels.bitmap cimport cells_from
 from mazefast._kernels.costs cimport MEAN_OF_CELLS, PER_STEP, UNIT, copy_costs
 from mazefast._kernels.grid cimport CUT, SQUEEZE, Grid
 from mazefast._kernels.portable cimport any_sum_below, bit, count_bits, take_lowest
+from mazefast._kernels.query cimport Query
 from mazefast._kernels.square.steps cimport (COL_STEP, EAST, NORTH, NORTH_WEST, ROW_STEP, SOUTH, WEST, Point, cell_at,
                                              offset_of)
 
@@ -26,6 +27,7 @@ cdef struct Tile:
     int directions           # 4 or 8
     bint backward
     double floor             # the least that a unit of length is taken to cost
+    double margin            # a distance counts as lower only if it is lower by this factor
     bint has_walls
     double* distance
     double* cost             # infinite on walls
@@ -33,10 +35,14 @@ cdef struct Tile:
     double planes[10][PLANE]
 
 
-cdef inline void make_tile(Tile* tile, const Grid* grid, int64_t side, bint backward, double floor) noexcept nogil:
+cdef inline void make_tile(Tile* tile, const Grid* grid, int64_t side, const Query* query, double floor) noexcept nogil:
+    """Equally cheap ways differ in their rounding, and chasing that would double the sweeps. So there is a margin,
+    unless a floor needs every bit, or distances may be negative.
+    """
     cdef int64_t i
     tile.side, tile.pitch, tile.area = side, side + 2, (side + 2) * (side + 2)
-    tile.directions, tile.backward, tile.floor = grid.moves.count, backward, floor
+    tile.directions, tile.backward, tile.floor = grid.moves.count, query.backward, floor
+    tile.margin = 1 if floor or query.lowest < 0 else 1 + 2.0 ** -49
     tile.distance, tile.cost = &tile.planes[8][SPARE], &tile.planes[9][SPARE]
     for i in range(SPARE):
         tile.planes[9][i] = tile.cost[tile.area + i] = INFINITY
@@ -204,7 +210,7 @@ cdef inline int solve_tile(Tile* tile) noexcept nogil:
         while doubtful and count_bits(gaining) < 2:
             direction = take_lowest(&doubtful)
             gaining |= any_sum_below(tile.distance + first - offset_of(tile.pitch, direction),
-                                     tile.prices[direction] + first, tile.distance + first, tile.side,
+                                     tile.prices[direction] + first, tile.margin, tile.distance + first, tile.side,
                                      tile.pitch) << direction
         for k in range(4):
             if count_bits(gaining & directions_of(k)) > count_bits(gaining & directions_of(sweep)):

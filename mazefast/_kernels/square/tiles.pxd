@@ -1,11 +1,12 @@
 # Cheapest paths and fields by tiles: Dijkstra's algorithm, or A*, whose queue holds tiles and not cells. A tile is
 # solved whole (tile.pxd), and each neighbor that would gain by it is queued by the least distance that it would get.
-# A tile may be solved several times. The distances are exactly those that Dijkstra's algorithm gives.
+# A tile may be solved several times. The distances are those that Dijkstra's algorithm gives, to within rounding.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport llabs
 
+from mazefast._kernels.general cimport buckets
 from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.grid cimport FOUR, Grid, reverse_steps
@@ -16,6 +17,7 @@ from mazefast._kernels.memory cimport append_byte
 from mazefast._kernels.portable cimport bits_of, double_of
 from mazefast._kernels.query cimport Query, end_place, start_distance
 from mazefast._kernels.route cimport Route
+from mazefast._kernels.sample cimport TINY
 from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square.steps cimport COL_STEP, ROW_STEP, Point, as_place, cell_of, end_point, moved, offset_of
 from mazefast._kernels.square.tile cimport WIDEST, Tile, load_costs, make_tile, solve_tile, spot_at
@@ -35,6 +37,8 @@ cdef struct Finish:
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
+    if grid.sample.corridors and grid.size > TINY and buckets.applies(grid, query):
+        return False  # every bend takes a sweep
     return grid.rule >= FOUR and not query.tracing and min(grid.shape[1], grid.shape[2]) >= THINNEST
 
 
@@ -47,7 +51,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef bint found = False
     cdef int64_t side = WIDEST // 2 if grid.sample.rough or are_near(query) else WIDEST
     while not found:
-        make_tile(&tile, grid, side, query.backward, floor)
+        make_tile(&tile, grid, side, query, floor)
         begin_tiling(&tiling, grid, side, route.distances, scratch)
         finish = spread(grid, query, &tiling, &tile, scratch)
         found = finish.distance < INFINITY and walk_back(grid, query, &tiling, &tile, finish.goal, scratch, route)
@@ -147,11 +151,11 @@ cdef inline double least_gain(const Grid* grid, const Query* query, const Estima
         lower_by_diagonal(tile, spot, along, diagonal, offers)
     for i in range(count):  # keys that are not negative sort as their bits do, and integers need no branch
         least = min(least, bits_of(offers[i] - query.lowest) | (
-            <uint64_t>((offers[i] < distance[i * along]) & (offers[i] <= query.limit)) - 1))
+            <uint64_t>((offers[i] * tile.margin < distance[i * along]) & (offers[i] <= query.limit)) - 1))
     if query.guided and least < bits_of(INFINITY):
         least, first = bits_of(INFINITY), Point(tile.corner.row + first.row, tile.corner.col + first.col)
         for i in range(count):
-            if offers[i] < distance[i * along]:
+            if offers[i] * tile.margin < distance[i * along]:
                 least = min(least, bits_of(offers[i] + cost_to_go(grid, estimate, as_place(
                     Point(first.row + i * (along != 1), first.col + i * (along == 1))))))
     return double_of(least)
