@@ -10,7 +10,7 @@ import numpy as np
 
 import mazefast
 
-Cell = tuple[int, int]
+Cell = tuple[int, ...]
 SIDE = 2049
 
 

@@ -26,6 +26,9 @@ PACKAGES = (
     "pathfinding",
     "semita",
     "mazelib",
+    "scipy",
+    "w9-pathfinding",
+    "numba",
 )
 ENOUGH_SECONDS = 0.5
 
@@ -56,16 +59,16 @@ def best_time(call: Callable[[], Any]) -> tuple[float, Any]:
     return best, result
 
 
-def race(ours: Entry, peers: Iterable[Entry]) -> tuple[float, dict[str, float]]:
-    """Our time, and each peer's best. A peer's answer may be up to 1% worse and still count, but never better."""
+def race(ours: Entry, peers: Iterable[Entry], rounding: float = 1e-9) -> tuple[float, dict[str, float]]:
+    """Our time, and each peer's best. A peer's answer may be 1% worse and still count, but better only by rounding."""
     seconds, result = best_time(ours.call)
     expected, times, best = ours.answer(result), {}, None
     for peer in peers:
         peer_seconds, result = best_time(peer.call)
         answer = peer.answer(result)
-        if answer < expected * (1 - 1e-9):
+        if answer < expected * (1 - rounding):
             raise AssertionError(f"{peer.name} found {answer}, but mazefast found {expected}")
-        if answer > expected * (1 + 1e-9):
+        if answer > expected * (1 + rounding):
             print(f"{peer.name} found {answer:.8g}, where the best is {expected:.8g}", file=sys.stderr)
         if answer <= expected * 1.01:
             best = peer if peer_seconds < min(times.values(), default=math.inf) else best

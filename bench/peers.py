@@ -13,12 +13,13 @@ import tcod.path
 from pathfinding.core.grid import Grid
 from pathfinding.finder.a_star import AStarFinder
 from pathfinding.finder.breadth_first import BreadthFirstFinder
+from scipy.sparse import csgraph, csr_matrix
 from skimage.graph import route_through_array
 
 from .grids import Case, Cell
 from .measure import Entry
 
-NAMES = ("nano-astar", "pyastar2d", "dijkstra3d", "tcod", "scikit-image")
+NAMES = ("nano-astar", "pyastar2d", "dijkstra3d", "tcod", "scikit-image", "SciPy")
 FAR = np.iinfo(np.int32).max
 
 
@@ -57,6 +58,25 @@ def unit_cost(case: Case) -> Iterator[Entry]:
     graph = tcod.path.SimpleGraph(cost=cost, cardinal=1, diagonal=0)
     yield Entry("tcod", partial(_tcod_pathfinder, graph, start, goal), steps_of)
     yield Entry("scikit-image", partial(_route, weights.astype(float), start, goal, False, False), steps_of)
+    first, last = (row * grid.shape[1] + col for row, col in (start, goal))
+    yield Entry(
+        "SciPy", partial(csgraph.breadth_first_order, _graph_of(passable), first), partial(_steps_to, first, last)
+    )
+
+
+def _graph_of(passable: np.ndarray) -> csr_matrix:
+    numbers = np.arange(passable.size, dtype=np.int32).reshape(passable.shape)
+    across, down = numbers[:, :-1][passable[:, :-1] & passable[:, 1:]], numbers[:-1][passable[:-1] & passable[1:]]
+    tails, heads = np.r_[across, down], np.r_[across + 1, down + passable.shape[1]]
+    return csr_matrix((np.ones(2 * len(tails)), (np.r_[tails, heads], np.r_[heads, tails])), shape=(passable.size,) * 2)
+
+
+def _steps_to(first: int, cell: int, found: tuple[np.ndarray, np.ndarray]) -> float:
+    """SciPy gives only each cell's parent, and is not charged for following them."""
+    steps, parents = 0, found[1].data
+    while cell != first and cell >= 0:
+        steps, cell = steps + 1, parents[cell]
+    return steps if cell == first else math.inf
 
 
 def pure_python(case: Case, grid_type: Any = Grid) -> Iterator[Entry]:
@@ -76,7 +96,7 @@ def price_of(cost: np.ndarray) -> Callable[[Any], float]:
 
     def price(path: Any) -> float:
         cells = np.asarray(path, np.int64)
-        return float((np.hypot(*np.diff(cells, axis=0).T) * cost[tuple(cells[1:].T)]).sum())
+        return float((np.linalg.norm(np.diff(cells, axis=0), axis=1) * cost[tuple(cells[1:].T)]).sum())
 
     return price
 
@@ -102,7 +122,7 @@ def _tcod_field(cost: np.ndarray, source: Cell) -> np.ndarray:
 
 
 def total_distance(distance: np.ndarray) -> float:
-    return float(distance[distance < FAR].sum(dtype=np.float64))
+    return float(distance[distance < (FAR if distance.dtype.kind == "i" else np.inf)].sum(dtype=np.float64))
 
 
 def fields(case: Case) -> Iterator[Entry]:

@@ -13,8 +13,10 @@ import numpy as np
 
 import mazefast
 
-from .grids import Cell, check_walk
+from .grids import Cell, check_walk, corner_to_corner, terrains
 from .measure import best_time, heading, peak_memory, row, timed
+from .peers import price_of
+from .shapes import pores
 
 SIDE = 50_000
 
@@ -45,6 +47,29 @@ def _billions() -> None:
         for method in ("auto", "bfs"):
             steps = _solve(f"{SIDE} x {SIDE} zigzag, mapped .npy", grid, (0, 0), (SIDE - 1, 0), method)
             assert steps == (SIDE - 1) * (len(walls) + 2)
+
+
+def _rasters_and_volumes() -> None:
+    heading("A large raster and a large volume", "map", "seconds", "ns per cell", "peak GB, with the input")
+    tile = dict(terrains())["land cover"]
+    for cost in (tile, np.pad(tile, ((0, 12000 - len(tile)), (0, 18000 - len(tile))), "symmetric")):
+        solve = partial(mazefast.solve, None, (0, 0), np.subtract(cost.shape, 1), cost=cost, diagonal=True)
+        peak, (seconds, solution) = peak_memory(partial(timed, solve))
+        assert np.isclose(solution.cost, price_of(cost)(solution.path), 1e-9)
+        row(
+            "{} x {} land cover, uint8".format(*cost.shape),
+            seconds,
+            1e9 * seconds / cost.size,
+            (peak + cost.nbytes) / 1e9,
+        )
+    del cost, solve, solution
+    walls = np.pad(pores(), (0, 800), "symmetric")
+    case = corner_to_corner("", walls[:200, :200, :200])
+    peak, (seconds, solution) = peak_memory(
+        partial(timed, partial(mazefast.solve, walls, case.start, np.add(case.goal, 800)))
+    )
+    assert not walls[tuple(solution.path.T)].any() and (np.abs(np.diff(solution.path, axis=0)).sum(axis=1) == 1).all()
+    row("1000³ pores, 6 neighbors", seconds, 1e9 * seconds / walls.size, (peak + walls.nbytes) / 1e9)
 
 
 def _growth() -> None:
@@ -84,5 +109,6 @@ def _interrupts() -> None:
 
 def run() -> None:
     _billions()
+    _rasters_and_volumes()
     _growth()
     _interrupts()

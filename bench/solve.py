@@ -8,11 +8,9 @@ import sys
 from functools import partial
 from itertools import chain
 
-import numpy as np
-
 import mazefast
 
-from . import grids, peers
+from . import baselines, grids, peers
 from .grids import Case, check_walk
 from .measure import Entry, best_time, fastest, geometric_mean, heading, peak_memory, race, row, times_as_fast
 
@@ -32,14 +30,18 @@ def ours(case: Case, **options: str) -> Entry:
 
 def run() -> dict[str, tuple[float, str, float]]:
     cases, results = list(chain(grids.generated(), grids.real())), {}
-    heading("One query (ms)", "grid", "mazefast", "ratio", *peers.NAMES, "one read", "ns per open cell")
+    heading("One query (ms)", "grid", "mazefast", "ratio", *peers.NAMES, "numba", "ratio to it", "one read")
+    to_numba = []
     for case in cases:
         seconds, times = race(ours(case), peers.unit_cost(case))
         results[case.name] = seconds, *fastest(times)
         others = (1000 * times.get(name, math.nan) for name in peers.NAMES)
-        floor, per_cell = best_time(case.grid.max)[0], 1e9 * seconds / np.count_nonzero(case.grid == 0)
-        row(case.name, 1000 * seconds, times_as_fast(fastest(times)[1], seconds), *others, 1000 * floor, per_cell)
-    print(geometric_mean(theirs / seconds for seconds, _, theirs in results.values()))
+        again, loop = race(ours(case), [baselines.search(case)])
+        to_numba.append(loop["numba"] / again)
+        speeds = 1000 * seconds, times_as_fast(fastest(times)[1], seconds), *others, 1000 * loop["numba"]
+        row(case.name, *speeds, times_as_fast(to_numba[-1], 1), 1000 * best_time(case.grid.max)[0])
+    to_peers = geometric_mean(theirs / seconds for seconds, _, theirs in results.values())
+    print(f"{to_peers} the fastest peer, and {geometric_mean(to_numba).split(': ')[1]} numba.")
 
     heading("Methods by name (ms, and ratio to the fastest peer above)", "grid", "bfs", "ratio", "dfs", "ratio")
     for case in cases[:3]:

@@ -34,6 +34,7 @@ def _variants() -> Iterator[tuple[str, Iterator[Case]]]:
     yield "seed 2", grids.generated(2)
     yield "513 x 8193", grids.generated(3, 513, 8193)
     yield "8193 x 513", grids.generated(4, 8193, 513)
+    yield "no border", (grids.corner_to_corner("", case.grid[1:-1, 1:-1]) for case in grids.generated(8))
     yield "random ends", (_with_random_ends(case, 5) for case in grids.generated(5))
     yield "no path: cut in two", map(_cut_in_two, grids.generated(6))
     yield "no path: goal walled in", map(_goal_walled_in, grids.generated(7))

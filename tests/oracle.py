@@ -11,6 +11,7 @@ import pytest
 from scipy.sparse import csgraph, csr_matrix
 
 RULES = [False, True, "cut", "squeeze"]
+FEWEST_STEPS, SOME_PATH = ("bfs", "bibfs"), ("dfs", "bidfs")  # every other method promises a cheapest path
 COST_KINDS = ["digits", "smooth", "zeros", "small", "wide", "walls", "patches", "constant"]
 
 
@@ -99,21 +100,17 @@ def walk(grid, path, diagonal=False, cost=None, **options):
 
 
 def check(solution, grid, starts, goals, diagonal=False, cost=None, method="auto", **options):
-    best = cheapest(grid, starts, goals, diagonal, cost, steps=method in ("bfs", "bibfs"), **options)
+    best = cheapest(grid, starts, goals, diagonal, cost, steps=method in FEWEST_STEPS, **options)
     assert solution.found == bool(solution) == (best < math.inf)
     if not solution:
         assert (solution.path.shape, solution.steps, solution.cost) == ((0, np.ndim(grid)), None, math.inf)
         return
     assert flat(grid, solution.path[0]) in flat(grid, starts) and flat(grid, solution.path[-1]) in flat(grid, goals)
     assert solution.steps == len(solution.path) - 1
-    walked = walk(grid, solution.path, diagonal, cost, **options)
-    if method.endswith("fs") and (options.get("links") or np.any(options.get("wrap"))):
-        assert solution.cost >= walked * (1 - 1e-12)  # two cells may be joined twice, and these take either step
-    else:
-        assert solution.cost == pytest.approx(walked, rel=1e-12, abs=0)
-    if method in ("bfs", "bibfs"):
+    assert solution.cost == pytest.approx(walk(grid, solution.path, diagonal, cost, **options), rel=1e-12, abs=0)
+    if method in FEWEST_STEPS:
         assert solution.steps == best
-    elif method not in ("dfs", "bidfs"):
+    elif method not in SOME_PATH:
         assert solution.cost == pytest.approx(best, rel=1e-10, abs=0)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import mazefast
 from mazefast import EndpointError, Maze, MazeError, solve
+from mazefast._grid.codes import METHODS
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
 ENDS = (0, 0), (2, 4)
@@ -48,7 +49,7 @@ def test_every_memory_layout(dtype, tmp_path):
         assert solution.steps == 10 and np.array_equal(solution.maze.walls, GRID)
 
 
-@pytest.mark.parametrize("method", ["auto", "bfs", "bibfs", "dfs", "bidfs", "astar", "dijkstra", "jps"])
+@pytest.mark.parametrize("method", METHODS)
 def test_the_smallest_grids(method):
     assert solve([[0]], (0, 0), (0, 0), method=method).path.tolist() == [[0, 0]]
     assert solve([[0] * 9], (0, 8), (0, 0), method=method).steps == 8

@@ -9,6 +9,7 @@ import pytest
 from scipy.sparse import csgraph
 
 from mazefast import Maze, MazeError, solve
+from mazefast._grid.codes import METHODS, METHODS_WITH_COSTS
 
 
 def random_map(seed):
@@ -24,7 +25,7 @@ def random_map(seed):
 
 def methods_for(options):
     is_priced = "cost" in options or callable(options.get("step_cost"))
-    return ["auto", "astar", "dijkstra", "bfs", "bibfs", "dfs", "bidfs"][: 3 if is_priced else 7]
+    return METHODS_WITH_COSTS if is_priced else [method for method in METHODS if method != "jps"]
 
 
 @pytest.mark.parametrize("seed", range(160))
@@ -133,6 +134,11 @@ def test_the_estimate_allows_for_a_cheap_link_or_a_wrapped_edge(method):
     assert Maze(grid, links=[((20, 0), (20, 89), 0.5)]).solve((20, 9), (20, 80), method=method).cost == 18.5
     assert Maze(grid, links=[((20, 89), (20, 0), 0.5)]).solve((20, 9), (20, 80), method=method).cost == 71
     assert Maze(grid, wrap=(False, True)).solve((20, 9), (20, 80), method=method).cost == 19
+
+
+@pytest.mark.parametrize("method", ["bfs", "dfs", "auto"])
+def test_a_path_between_cells_that_are_joined_twice_pays_the_less(method):
+    assert Maze([[0, 0]], links=[((0, 0), (0, 1), 0.25)]).solve((0, 0), (0, 1), method=method).cost == 0.25
 
 
 def test_the_options_can_be_read_back_and_are_copied():

@@ -8,8 +8,7 @@ import pytest
 
 import mazefast
 from mazefast import Maze, solve
-
-METHODS = ["auto", "bfs", "bibfs", "dfs", "bidfs", "astar", "dijkstra", "jps"]
+from mazefast._grid.codes import METHODS
 
 
 @pytest.mark.parametrize("diagonal", oracle.RULES)

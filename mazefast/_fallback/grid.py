@@ -21,7 +21,7 @@ TIE_ORDER = (2, 3, 0, 1, 5, 6, 7, 4)  # E, S, W, N, then clockwise from NE; any 
 
 
 class Grid:
-    """The twin of _kernels/grid.pxd. A search learns all that it knows from `neighbors` and `step_price`."""
+    """The twin of _kernels/grid.pxd. A search moves through the map by `neighbors` and `step_price`."""
 
     def __init__(self, terrain: Terrain) -> None:
         layout, moves = terrain.layout, terrain.moves

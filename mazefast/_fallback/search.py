@@ -35,8 +35,10 @@ def search(
         cells = (bfs if method == "bfs" else bibfs)(grid, first, last, events)
     elif method in ("dfs", "bidfs"):
         cells = dfs(grid, first, last, events, order, toward_goal, method == "bidfs")
-    else:
+    elif method in ("astar", "dijkstra"):
         cells = _cheapest(grid, first, last, events, method == "astar")
+    else:
+        raise KeyError(method)
     recorded = None
     if events is not None:
         states = np.array([state for _, state in events], np.int32)

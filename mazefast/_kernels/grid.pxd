@@ -3,7 +3,7 @@
 # A "cell" is a flat index into the padded layout, which costs, distances and marks share. A "place" is a cell's
 # (layer, row, col); a flat map has one layer. A "step" is a row of the table of moves, which _grid/moves.py makes;
 # a cell's links are further steps, numbered on from the table's last.
-# A general search learns all that it knows of the map from `legal_steps`, `follow` and `step_price`.
+# A general search moves through the map by `legal_steps`, `follow` and `step_price`.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
@@ -140,9 +140,16 @@ cdef inline Place place_after(const Grid* grid, Place place, int step) noexcept 
     return place
 
 
+cdef inline int opposite(int step) noexcept nogil:
+    """The table lists its steps in fours: a, b, -a, -b."""
+    return step ^ 2
+
+
 cdef inline int way_back(const Grid* grid, int64_t cell, int step) noexcept nogil:
     """The step that undoes this one, from the cell that it leads to."""
-    return grid.links.steps_back[link_end(grid, cell, step)] if rarely(step >= grid.moves.count) else step ^ 2
+    if rarely(step >= grid.moves.count):
+        return grid.links.steps_back[link_end(grid, cell, step)]
+    return opposite(step)
 
 
 cdef inline uint64_t open_links(const Grid* grid, int64_t cell, bint backward) noexcept nogil:
@@ -204,7 +211,7 @@ cdef inline double step_price(const Grid* grid, int64_t cell, int64_t neighbor, 
     if costs.pricing == MEAN_OF_CELLS:
         return grid.moves.lengths[step] * (0.5 * (cost_at(costs, cell) + cost_at(costs, neighbor)))
     if costs.pricing == PER_STEP:
-        return cost_at(costs, (step ^ 2) * grid.size + neighbor if backward else step * grid.size + cell)
+        return cost_at(costs, opposite(step) * grid.size + neighbor if backward else step * grid.size + cell)
     return grid.moves.lengths[step]
 
 
@@ -224,7 +231,7 @@ cdef inline void reverse_steps(uint8_t* steps, int64_t count) noexcept nogil:
     """Make a run of steps lead the other way."""
     cdef int64_t i
     for i in range((count + 1) // 2):
-        steps[i], steps[count - 1 - i] = steps[count - 1 - i] ^ 2, steps[i] ^ 2
+        steps[i], steps[count - 1 - i] = opposite(steps[count - 1 - i]), opposite(steps[i])
 
 
 cdef inline void find_offsets(Grid* grid) noexcept nogil:

@@ -4,8 +4,11 @@
 #
 # A queue holds entries, `cell << 8 | mark`: a cell, and the mark that it gets if it has none when its turn comes.
 # A search from one end marks the goals beforehand, so every search ends by meeting the other side.
+# Until A* or the buckets settle a cell, its mark may instead say how good an offer it has had; see general/offers.pxd.
 
 from libc.stdint cimport int64_t
+
+from mazefast._kernels.grid cimport opposite
 
 
 cdef enum:
@@ -28,7 +31,7 @@ cdef inline int step_mark(int step, int side) noexcept nogil:
 
 cdef inline int step_back(int mark) noexcept nogil:
     """The step from a marked cell to the one that it was entered from."""
-    return ((mark - FIRST_STEP) >> 1) ^ 2
+    return opposite((mark - FIRST_STEP) >> 1)
 
 
 cdef inline int side_of(int64_t mark_or_entry) noexcept nogil:

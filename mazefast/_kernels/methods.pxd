@@ -10,6 +10,9 @@ from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square cimport bfs_four, dfs_four, hadlock, jps, room_search, tiles
 
 
+cdef enum:
+    MOST_JUMP_GOALS = 64  # each run looks at every goal, while any number of starts cost nothing
+
 ctypedef int (*Method)(const Grid*, Query*, Scratch*, Route*) except -1 nogil
 
 
@@ -41,8 +44,6 @@ cdef inline int by_bidfs(const Grid* grid, Query* query, Scratch* scratch, Route
 
 cdef inline int by_astar(const Grid* grid, Query* query, Scratch* scratch, Route* route) except -1 nogil:
     route.method, query.guided = "astar", True
-    if query.goals.count > query.starts.count and not query.tracing:
-        return from_the_goals(by_astar, grid, query[0], scratch, route)
     if hadlock.applies(grid, query):
         return hadlock.search(grid, query, scratch, route)
     if stacks.applies(grid, query):
@@ -65,7 +66,7 @@ cdef inline int by_jps(const Grid* grid, Query* query, Scratch* scratch, Route* 
     route.method = "jps"
     if not jps.applies(grid, query):
         return by_astar(grid, query, scratch, route)
-    if query.goals.count > query.starts.count and not query.tracing:
+    if query.goals.count > max(query.starts.count, MOST_JUMP_GOALS) and not query.tracing:
         return from_the_goals(by_jps, grid, query[0], scratch, route)
     return jps.search(grid, query, scratch, route)
 
@@ -77,7 +78,6 @@ cdef inline int by_index(const Grid* grid, Query* query, Scratch* scratch, Route
 
 cdef inline int from_the_goals(Method method, const Grid* grid, Query query, Scratch* scratch,
                                Route* route) except -1 nogil:
-    """An estimate is sharper and cheaper the fewer its targets are, and any number of starts cost nothing."""
     query.starts, query.goals, query.backward = query.goals, query.starts, not query.backward
     if not method(grid, &query, scratch, route):
         return False

@@ -1,4 +1,4 @@
-"""Queries as the thin layer asks them. It has checked every argument; the last two alone check their own."""
+"""Queries as the thin layer asks them. It has checked the arguments of all but `search_plain` and `solve_plain`."""
 
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize

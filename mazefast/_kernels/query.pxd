@@ -12,7 +12,7 @@ cdef struct Ends:
 
 cdef struct Query:
     Ends starts, goals     # a field has no goals
-    bint backward          # search against the traveler, who goes from `goals` to `starts`
+    bint backward          # follow steps in reverse: the real route runs from `goals` to `starts`
     bint both_ends         # breadth-first and depth-first search: search from the goals too
     bint guided            # use the estimate; without it, A* is Dijkstra's algorithm
     bint tracing

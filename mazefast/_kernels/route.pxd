@@ -1,13 +1,15 @@
 # The answer: a first cell and one byte per step; or, for a field, a distance per cell.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from mazefast._kernels.costs cimport UNIT
-from mazefast._kernels.grid cimport (MOST_STEPS, Grid, Place, all_steps_alike, cheapest_step, follow, place_of,
-                                     reverse_steps, step_price, way_back)
+from mazefast._kernels.grid cimport (MOST_STEPS, Grid, Place, all_steps_alike, cheapest_step, follow, is_irregular,
+                                     legal_steps, opposite, place_of, reverse_steps, step_price, way_back)
 from mazefast._kernels.memory cimport Buffer, Stack, push
+from mazefast._kernels.portable cimport take_lowest
 from mazefast._kernels.query cimport Query
 
 
@@ -47,9 +49,24 @@ cdef inline double route_cost(const Grid* grid, const Route* route) noexcept nog
         return (route.steps.size - diagonals) * grid.moves.shortest + diagonals * grid.moves.longest
     for i in range(route.steps.size):
         neighbor = follow(grid, cell, steps[i])
-        total += step_price(grid, cell, neighbor, steps[i], False)
+        if is_irregular(grid, cell):
+            total += least_price(grid, cell, neighbor)
+        else:
+            total += step_price(grid, cell, neighbor, steps[i], False)
         cell = neighbor
     return total
+
+
+cdef inline double least_price(const Grid* grid, int64_t cell, int64_t neighbor) noexcept nogil:
+    """A link or a wrapped edge may join two cells twice, and a path of cells does not say which step it took."""
+    cdef uint64_t steps = legal_steps(grid, cell, False)
+    cdef double least = INFINITY
+    cdef int step
+    while steps:
+        step = take_lowest(&steps)
+        if follow(grid, cell, step) == neighbor:
+            least = min(least, step_price(grid, cell, neighbor, step, False))
+    return least
 
 
 cdef inline void turn_around(const Grid* grid, Route* route) noexcept nogil:
@@ -58,7 +75,7 @@ cdef inline void turn_around(const Grid* grid, Route* route) noexcept nogil:
     cdef int64_t i, neighbor, cell = route.first
     for i in range(route.steps.size):
         neighbor = follow(grid, cell, steps[i])
-        steps[i], cell = way_back(grid, cell, steps[i]) ^ 2, neighbor
+        steps[i], cell = opposite(way_back(grid, cell, steps[i])), neighbor  # `reverse_steps` flips each again
     route.first = cell
     reverse_steps(steps, route.steps.size)
 

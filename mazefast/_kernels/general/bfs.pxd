@@ -11,6 +11,7 @@ from mazefast._kernels.portable cimport prefetch, take_lowest
 from mazefast._kernels.query cimport Ends, Query, end_cell
 from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.watch cimport should_stop
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -26,7 +27,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
             entry = end_entry(end_cell(grid, ends, i), side)
             if route.distances != NULL:
                 route.distances[entry >> MARK_BITS] = 0
-            if meets(query, scratch, route, marks, entry):
+            if enter_or_meet(query, scratch, route, marks, entry):
                 return join(grid, marks, entry, scratch, route)
     side = START_SIDE
     while scratch.frontiers[side].size and depth * cheapest_step(grid) <= query.limit:
@@ -38,17 +39,20 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
             steps = steps_beyond(grid, marks, level.data[i], steps, side)
             while steps:
                 entry = entry_after(grid, level.data[i], take_lowest(&steps), side)
-                if meets(query, scratch, route, marks, entry):
+                if enter_or_meet(query, scratch, route, marks, entry):
                     return join(grid, marks, entry, scratch, route)
-            poll_interrupt(&scratch.interrupts, 4)
+            if query.both_ends:
+                poll_interrupt(&scratch.interrupts, 4)
+            elif should_stop(grid, query, scratch, 16):
+                return False
         for i in range(scratch.frontiers[side].size if route.distances != NULL else 0):
             route.distances[scratch.frontiers[side].data[i]] = depth * cheapest_step(grid)
         side, depth = side ^ query.both_ends, depth + 1
     return False
 
 
-cdef inline int meets(const Query* query, Scratch* scratch, Route* route, uint8_t* marks,
-                      int64_t entry) except -1 nogil:
+cdef inline int enter_or_meet(const Query* query, Scratch* scratch, Route* route, uint8_t* marks,
+                              int64_t entry) except -1 nogil:
     """Enter a cell that has no mark. True if it belongs to the other side."""
     cdef int64_t cell = entry >> MARK_BITS
     cdef bint met = marks[cell] and side_of(marks[cell]) != side_of(entry)

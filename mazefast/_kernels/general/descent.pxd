@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.bitmap cimport is_open
 from mazefast._kernels.general.trail cimport entry_after, parent_of
-from mazefast._kernels.grid cimport Grid, follow, legal_steps, step_price
+from mazefast._kernels.grid cimport Grid, follow, legal_steps, opposite, step_price
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport FIRST_STEP, MARK_BITS, MARK_MASK, START_SIDE, step_mark
 from mazefast._kernels.memory cimport Stack, compact, push
@@ -28,7 +28,7 @@ cdef inline int straightest_mark(const Grid* grid, bint backward, const double* 
         neighbor = follow(grid, cell, step)
         before, price = distances[neighbor], step_price(grid, cell, neighbor, step, not backward)
         if before < here and before + price <= here + min(1e-12 * abs(here), 1e-9 * price) + 1e-15 * abs(before):
-            return step_mark(step ^ 2, START_SIDE)
+            return step_mark(opposite(step), START_SIDE)
     return 0
 
 

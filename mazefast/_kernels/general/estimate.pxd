@@ -57,7 +57,7 @@ cdef inline int nearest_center(const Place* centers, int count, Place place) noe
 
 
 cdef inline void aim(Estimate* estimate, const Grid* grid, const Query* query) noexcept nogil:
-    """Farthest-first clustering: each box grows around the goal that lies farthest from the earlier centers."""
+    """Set up an estimate for the query's goals. Each box grows around the goal farthest from the earlier ones."""
     cdef Place[FEW_GOALS] centers
     cdef Ends goals = query.goals
     cdef Place place

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.grid cimport Grid, follow, way_back
+from mazefast._kernels.grid cimport Grid, follow, opposite, way_back
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport (FIRST_STEP, GOAL_MARK, GOAL_SIDE, MARK_BITS, MARK_MASK, START_SIDE, side_of,
                                       step_back, step_mark)
@@ -28,13 +28,15 @@ cdef inline int set_mark(Scratch* scratch, uint8_t* marks, int64_t cell, int mar
 
 
 cdef inline int64_t entry_after(const Grid* grid, int64_t cell, int step, int side) noexcept nogil:
-    """The entry for the neighbor that a step leads to."""
-    return follow(grid, cell, step) << MARK_BITS | step_mark(way_back(grid, cell, step) ^ 2, side)
+    """The entry for the neighbor that a step leads to. A mark holds the opposite of the way back: for a link, that
+    is not the step taken.
+    """
+    return follow(grid, cell, step) << MARK_BITS | step_mark(opposite(way_back(grid, cell, step)), side)
 
 
 cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* marks, int64_t cell, uint64_t steps,
                                   int side) noexcept nogil:
-    """Those of some steps that lead where a side has not been. Testing every step leaves no branch to guess."""
+    """`steps`, less those that land on a cell this side has marked. Links are not filtered."""
     cdef uint64_t marked = 0
     cdef int step, mark
     for step in range(grid.moves.count):

@@ -125,6 +125,7 @@ cdef inline int run(const Jumper* jumper, Point point, int direction, double len
             ahead = (goal.row - point.row) * ROW_STEP[direction] + (goal.col - point.col) * COL_STEP[direction]
             if 0 < ahead <= llabs(steps) and (goal.col == point.col if direction & 1 else goal.row == point.row):
                 steps = ahead
+        jumper.scratch.work += jumper.goals.count
         poll_interrupt(&jumper.scratch.interrupts, jumper.goals.count)
     if steps > 0:
         queue_jump(jumper, moved(point, direction, steps), length + steps, parent, direction)
@@ -199,7 +200,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     aim(&targets, grid, query)
     for i in range(query.starts.count):
         queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
-    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64):
+    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64 + 16 * targets.count):
         bound = 1.125 * heap_least(&scratch.heaps[0])
         node = heap_pop(&scratch.heaps[0])
         jump = (<Jump*>scratch.records.data)[node]

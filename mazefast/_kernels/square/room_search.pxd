@@ -164,13 +164,13 @@ cdef inline int join_rooms(Rooms* rooms, const Query* query, int64_t shared, Scr
         for _ in range(rooms.lattice.span):
             append_byte(trails[side], back)
     walk_both_back(rooms, at, trails, scratch)
-    route.first = cell_of(rooms.bitmap, step_to_end(rooms, at[START_SIDE], query.starts, trails[START_SIDE]))
+    route.first = step_to_end(rooms, at[START_SIDE], query.starts, trails[START_SIDE])
     step_to_end(rooms, at[GOAL_SIDE], query.goals, trails[GOAL_SIDE])
     reverse_steps(route.steps.data, route.steps.size)
     return append(&route.steps, rooms.queue.data, rooms.queue.size)
 
 
-cdef inline Point step_to_end(const Rooms* rooms, int64_t root, Ends ends, Buffer* steps) except * nogil:
+cdef inline int64_t step_to_end(const Rooms* rooms, int64_t root, Ends ends, Buffer* steps) except -1 nogil:
     """The end that a root stands for. If that is a door, the step to it is added."""
     cdef Point end, point = point_of_room(rooms, root)
     cdef int64_t i
@@ -178,8 +178,8 @@ cdef inline Point step_to_end(const Rooms* rooms, int64_t root, Ends ends, Buffe
         end = end_point(ends, i)
         if llabs(end.row - point.row) + llabs(end.col - point.col) == 1:
             append_byte(steps, leg_between(point, end, FOUR).directions[end.row == point.row])
-            return end
-    return point
+            return cell_of(rooms.bitmap, end)
+    return cell_of(rooms.bitmap, point)
 
 
 cdef inline int walk_both_back(const Rooms* rooms, int64_t* at, Buffer** trails, Scratch* scratch) except -1 nogil:

@@ -9,7 +9,7 @@ from libc.stdlib cimport llabs
 from mazefast._kernels.general cimport buckets
 from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.grid cimport FOUR, Grid, reverse_steps
+from mazefast._kernels.grid cimport FOUR, Grid, Place, reverse_steps
 from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport GOAL_SIDE, START_SIDE
@@ -19,7 +19,8 @@ from mazefast._kernels.query cimport Query, end_place, start_distance
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.sample cimport TINY
 from mazefast._kernels.scratch cimport Scratch
-from mazefast._kernels.square.steps cimport COL_STEP, ROW_STEP, Point, as_place, cell_of, end_point, moved, offset_of
+from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SOUTH, Point, as_place, cell_of, end_point,
+                                             moved, offset_of)
 from mazefast._kernels.square.tile cimport WIDEST, Tile, load_costs, make_tile, solve_tile, spot_at
 from mazefast._kernels.square.tiling cimport (Record, Tiling, along_edge, begin_tiling, corner_of, end_tiling,
                                               file_ends, load_distances, own_record, record_of, store_distances,
@@ -29,6 +30,7 @@ from mazefast._kernels.watch cimport should_stop
 
 cdef enum:
     THINNEST = 8   # on a thinner map a tile would be mostly halo
+    FEW_TARGETS = 2
     NEAR = 64      # cells between the ends, below which small tiles waste less
 
 cdef struct Finish:
@@ -53,7 +55,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     while not found:
         make_tile(&tile, grid, side, query, floor)
         begin_tiling(&tiling, grid, side, route.distances, scratch)
-        finish = spread(grid, query, &tiling, &tile, scratch)
+        spread(grid, query, &tiling, &tile, scratch, &finish)
         found = finish.distance < INFINITY and walk_back(grid, query, &tiling, &tile, finish.goal, scratch, route)
         end_tiling(&tiling, scratch)
         if finish.distance == INFINITY:
@@ -71,14 +73,14 @@ cdef inline bint are_near(const Query* query) noexcept nogil:
     return max(llabs(start.row - goal.row), llabs(start.col - goal.col)) < NEAR
 
 
-cdef inline Finish spread(const Grid* grid, const Query* query, Tiling* tiling, Tile* tile,
-                          Scratch* scratch) except * nogil:
-    cdef Finish best = Finish(INFINITY, Point(0, 0))
+cdef inline int spread(const Grid* grid, const Query* query, Tiling* tiling, Tile* tile, Scratch* scratch,
+                       Finish* best) except -1 nogil:
     cdef Estimate estimate
     cdef Record* record
     cdef Point goal
     cdef int64_t i, number, sweeps
     cdef double key
+    best.distance = INFINITY
     if query.guided:
         aim(&estimate, grid, query)
     file_ends(tiling, query.goals, GOAL_SIDE, scratch)
@@ -100,12 +102,13 @@ cdef inline Finish spread(const Grid* grid, const Query* query, Tiling* tiling, 
         while i:
             goal, i = end_point(query.goals, i - 1), scratch.frontiers[GOAL_SIDE].data[i - 1]
             if tile.distance[spot_of(tile, goal)] < best.distance:
-                best = Finish(tile.distance[spot_of(tile, goal)], goal)
+                best[0] = Finish(tile.distance[spot_of(tile, goal)], goal)
         for i in range(tile.directions):
             offer(tiling, number + offset_of(tiling.across, i), least_gain(grid, query, &estimate, tile, i), scratch)
         if should_stop(grid, query, scratch, tile.area * (2 + sweeps)):
-            return Finish(INFINITY, Point(0, 0))
-    return best
+            best.distance = INFINITY
+            break
+    return 0
 
 
 cdef inline int64_t spot_of(const Tile* tile, Point point) noexcept nogil:
@@ -152,13 +155,21 @@ cdef inline double least_gain(const Grid* grid, const Query* query, const Estima
     for i in range(count):  # keys that are not negative sort as their bits do, and integers need no branch
         least = min(least, bits_of(offers[i] - query.lowest) | (
             <uint64_t>((offers[i] * tile.margin < distance[i * along]) & (offers[i] <= query.limit)) - 1))
-    if query.guided and least < bits_of(INFINITY):
-        least, first = bits_of(INFINITY), Point(tile.corner.row + first.row, tile.corner.col + first.col)
-        for i in range(count):
-            if offers[i] * tile.margin < distance[i * along]:
-                least = min(least, bits_of(offers[i] + cost_to_go(grid, estimate, as_place(
-                    Point(first.row + i * (along != 1), first.col + i * (along == 1))))))
+    if not query.guided or least == bits_of(INFINITY):
+        return double_of(least)
+    first = Point(tile.corner.row + first.row, tile.corner.col + first.col)
+    if estimate.count > FEW_TARGETS:  # then each estimate is dear, so one is taken for the whole side
+        return double_of(least) + max(0, cost_to_go(grid, estimate, place_along(first, along, count // 2))
+                                      - count // 2 * grid.moves.longest * estimate.heuristic_scale)
+    least = bits_of(INFINITY)
+    for i in range(count):
+        if offers[i] * tile.margin < distance[i * along]:
+            least = min(least, bits_of(offers[i] + cost_to_go(grid, estimate, place_along(first, along, i))))
     return double_of(least)
+
+
+cdef inline Place place_along(Point first, int64_t along, int64_t count) noexcept nogil:
+    return as_place(moved(first, EAST if along == 1 else SOUTH, count))
 
 
 cdef inline void lower_by_diagonal(const Tile* tile, int64_t spot, int64_t along, int diagonal,
