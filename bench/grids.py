@@ -133,3 +133,26 @@ def short_queries() -> Iterator[tuple[str, np.ndarray, dict[str, Any], tuple[Cel
 def adapter_weights(side: int) -> Iterator[tuple[str, np.ndarray]]:
     yield "maze", np.where(mazefast.generate(side // 2, side // 2, seed=1).walls, np.float32(np.inf), np.float32(1))
     yield next(terrains(side))
+
+
+def scattered_changes(cost: np.ndarray) -> dict[str, np.ndarray]:
+    """An update that halves or doubles the cost of 5% of the cells."""
+    rng = np.random.default_rng(1)
+    return {"where": rng.random(cost.shape) < 0.05, "cost": cost * rng.choice([0.5, 2], cost.shape)}
+
+
+def game_level() -> Iterator[tuple[np.ndarray, np.ndarray, Cell, list[tuple[Cell, Cell]]]]:
+    """Walls, costs, a door in the middle of a busy way, and 300 units with their goals."""
+    for path in data_files("movingai/den520d.map"):
+        walls = mazefast.load(path).walls
+        cost, pairs = np.rint(1 + 4 * _hills(np.random.default_rng(1), walls.shape, 25)), random_pairs(walls, 300)
+        busy = mazefast.solve(walls, *pairs[0]).path
+        yield walls, cost.astype(np.float32), tuple(busy[len(busy) // 2].tolist()), pairs
+
+
+def play_two_frames(maze: Any, door: Cell, pairs: list[tuple[Cell, Cell]]) -> list[float]:
+    costs = []
+    for wall in (True, False):
+        maze.update(door, wall=wall)
+        costs += [maze.solve(start, goal).cost for start, goal in pairs]
+    return costs

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import math
+import os
 import platform
 import re
 import statistics
@@ -30,7 +31,7 @@ PACKAGES = (
     "w9-pathfinding",
     "numba",
 )
-ENOUGH_SECONDS = 0.5
+ENOUGH_SECONDS = float(os.environ.get("MAZEFAST_BENCH_SECONDS", 0.5))
 
 
 @dataclass
@@ -132,3 +133,16 @@ def describe_machine() -> str:
         f"{model[1] if model else platform.processor()}, {platform.system()} {platform.machine()}, "
         f"Python {platform.python_version()}, back end {mazefast.backend()}; {versions}."
     )
+
+
+def take_turns(calls: list[Callable[[], Any]]) -> tuple[list[float], list[Any]]:
+    """Each call's least time, and its result."""
+    best, results, spent, turns = [math.inf] * len(calls), [None] * len(calls), 0.0, 0
+    gc.collect()
+    while spent < 2 * ENOUGH_SECONDS or turns < 3:
+        for place, call in enumerate(calls):
+            results[place] = None  # freed before the clock starts
+            seconds, results[place] = timed(call)
+            best[place], spent = min(best[place], seconds), spent + seconds
+        turns += 1
+    return best, results

@@ -1,9 +1,7 @@
 """Races the working tree against a commit: both are loaded in one process, and take turns at each job."""
 
-import gc
 import importlib
 import math
-import os
 import re
 import subprocess
 import sys
@@ -20,11 +18,10 @@ import numpy as np
 import mazefast
 
 from . import grids
-from .measure import geometric_mean, heading, row, timed, times_as_fast
+from .measure import geometric_mean, heading, row, take_turns, times_as_fast
 
 ROOT = Path(__file__).parent.parent
 ADAPTERS = ("pyastar2d", "skimage", "pathfinding")
-SECONDS, LEAST_TURNS = float(os.environ.get("MAZEFAST_BENCH_SECONDS", 1)), 3
 # A job is set up for one version of the package. It gives the call to time, and a number that both must agree on.
 Job = Callable[[ModuleType], tuple[Callable[[], Any], Callable[[Any], float]]]
 
@@ -60,19 +57,6 @@ def _import_all() -> ModuleType:
     return sys.modules["mazefast"]
 
 
-def take_turns(calls: list[Callable[[], Any]]) -> tuple[list[float], list[Any]]:
-    """Each call's least time, and its result."""
-    best, results, spent, turns = [math.inf] * len(calls), [None] * len(calls), 0.0, 0
-    gc.collect()
-    while spent < SECONDS or turns < LEAST_TURNS:
-        for place, call in enumerate(calls):
-            results[place] = None  # freed before the clock starts
-            seconds, results[place] = timed(call)
-            best[place], spent = min(best[place], seconds), spent + seconds
-        turns += 1
-    return best, results
-
-
 def cost_of(solution: Any) -> float:
     return solution.cost
 
@@ -89,10 +73,12 @@ def field(grid: np.ndarray | None, source: grids.Cell, **options: Any) -> Job:
     return lambda package: (lambda: package.Maze(grid, **options).field(source).distance, total_distance)
 
 
-def queries(grid: np.ndarray, pairs: list[Any], prepared: bool = False, **options: Any) -> Job:
+def queries(grid: Any, pairs: list[Any], prepared: bool = False, changes: Any = None, **options: Any) -> Job:
     def job(package: ModuleType) -> Any:
         maze = package.Maze(grid, **options)
         solve = (maze.prepare() if prepared else maze).solve
+        if changes:
+            maze.update(**changes)
         return lambda: [solve(start, goal).cost for start, goal in pairs], sum
 
     return job
@@ -139,6 +125,18 @@ def _repeated_queries() -> Iterator[tuple[str, Job]]:
             lambda package, workers=workers: (
                 partial(package.Maze(clutter, diagonal=True).solve_many, starts, goals, workers=workers),
                 lambda batch: total_distance(batch.cost),
+            ),
+        )
+    for name, cost in list(grids.terrains())[1:3]:
+        pairs, changes = grids.random_pairs(cost == 0, 4), grids.scattered_changes(cost)
+        yield f"{name}, prepared", queries(None, pairs, True, cost=cost, diagonal=True)
+        yield f"{name}, prepared, then edited", queries(None, pairs, True, changes, cost=cost, diagonal=True)
+    for walls, cost, door, pairs in grids.game_level():
+        yield (
+            "two frames of a game",
+            lambda package, level=(walls, cost), frames=(door, pairs): (
+                partial(grids.play_two_frames, package.Maze(level[0], cost=level[1]).prepare(), *frames),
+                sum,
             ),
         )
     walls = mazefast.generate(200, 200, seed=1, loops=0.3).walls

@@ -6,15 +6,17 @@ import pickle
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
+import tcod.path
 
 import mazefast
 
 from . import grids, peers
 from .grids import Cell
-from .measure import Entry, best_time, fastest, geometric_mean, heading, race, row, timed, times_as_fast
+from .measure import Entry, best_time, fastest, geometric_mean, heading, race, row, take_turns, timed, times_as_fast
 
 Pairs = list[tuple[Cell, Cell]]
 
@@ -81,6 +83,81 @@ def _large_maze() -> None:
         )
 
 
+def _clutter() -> None:
+    shares = 0.01, 0.03, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4
+    heading(
+        "512 x 512 of random walls: prepared time over unprepared", "neighbors", *(f"{each:.0%}" for each in shares)
+    )
+    for diagonal in (False, True):
+        ratios = []
+        for share in shares:
+            grid = np.random.default_rng(1).random((512, 512)) < share
+            mazes = mazefast.Maze(grid, diagonal=diagonal).prepare(), mazefast.Maze(grid, diagonal=diagonal)
+            (prepared, plain), answers = take_turns(
+                [_each(maze.solve, grids.random_pairs(grid, 100)).call for maze in mazes]
+            )
+            assert np.allclose(*answers)
+            ratios.append(prepared / plain)
+        row(4 + 4 * diagonal, *ratios)
+
+
+def _landmarks() -> None:
+    columns = (
+        "neighbors",
+        "unprepared",
+        "prepared",
+        "ratio",
+        "after edits",
+        "prepare (ms)",
+        "MB",
+        "pays after (queries)",
+    )
+    heading("Random pairs on terrain (ms per query)", "terrain", *columns)
+    for (name, cost), diagonal in product(list(grids.terrains())[1:3], (False, True)):
+        maze, pairs = mazefast.Maze(None, cost=cost, diagonal=diagonal), grids.random_pairs(cost == 0, 10)
+        plain, expected = best_time(_each(maze.solve, pairs).call)
+        building, megabytes = _prepare(maze)
+        prepared, answers = best_time(_each(maze.solve, pairs).call)
+        assert np.allclose(answers, expected)
+        maze.update(**grids.scattered_changes(cost))
+        times = (
+            100 * plain,
+            100 * prepared,
+            times_as_fast(plain, prepared),
+            100 * best_time(_each(maze.solve, pairs).call)[0],
+        )
+        row(name, 4 + 4 * diagonal, *times, 1000 * building, megabytes, math.ceil(10 * building / (plain - prepared)))
+
+
+def _two_frames_by_tcod(weights: np.ndarray, finder: Any, door: Cell, pairs: Pairs) -> list[Any]:
+    paths = []
+    for weight in (0, weights[door]):
+        weights[door] = weight
+        paths += [[start, *finder.get_path(*start, *goal)] for start, goal in pairs]
+    return paths
+
+
+def _game() -> None:
+    heading("A game's frame (ms)", "job", "mazefast", "ratio", "against", "its time")
+    for walls, cost, door, pairs in grids.game_level():
+        weights = np.where(walls, np.float32(0), cost)
+        finder, price = tcod.path.AStar(weights, 0), peers.price_of(cost)
+
+        theirs = partial(_two_frames_by_tcod, weights, finder, door, pairs)
+        ours = Entry("", partial(grids.play_two_frames, mazefast.Maze(walls, cost=cost).prepare(), door, pairs), sum)
+        seconds, times = race(ours, [Entry("", theirs, lambda paths, price=price: sum(map(price, paths)))])
+        row(
+            "a door, and 300 paths on den520d",
+            500 * seconds,
+            times_as_fast(times[""], seconds),
+            "tcod",
+            500 * times[""],
+        )
+    mazes = (mazefast.Maze(None, cost=np.ones((side, side), np.uint8)) for side in (4096, 256))
+    (large, small), _ = take_turns([lambda maze=maze: maze.field((99, 99), limit=6).reached for maze in mazes])
+    row("a range of six steps on 4096 x 4096", 1000 * large, times_as_fast(small, large), "256 x 256", 1000 * small)
+
+
 def _short_queries() -> None:
     heading("A 20-step query on a small and a large map (µs)", "map", "129 x 129", "8193 x 8193", "growth")
     for name, tile, options, (start, goal) in grids.short_queries():
@@ -109,5 +186,8 @@ def _threads() -> None:
 def run() -> None:
     _moving_ai()
     _large_maze()
+    _clutter()
+    _landmarks()
+    _game()
     _short_queries()
     _threads()

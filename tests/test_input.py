@@ -200,3 +200,9 @@ def test_numpy_strings_name_methods():
     maze = mazefast.generate(3, 3, method=np.str_("prim"), seed=1)
     assert np.array_equal(maze.walls, mazefast.generate(3, 3, method="prim", seed=1).walls)
     assert Maze(maze, diagonal=np.str_("cut")).solve(method=np.str_("dfs"), order=np.str_("NESW")).method == "dfs"
+
+
+def test_the_tiniest_costs_and_the_largest_ints():
+    cost = np.array([[1, 9, 9, 1], [1, 1, 1, 1]]) * 1e-300
+    assert solve(None, (0, 0), (0, 3), cost=cost).cost == pytest.approx(5e-300, abs=0)
+    assert Maze([[0, 0]], links=[((0, 0), (0, 1), 10**400)]).field((0, 0), limit=10**400).distance.tolist() == [[0, 1]]

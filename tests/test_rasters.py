@@ -135,6 +135,9 @@ def test_real_rasters_agree_with_scikit_image(name, data):
         "1  2 3\n4 NA 65e-1\n",
         "V1\tV2\tV3\n1\t2\t3\n4\tinf\t6.5\n",
         ",0,1,2\n0,1.0,2.0,3.0\n1,4.0,,6.5\n",
+        "id,c1,c2,c3\n0,1,2,3\n1,4,,6.5\n",
+        "A,B,C\n1,2,3\n4,,6.5\n",
+        "2 3\n1 2 3\n4 # 6.5\n",
     ],
 )
 def test_tables_of_costs(text):
@@ -157,6 +160,10 @@ def test_a_grid_of_digits_and_a_code_for_no_data():
         ("1,2\n3,-9999", {}, "line 2.*--wall"),
         ("1,2\n1,2\n3", {}, "line 3 has 1 cells"),
         ("1;2\n3;1,200", {}, "thousands or decimals"),
+        ("1,5;2\n3;1.250", {}, "both commas and points"),
+        ("1.5\n2.5", {}, "one column of decimals"),
+        ("[[1, 2], [3, 4]]", {}, "in brackets"),
+        ("10,2\n3,4", {"wall": "77"}, "no cell is '77'"),
         ("1,2", {"invert": True}, "cost.*invert"),
         ("type octile\nheight 1\nwidth 1\nmap\n.", {}, "cost .* does not apply"),
     ],
@@ -241,3 +248,32 @@ def test_hexagons_are_drawn_where_they_lie(layout, tmp_path):
     pixels = np.asarray(Image.open(tmp_path / "map.png"))[tuple(spots.astype(int).T[:: 1 if layout[-1] == "r" else -1])]
     assert np.array_equal((pixels == COLORS[1]).all(axis=1), walls.ravel())
     assert (tmp_path / "map.svg").read_text().count("l-") == walls.size
+
+
+@pytest.mark.parametrize(
+    ("text", "wall"),
+    [
+        ("1,2\n,\n4,5", None),
+        ("1\t2\n\t\n4\t5", None),
+        ("11\n09\n11", "09"),
+        ("1,10\n8,9\n1,1", "8,9"),
+        ("1,10\n*,x\n1,1", "x*"),
+    ],
+)
+def test_a_row_of_walls_among_costs_is_a_barrier(text, wall):
+    assert load(io.StringIO(text), cost=True, wall=wall).walls.tolist() == [[False] * 2, [True] * 2, [False] * 2]
+
+
+@pytest.mark.parametrize("top", [9, 255, 1000])
+def test_a_pgm_gives_its_own_levels(top):
+    assert load(io.BytesIO(b"P2\n# made by a test\n3 1\n%d\n1 2 9\n" % top), cost=True).cost.tolist() == [[1, 2, 9]]
+
+
+def test_web_mercator_is_measured_on_the_ground(geotiff):
+    maze = load(geotiff(crs="EPSG:3857", transform=(10, 0, 0, 0, -10, 8.4e6)), cost=True)
+    assert maze.spacing == pytest.approx((5, 5), rel=0.01)
+
+
+def test_no_data_is_wall_in_a_raster_of_two_values(geotiff):
+    for values in (np.where(VALUES == 9, 255, 1), np.where(VALUES == 9, 255, VALUES > 1)):
+        assert np.array_equal(load(geotiff(values.astype(np.uint8), nodata=255)).walls, values != 1)

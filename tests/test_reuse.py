@@ -11,14 +11,36 @@ import oracle
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 import mazefast
 from mazefast import Maze, MazeError
 
 
+@pytest.fixture(autouse=True)
+def always_index(request, monkeypatch):
+    """So that the index is tested on maps where it would not pay, too."""
+    if "where_it_pays" not in request.node.name:
+        monkeypatch.setattr(mazefast._core.prepare, "LEAST_DETOUR", (-1, -1))
+        monkeypatch.setattr(mazefast._core.prepare, "MOST_IN_CORE", (1, 1))
+
+
+@pytest.mark.accelerated
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_an_index_is_kept_only_where_it_pays_and_is_tried_only_once(diagonal, monkeypatch):
+    def is_indexed(share):
+        maze = Maze(np.random.default_rng(0).random((150, 150)) < share, diagonal=diagonal).prepare()
+        terrain = maze._shared.terrain
+        assert maze.prepare()._shared.terrain is terrain
+        return terrain.index is not None
+
+    assert is_indexed(0.35) and not is_indexed(0.02)
+    monkeypatch.setattr(mazefast._core.prepare, "INDEX_WORK", -(10**6))  # which leaves a large core
+    assert not is_indexed(0.35)
+
+
 @pytest.mark.parametrize("diagonal", oracle.RULES)
-def test_prepared_answers(diagonal, backend):
+def test_prepared_answers(diagonal, backend, accelerated):
     for seed in range(100 if backend == "c" else 8):
         rng = np.random.default_rng(seed)
         grid = mazefast.generate(9, 14, seed=seed, loops=0.5).walls if seed % 5 == 0 else oracle.random_grid(rng)
@@ -28,7 +50,7 @@ def test_prepared_answers(diagonal, backend):
             start, goal = oracle.open_cells(rng, grid, 2)
             solution = maze.solve(start, goal)
             oracle.check(solution, grid, start, goal, diagonal)
-            assert solution.method == "index" or backend == "python"
+            assert solution.method == "index" or not accelerated
         starts, goals = oracle.open_cells(rng, grid, 3), oracle.open_cells(rng, grid, 2)
         oracle.check(maze.solve(starts, goals), grid, starts, goals, diagonal)
 
@@ -44,19 +66,19 @@ def test_prepared_equals_unprepared_on_larger_maps(diagonal):
         assert np.array_equal(maze.solve_many(starts, goals).cost, maze.prepare().solve_many(starts, goals).cost)
 
 
-@pytest.mark.compiled
+@pytest.mark.accelerated
 def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.build, "MOST_CORNERS", 10)
+    monkeypatch.setattr(mazefast._core.prepare, "MOST_CORNERS", 10)
     maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
     assert maze.solve().method != "index"
     oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
 
 
-@pytest.mark.compiled
+@pytest.mark.accelerated
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("work", [-(10**5), 0, 10**6])
 def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
-    monkeypatch.setattr(mazefast._core.build, "INDEX_WORK", work)
+    monkeypatch.setattr(mazefast._core.prepare, "INDEX_WORK", work)
     rng = np.random.default_rng(4)
     grid = rng.random((60, 90)) < 0.15
     maze = Maze(grid, diagonal=diagonal).prepare()
@@ -66,33 +88,46 @@ def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatc
         oracle.check(maze.solve(start, goal), grid, start, goal, diagonal)
 
 
+KINDS = st.sampled_from(["cell", "box", "mask"])
+
+
 class EditsAndQueries(RuleBasedStateMachine):
-    cells = st.tuples(st.integers(0, 10), st.integers(0, 16))
-    boxes = st.builds(lambda at, size: np.s_[at[0] : at[0] + size, at[1] : at[1] + 2 * size], cells, st.integers(0, 4))
-    masks = st.integers(0, 99).map(lambda seed: np.random.default_rng(seed).random((11, 17)) < 0.1)
+    """Each rule draws its details from the machine's own seeded generator, so that they fit the map."""
 
-    @initialize(seed=st.integers(0, 99), diagonal=st.sampled_from(oracle.RULES))
-    def begin(self, seed, diagonal):
-        self.rng = np.random.default_rng(seed)
-        self.grid = mazefast.generate(5, 8, seed=seed).walls.copy() if seed % 2 else self.rng.random((11, 17)) < 0.2
-        self.cost, self.diagonal = None, diagonal
-        self.maze = Maze(self.grid, diagonal=diagonal)
+    @initialize(seed=st.integers(0, 9999))
+    def begin(self, seed):
+        self.rng = rng = np.random.default_rng(seed)
+        shape = (3, 5, 6) if seed % 7 == 0 else (33, 41) if mazefast.backend() == "c" else (11, 17)
+        self.grid = rng.random(shape) < rng.choice([0.05, 0.3])
+        if seed % 7 == 1:
+            self.grid = mazefast.generate(shape[0] // 2, shape[1] // 2, seed=seed, loops=0.3).walls.copy()
+        self.grid.flat[0] = False
+        self.options = oracle.random_options(rng, self.grid)
+        if seed % 3:  # most maps are flat squares, where there is an index or there are landmarks
+            self.options = {name: each for name, each in self.options.items() if name not in ("moves", "wrap", "links")}
+        self.maze = Maze(self.grid, **self.options).prepare()
 
-    @rule(where=cells | boxes | masks, wall=st.booleans())
-    def edit_walls(self, where, wall):
-        if not wall and self.cost is not None and np.isinf(self.cost[where]).any():
+    def selection(self, kind):
+        cell = tuple(self.rng.integers(self.grid.shape).tolist())
+        box = tuple(slice(along, along + self.rng.integers(5)) for along in cell)
+        return {"cell": cell, "box": box, "mask": self.rng.random(self.grid.shape) < self.rng.choice([0.01, 0.5])}[kind]
+
+    @rule(kind=KINDS, wall=st.booleans())
+    def edit_walls(self, kind, wall):
+        where, cost = self.selection(kind), self.options.get("cost")
+        if not wall and cost is not None and np.isinf(cost[where]).any():
             with pytest.raises(MazeError, match="costs inf"):
                 self.maze.update(where, wall=wall)
         else:
             self.maze.update(where, wall=wall)
             self.grid[where] = wall
 
-    @rule(where=cells | boxes | masks, cost=st.sampled_from([0, 0.25, 3, 5000, np.inf]), rarely=st.integers(0, 3))
-    def edit_costs(self, where, cost, rarely):
-        if self.grid[where].size and (rarely == 3 or self.cost is not None):
+    @rule(kind=KINDS, cost=st.sampled_from([0, 0.25, 3, 5000, np.inf]), rarely=st.integers(0, 3))
+    def edit_costs(self, kind, cost, rarely):
+        where = self.selection(kind)
+        if self.grid[where].size and self.maze.step_cost != "function" and (rarely == 3 or "cost" in self.options):
             self.maze.update(where, cost=cost)
-            self.cost = np.ones(self.grid.shape) if self.cost is None else self.cost
-            self.cost[where] = cost
+            self.options.setdefault("cost", np.ones(self.grid.shape))[where] = cost
 
     @rule()
     def prepare(self):
@@ -102,17 +137,21 @@ class EditsAndQueries(RuleBasedStateMachine):
     def travel(self):
         self.maze = pickle.loads(pickle.dumps(self.maze))
 
-    @rule(method=st.sampled_from(["auto", "auto", "astar", "dijkstra"]))
-    def query(self, method):
-        walls = oracle.blocked(self.grid, self.cost)
+    @invariant()
+    def queries_are_right(self):
+        walls = oracle.blocked(self.grid, self.options.get("cost"))
         assert np.array_equal(self.maze.walls, walls)
-        for _ in range(3 * (not walls.all())):
-            ends = oracle.open_cells(self.rng, walls, 2)
-            oracle.check(self.maze.solve(*ends, method=method), self.grid, *ends, self.diagonal, self.cost)
+        if not walls.all():
+            start, *goals = oracle.open_cells(self.rng, walls, 9)
+            expected = oracle.distances(self.grid, start, **self.options)[tuple(np.transpose(goals))]
+            assert np.allclose(self.maze.solve_many(start, goals, workers=1).cost, expected, rtol=1e-10, atol=0)
+            oracle.check(self.maze.solve(start, goals[:2]), self.grid, start, goals[:2], **self.options)
 
 
-def test_edits_preparation_and_queries_in_any_order():
-    run_state_machine_as_test(EditsAndQueries, settings=settings(max_examples=60, stateful_step_count=25))
+def test_edits_preparation_and_queries_in_any_order(backend):
+    run_state_machine_as_test(
+        EditsAndQueries, settings=settings(max_examples=60 if backend == "c" else 20, stateful_step_count=12)
+    )
 
 
 def test_an_edit_takes_arrays_strides_and_single_rows():
@@ -216,7 +255,7 @@ def test_a_list_of_cells_is_edited_in_its_order():
 
 @pytest.mark.accelerated
 def test_a_room_whose_corners_all_see_each_other_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.build, "INDEX_WORK", 10**6)
+    monkeypatch.setattr(mazefast._core.prepare, "INDEX_WORK", 10**6)
     grid = np.abs(np.indices((300, 300)) - 150).sum(axis=0) > 148
     solution = Maze(grid, diagonal=True).prepare().solve((150, 3), (3, 150))
     assert solution.method == "jps"
@@ -241,3 +280,50 @@ def test_an_end_that_an_edit_has_walled_is_not_told_to_invert():
     for ends in ((), ((0, 0), (1, 1))):
         with pytest.raises(MazeError, match=r"start \(0, 0\) is on a wall$"):
             maze.solve(*ends)
+
+
+@pytest.mark.accelerated
+@pytest.mark.parametrize("step_cost", ["entered", "mean"])
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+def test_landmarks_stay_true_as_doors_open_and_costs_fall_and_come_back_whole(diagonal, step_cost):
+    rng = np.random.default_rng(0)
+    grid, cost = np.zeros((60, 70), bool), rng.uniform(2, 30, (60, 70))
+    grid[:55, 20:22] = grid[5:, 45] = grid[30, 50:] = grid[30:, 50] = True
+    maze = Maze(grid, cost=cost, diagonal=diagonal, step_cost=step_cost).prepare()
+    for where, change in [
+        (np.s_[3, 20:22], {"wall": False}),
+        ((58, 45), {"wall": False}),
+        ((30, 60), {"wall": False}),
+        (np.s_[10:50, 30], {"cost": 0}),
+    ]:
+        edited = {"wall": grid.copy(), "cost": cost.copy()}
+        for name, value in change.items():
+            edited[name][where] = value
+        maze.update(where, **change)
+        assert maze._shared.terrain.landmarks.slack.any()
+        for start in oracle.open_cells(rng, grid, 4):
+            goals = oracle.open_cells(rng, edited["wall"], 60)
+            expected = oracle.distances(edited["wall"], start, diagonal, edited["cost"], step_cost=step_cost)
+            assert np.allclose(maze.solve_many(start, goals).cost, expected[tuple(np.transpose(goals))], rtol=1e-12)
+        maze.update(where, wall=grid, cost=cost)
+        assert not maze._shared.terrain.landmarks.slack.any() and maze.solve((0, 0), (0, 9)).method == "astar"
+    maze.update(rng.random(grid.shape) < 0.3, cost=1)  # so large that they are made again
+    assert not maze._shared.terrain.landmarks.slack.any()
+
+
+@pytest.mark.accelerated
+@pytest.mark.parametrize("diagonal", oracle.RULES)
+def test_hub_labels_are_made_only_where_they_fit_and_change_no_cost(diagonal, monkeypatch):
+    rng = np.random.default_rng(1)
+    grid = np.kron(rng.random((20, 25)) < 0.25, np.ones((5, 4), bool))
+    ends = oracle.open_cells(rng, grid, 900), oracle.open_cells(rng, grid, 900)
+    labeled = Maze(grid, diagonal=diagonal).prepare()
+    monkeypatch.setattr(mazefast._core.prepare, "LABEL_BYTES", 1000)
+    bare = Maze(grid, diagonal=diagonal).prepare()
+    assert labeled._shared.terrain.index.labels and not bare._shared.terrain.index.labels
+    expected = Maze(grid, diagonal=diagonal).solve_many(*ends).cost
+    for maze in (labeled, bare, pickle.loads(pickle.dumps(labeled))):
+        batch = maze.solve_many(*ends)
+        assert np.array_equal(batch.cost, expected)
+    for solution in filter(None, batch[:60]):
+        assert oracle.walk(grid, solution.path, diagonal) == pytest.approx(solution.cost)

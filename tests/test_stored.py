@@ -134,3 +134,42 @@ def test_fields(kept):
 def test_an_adapters_grid(kept):
     grid = kept["pathfinding_grid"]
     assert len(AStarFinder().find_path(grid.node(1, 1), grid.node(7, 5), grid)[0]) == 11
+
+
+HEIGHTS = np.indices(MAZE.shape).sum(axis=0) % 3 + 1
+HEXAGONS = {
+    "moves": "hex-even-q",
+    "spacing": 2,
+    "step_cost": "mean",
+    "wrap": (True, False),
+    "links": [((1, 1), (5, 5), 0.5)],
+}
+
+
+def test_version_2_kinds_of_map(kept):
+    oracle.check(kept["hexagons"].solve(*ENDS), MAZE.walls, *ENDS, cost=HEIGHTS, **HEXAGONS)
+    assert (kept["hexagons"].wrap, kept["hexagons"].links) == (HEXAGONS["wrap"], HEXAGONS["links"])
+    sloped = {"moves": [(0, 1), (1, 0), (2, 2)], "step_cost": lambda a, b, length: length * HEIGHTS[b] + HEIGHTS[a]}
+    oracle.check(kept["sloped"].solve(*ENDS), MAZE.walls, *ENDS, **sloped)
+    volume, ends = np.stack([MAZE.walls, MAZE.walls, ~MAZE.walls]), ((0, 1, 1), (1, 5, 7))
+    for solution in (kept["volume"].solve(), kept["volume_solution"]):
+        oracle.check(solution, volume, *ends, "cut", spacing=(3, 1, 1))
+    check_maze(mazefast.load(STORED / "2-volume.npy"), volume, ends=ends)
+    check_maze(mazefast.load(STORED / "2-shaded.png"), MAZE.walls, ends=ENDS)
+    raster = kept["raster"]
+    assert (
+        raster.spacing == (20, 30) and raster.frame.to_cell(500075, 5199970) == (1, 2) and "32633" in raster.frame.crs
+    )
+
+
+def test_version_2_results_and_preparations(kept):
+    each = [oracle.distances(MAZE.walls, cell, cost=HEIGHTS, inward=True, **HEXAGONS) for cell in ((5, 7), (1, 7))]
+    expected, field = np.minimum(each[0], each[1] - 2), kept["linked_field"]
+    assert np.array_equal(field.distance, np.where(expected <= 12, expected, np.inf))
+    assert field.step_from((1, 1)).tolist() == [5, 5] and field.nearest[1, 7] == 1
+    assert [solution.method for solution in kept["named_batch"]] == ["dijkstra"] * 2
+    oracle.check(kept["named_batch"][0], MAZE.walls, *ENDS, cost=HEIGHTS)
+    oracle.check(kept["labeled"].solve((2, 2), (11, 15)), np.kron(MAZE.walls, np.ones((2, 2))), (2, 2), (11, 15), True)
+    cost = np.kron(HEIGHTS, np.ones((5, 4))) + 1
+    cost[9, 9] = 1
+    oracle.check(kept["landmarked"].solve((0, 0), (30, 30)), cost == 0, (0, 0), (30, 30), cost=cost)

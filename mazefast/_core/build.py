@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._backend import kernels
 from .._errors import MazeError
 from .._grid.codes import Bits
 from .._grid.costs import PER_STEP, Costs
@@ -19,8 +18,6 @@ from .._grid.terrain import Terrain
 from .packing import all_open, has_open_square, pack_grid, transposed
 from .pricing import priced, priced_by
 
-MOST_CORNERS = 8_000_000  # past this, about 2 GB while building, `prepare` makes no index
-INDEX_WORK = 300_000_000  # past this, a few seconds, it leaves the rest of the hierarchy uncontracted
 Prices = NDArray[Any] | Callable[..., Any] | Costs | None
 
 
@@ -98,17 +95,3 @@ def in_doubles(terrain: Terrain) -> Terrain:
     if costs is None or costs.plane.dtype == np.float64:
         return terrain
     return replace(terrain, costs=replace(costs, plane=costs.plane.astype(np.float64)))
-
-
-def regions_of(terrain: Terrain) -> NDArray[np.int32]:
-    if terrain.regions is not None:
-        return terrain.regions
-    labels = np.zeros(terrain.layout.size, np.int32)
-    kernels.label_regions(terrain, labels)
-    return labels
-
-
-def prepared(terrain: Terrain) -> Terrain:
-    if terrain.regions is not None:
-        return terrain
-    return replace(terrain, index=kernels.build_index(terrain, MOST_CORNERS, INDEX_WORK), regions=regions_of(terrain))

@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 from .._errors import MazeError
 from .._grid.codes import Bits, Floats, Mask
 from .._grid.costs import PER_STEP, Costs
+from .._grid.index import Landmarks
 from .._grid.layout import bits_at
 from .._grid.moves import FOUR
 from .._grid.terrain import History, Terrain
 from .build import cell_costs, columns_of
 from .checks import check_costs, greatest_safe_cost
+from .landmarks import weakened
 from .pricing import priced
 from .selection import Area, Assignment, first_cell, select
 
 MOST_OUTLIERS = 64
+LARGE_SHARE = 100
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Edit:
     assignments: list[Assignment]
     terrain: Terrain
     past: tuple[History, Callable[[Bits], None]] | None = None  # the history that it ends, and how to undo it
+    prepare_again: bool = False  # it is so large that new landmarks cost about as much, for each cell, as a small edit
 
     def apply(self) -> Terrain:
         """It cannot fail, and may be done twice."""
@@ -71,6 +75,7 @@ def plan_edit(terrain: Terrain, where: Any, wall: Any, cost: Any) -> Edit | None
 def _worked_out(terrain: Terrain, area: Area, ground: Mask, passable: Mask, values: Floats | None) -> Edit:
     layout, moves, columns, costs = terrain.layout, terrain.moves, terrain.columns, terrain.costs
     assignments, was_open = [area.patch(terrain.bits, passable)], area.read(terrain.bits)
+    landmarks = terrain.landmarks and _landmarks_after(terrain, terrain.landmarks, area, was_open, passable, values)
     if values is not None and costs is not None:
         costs = _bounded(_wide_enough(costs, values), area, values, passable)
         assignments += [(layout.plain(costs.plane), area.index, values), area.patch(terrain.ground, ground)]
@@ -82,9 +87,30 @@ def _worked_out(terrain: Terrain, area: Area, ground: Mask, passable: Mask, valu
         columns = columns_of(layout, bits, moves, costs)
     version, past = terrain.version + 1, (terrain.history, partial(_patch, area, was_open))
     edited = Terrain(
-        layout, terrain.ground, terrain.bits, terrain.rules, moves, columns, costs, terrain.seams, version=version
+        layout,
+        terrain.ground,
+        terrain.bits,
+        terrain.rules,
+        moves,
+        columns,
+        costs,
+        terrain.seams,
+        landmarks=landmarks,
+        version=version,
     )
-    return Edit(assignments, edited, past)
+    is_large = terrain.landmarks is not None and landmarks is None and LARGE_SHARE * passable.size >= layout.size
+    return Edit(assignments, edited, past, is_large)
+
+
+def _landmarks_after(
+    terrain: Terrain, landmarks: Landmarks, area: Area, was_open: Mask, passable: Mask, values: Floats | None
+) -> Landmarks | None:
+    costs = cell_costs(terrain)
+    old = np.where(was_open, 1.0 if costs is None else costs[area.index].astype(np.float64), np.inf)
+    new = np.where(passable, 1.0 if values is None else values, np.inf)
+    return weakened(
+        terrain, landmarks, area.layout.flat(area.cells_where(old != new)), old[old != new], new[old != new]
+    )
 
 
 def _patch(area: Area, is_open: Mask, bits: Bits) -> None:

@@ -42,7 +42,7 @@ def check_cells(value: Any, name: str, terrain: Terrain, *, on_walls: bool = Fal
     cell = tuple(cells[place].tolist())
     if terrain.ground is not terrain.bits and layout.at(terrain.ground, cell):
         hints = "; its cost is inf"
-    elif given and not terrain.version and not is_open.any():
+    elif given and not terrain.version and terrain.costs is None and not is_open.any():
         hints = "; 0 is open and anything else is a wall, so invert (--invert) a grid that is the other way round"
     else:
         hints = ""

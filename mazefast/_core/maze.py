@@ -16,7 +16,7 @@ from .._grid.moves import DIAGONAL_OF_RULE
 from .._grid.seams import Link
 from .._grid.terrain import Terrain
 from .batch import solve_pairs
-from .build import build_terrain, cell_costs, in_doubles, prepared, prices_of, regions_of
+from .build import build_terrain, cell_costs, in_doubles, prices_of
 from .checks import DEFAULT_ORDER, check_count, check_number
 from .clearance import clearance, nearest_open, walls_for_disc, walls_for_square
 from .display import Displayed
@@ -27,6 +27,7 @@ from .flood import flood
 from .openings import from_openings
 from .options import ENTERED, NO_WRAP, PRICINGS, copy_with, terrain_with
 from .origin import NO_FILE, Origin
+from .prepare import prepared, regions_of
 from .query import Question, answer
 from .shared import SharedMap
 from .solution import Solution, Solutions, read_only
@@ -299,7 +300,10 @@ class Maze(Displayed):
         return self._shared.look(lambda terrain: np.array(terrain.layout.plain(regions_of(terrain))))
 
     def prepare(self) -> "Maze":
-        """Build the index that speeds up later queries with method "auto". It lasts until the next `update`.
+        """Build what speeds up later queries with method "auto".
+
+        Without costs that is an index, which lasts until the next `update`. With costs it is landmarks, which outlast
+        edits but may be weakened by them.
 
         Returns
         -------
@@ -331,7 +335,8 @@ class Maze(Displayed):
         >>> maze.solve((0, 0), (0, 2)).found
         False
         """
-        self._shared.edit(plan_edit, where, wall, cost)
+        if (edit := self._shared.edit(plan_edit, where, wall, cost)) and edit.prepare_again:
+            self.prepare()
 
     def nearest_open(self, cell: ArrayLike) -> Cell:
         """Find the open cell nearest in a straight line. On a tie it is the first in reading order.

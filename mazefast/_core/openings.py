@@ -67,7 +67,10 @@ def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, openin
     missing = [name for name, ends in (("start", start), ("goal", goal)) if ends is None]
     if len(shape := terrain.layout.shape) == 3:
         wanted = f"give a {' and a '.join(missing)} as (layer, row, col)"
-        return EndpointError(f"the grid has shape {shape}{image_hint(shape)}; {wanted}", remedy="ends in a volume")
+        return EndpointError(
+            f"the grid has shape {shape}{image_hint(shape) * (terrain.costs is None)}; {wanted}",
+            remedy="ends in a volume",
+        )
     if openings is None and (gaps := find_openings(terrain)) is not None:
         openings = len(gaps)
     wall = "no outer wall" if openings is None else f"{openings} opening{'s' * (openings != 1)} in its outer wall"

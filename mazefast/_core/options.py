@@ -16,7 +16,7 @@ from .._grid.rules import Rules
 from .._grid.seams import Link
 from .._grid.terrain import Terrain
 from .build import build_terrain, copied
-from .checks import as_matrix, check_rule, listed
+from .checks import as_float, as_matrix, check_rule, listed
 from .ends import as_cell
 
 PRICINGS = {"entered": ENTERED_CELL, "mean": MEAN_OF_CELLS}
@@ -146,11 +146,11 @@ def _checked_links(links: Any, shape: Cell) -> tuple[Link, ...]:
         if not isinstance(link, (tuple, list)) or len(link) != 3:
             raise MazeError(f"links[{place}] is {link!r:.40}; it must be (from, to, cost)")
         tail, head = (as_cell(cell, f"links[{place}]'s cell", shape) for cell in link[:2])
-        if isinstance(link[2], bool) or not isinstance(link[2], numbers.Real) or not float(link[2]) >= 0:
+        if isinstance(link[2], bool) or not isinstance(link[2], numbers.Real) or not as_float(link[2]) >= 0:
             raise MazeError(f"links[{place}] costs {link[2]!r:.40}; a cost must be zero or more")
-        if 1e290 < float(link[2]) < math.inf:
+        if 1e290 < as_float(link[2]) < math.inf:
             raise MazeError(f"links[{place}] costs {link[2]!r}; sums of such costs would overflow")
-        checked.append((tail, head, float(link[2])))
+        checked.append((tail, head, as_float(link[2])))
     return tuple(checked)
 
 

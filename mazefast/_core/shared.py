@@ -81,12 +81,12 @@ class SharedMap:
         if get_ident() in self._readers:
             raise MazeError("a maze cannot be changed from inside one of its own queries")
 
-    def edit(self, plan: Callable[..., Edit | None], *arguments: Any) -> None:
-        """Apply `plan(terrain, *arguments)` once no reader is left."""
+    def edit(self, plan: Callable[..., Edit | None], *arguments: Any) -> Edit | None:
+        """Apply `plan(terrain, *arguments)` once no reader is left, and return it."""
         self._refuse_if_reading()
         with self._gate:
             if (edit := plan(self.terrain, *arguments)) is None:
-                return
+                return None
             try:
                 self._writing = True
                 while self._readers.copy():  # a copy takes the set's own lock, where Python has no global one
@@ -96,6 +96,7 @@ class SharedMap:
             except BaseException:  # Ctrl-C: once begun, finish, so that the arrays agree with each other
                 self._finish()
                 raise
+        return edit
 
     def _finish(self) -> None:
         if self._pending is not None:

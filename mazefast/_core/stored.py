@@ -1,7 +1,7 @@
 """The layouts of pickles. Keys may be added, but these keep their meaning, so every older pickle opens.
 
-Version 1 has no "format" key. Version 2 adds the rules beyond `diagonal`, a frame's transform and a field's `initial`,
-keeps costs in their own type, and stores the names of a batch's methods, where version 1 stored a number.
+Version 1 has no "format" key. Version 2 adds the rules beyond `diagonal`, labels, landmarks, a frame's transform and a
+field's `initial`, keeps costs in their own type, and stores a batch's methods by name and not by number.
 `Solution` and `Solutions` are stored as their constructors' arguments, and a `Frame` as its fields.
 """
 
@@ -14,16 +14,17 @@ from .._errors import FormatError
 from .._frame import Frame
 from .._grid.codes import Bits, Chunk
 from .._grid.costs import PER_STEP
-from .._grid.index import Index
+from .._grid.index import Index, Labels, Landmarks
 from .._grid.layout import Layout
 from .._grid.moves import DIAGONAL_OF_RULE
 from .._grid.rules import Rules
 from .._grid.terrain import Terrain
-from .build import cell_costs, regions_of, terrain_on
+from .build import cell_costs, terrain_on
 from .checks import check_rule
 from .flood import Flood
 from .options import PRICINGS
 from .origin import Origin
+from .prepare import regions_of
 from .pricing import step_costs
 
 State = dict[str, Any]
@@ -47,7 +48,9 @@ def terrain_state(terrain: Terrain) -> State:
         "links": rules.links,
         "edits": terrain.version,
         "prepared": terrain.regions is not None,
-        "index": terrain.index and (INDEX_FORMAT, terrain.moves.rule, tuple(terrain.index)),
+        "index": terrain.index and (INDEX_FORMAT, terrain.moves.rule, terrain.index[:-1]),
+        "labels": terrain.index and terrain.index.labels and tuple(terrain.index.labels),
+        "landmarks": terrain.landmarks and tuple(terrain.landmarks),
     }
 
 
@@ -80,8 +83,10 @@ def terrain_from(state: State) -> Terrain:
     terrain = terrain_on(layout, _bits(layout, state["open"]), cost, rules)
     if state["prepared"]:
         usable = state["index"] and state["index"][:2] == (INDEX_FORMAT, terrain.moves.rule)
-        terrain = replace(terrain, regions=regions_of(terrain), index=Index(*state["index"][2]) if usable else None)
-    return replace(terrain, version=state["edits"])
+        labels = state.get("labels") and Labels(*state["labels"])
+        index = Index(*state["index"][2])._replace(labels=labels) if usable else None
+        terrain = replace(terrain, regions=regions_of(terrain), index=index)
+    return replace(terrain, landmarks=state.get("landmarks") and Landmarks(*state["landmarks"]), version=state["edits"])
 
 
 def _bits(layout: Layout, rows: Bits) -> Bits:

@@ -58,5 +58,5 @@ def search_plain(space: Any, terrain: Any, start: Any, goal: Any) -> None:
     """Nor here."""
 
 
-def build_index(terrain: Any, most_corners: int, budget: int) -> None:
+def build_index(terrain: Any, most_corners: int, budget: int, label_bytes: int) -> None:
     """There is no index here: queries search."""

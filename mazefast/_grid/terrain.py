@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .codes import Bits, Cell, Mask
 from .costs import Costs
-from .index import Index
+from .index import Index, Landmarks
 from .layout import Layout, Window
 from .moves import Moves
 from .rules import Rules
@@ -38,6 +38,7 @@ class Terrain:
     seams: Seams | None = None
     regions: NDArray[np.int32] | None = None  # padded
     index: Index | None = None
+    landmarks: Landmarks | None = None
     version: int = 0  # each edit raises it
     history: History = field(default_factory=History)
 

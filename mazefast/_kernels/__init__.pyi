@@ -45,7 +45,7 @@ def search_many(
 def solve_plain(cells: NDArray[Any], start: object, goal: object) -> tuple[Outcome, bytes] | None:
     """`search_plain` on a flat grid of bytes with four neighbors, and its bitmap. None if anything is unusual."""
 
-def build_index(terrain: Terrain, most_corners: int, budget: int) -> Index | None:
+def build_index(terrain: Terrain, most_corners: int, budget: int, label_bytes: int) -> Index | None:
     """The index for repeated queries, or None if the map can have none. `budget` bounds its work."""
 
 def nearest_cells(space: Workspace, terrain: Terrain, starts: Ends, goals: Ends, budget: int) -> Cells:

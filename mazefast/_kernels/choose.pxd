@@ -34,6 +34,8 @@ cdef inline int breadth_first(const Grid* grid, Query* query, Scratch* scratch, 
 cdef inline Method default_method(const Grid* grid, const Query* query) noexcept nogil:
     if climb.applies(grid, query):
         return by_index
+    if grid.landmarks.table != NULL and tiles.applies(grid, query):
+        return by_astar
     if grid.costs.pricing != UNIT:  # the estimate assumes the least cost everywhere, so it guides only if that is so
         if tiles.applies(grid, query):
             if grid.sample.mean_cost < 3 * grid.costs.least and not grid.sample.corridors:

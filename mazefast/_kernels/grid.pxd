@@ -6,7 +6,7 @@
 # A general search moves through the map by `legal_steps`, `follow` and `step_price`.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.bitmap cimport Bitmap, is_open, neighborhood
 from mazefast._kernels.costs cimport ENTERED_CELL, MEAN_OF_CELLS, PER_STEP, UNIT, Costs, cost_at
@@ -48,6 +48,11 @@ cdef struct Links:  # each has an end at either of its cells; the ends are sorte
     const double* prices  # two for each end: of leaving by it, and of arriving by it
     double least, greatest
 
+cdef struct Landmarks:  # see square/landmarks.pxd
+    const int16_t* table  # or NULL
+    const int16_t* slack
+    double unit
+
 cdef struct Sample:  # what a few spots on the map look like, for "auto"
     bint corridors   # few 2 x 2 blocks are open
     bint cluttered   # many walls have corners
@@ -69,6 +74,7 @@ cdef struct Grid:
     bint wraps[3]
     Bitmap irregular  # cells that have a link, or from which a step may wrap; its bits are NULL if there are none
     Links links
+    Landmarks landmarks
     Sample sample
     Costs costs
     Moves moves

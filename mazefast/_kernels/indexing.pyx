@@ -1,15 +1,16 @@
 """Building the index, as plain arrays that can be pickled."""
 
-from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t
-from libc.stdlib cimport llabs
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t
+from libc.stdlib cimport free, llabs
 from libc.string cimport memcpy, memset
 
 from mazefast._kernels.bitmap cimport Bitmap
-from mazefast._kernels.grid cimport SQUEEZE, Grid
-from mazefast._kernels.index.arrays cimport LEG, Arc, Corners, Link
+from mazefast._kernels.grid cimport CUT, SQUEEZE, Grid
+from mazefast._kernels.index.arrays cimport LEG, Arc, Corners, Index, Link
 from mazefast._kernels.index.climb cimport add_link
 from mazefast._kernels.index.contraction cimport Graph, Node, connect, contract, release_graph
 from mazefast._kernels.index.corners cimport corner_at, corners_in_reach, find_corners, leg_units
+from mazefast._kernels.index.labels cimport Labeling, label_corners, measure_runs
 from mazefast._kernels.interrupts cimport WORK_BETWEEN_CHECKS, poll_interrupt
 from mazefast._kernels.memory cimport Buffer, Stack, append, pop, zeroed
 from mazefast._kernels.scratch cimport Scratch
@@ -19,12 +20,13 @@ from mazefast._kernels.workspace cimport Workspace
 
 import numpy as np
 
-from mazefast._grid.index import Index
+from mazefast._grid import index as stored
 from mazefast._kernels.maps import transpose
 
 
 cdef enum:
     WORK_PER_CORNER = 200  # allowed on top of the budget; a maze needs less
+    LEAST_LABEL = 16       # entries; labels are seldom shorter, so without room for this many none are tried
 
 cdef enum:  # a winding shortcut is unpacked into steps, which are quicker to copy than its many legs are to draw
     WINDING_LEG = 16
@@ -102,7 +104,37 @@ cdef object taken(Buffer* buffer, dtype):
     return array.view(dtype)
 
 
-cdef dict hierarchy_of(Workspace space, const Corners* corners, int64_t most_links, int64_t budget):
+cdef object labels_of(Workspace space, const int32_t[::1] first_arc, const int64_t[::1] arcs, const Stack* order,
+                      int64_t most_bytes):
+    """None unless they fit."""
+    cdef const Grid* grid = &space.grid
+    cdef bint has_runs = grid.rule < CUT and max(grid.shape[1], grid.shape[2]) < 1 << 16
+    cdef int64_t most_entries = (most_bytes - 8 * grid.size * has_runs) // 20
+    if not len(arcs) or most_entries < LEAST_LABEL * order.size:
+        return None
+    cdef int32_t[::1] spans = np.zeros(2 * order.size, np.int32)
+    cdef uint16_t[::1] runs = np.zeros(4 * grid.size if has_runs else 0, np.uint16)
+    cdef Labeling made
+    cdef Index index
+    index.first_arc, index.arcs = &first_arc[0], <const Arc*>&arcs[0]
+    memset(&made, 0, sizeof(Labeling))
+    try:
+        with nogil:
+            fit = label_corners(&index, order, most_entries, &made, &spans[0], &space.scratch)
+            if fit and has_runs:
+                measure_runs(grid, &runs[0], &space.scratch)
+        if not fit:
+            return None
+        return stored.Labels(spans.base, taken(&made.hubs, np.int32), taken(&made.distances, np.float64),
+                             taken(&made.ways, np.int32), runs.base)
+    finally:
+        free(made.hubs.data)
+        free(made.distances.data)
+        free(made.ways.data)
+
+
+cdef dict hierarchy_of(Workspace space, const Corners* corners, int64_t most_links, int64_t budget,
+                       int64_t label_bytes):
     cdef int32_t[::1] first_arc = np.zeros(corners.count + 1, np.int32)
     cdef uint8_t[::1] in_core = np.ones(corners.count + 1, np.uint8)
     cdef Buffer* listed = &space.scratch.records
@@ -124,13 +156,16 @@ cdef dict hierarchy_of(Workspace space, const Corners* corners, int64_t most_lin
         arcs = taken(listed, np.int64)
         with nogil:
             unpack_links(&space.grid, corners, &graph, &space.route.steps, listed)
-        return {"first_arc": first_arc.base, "arcs": arcs, "in_core": in_core.base,
+        labels = None
+        if graph.order.size == graph.count:
+            labels = labels_of(space, first_arc, arcs, &graph.order, label_bytes)
+        return {"labels": labels, "first_arc": first_arc.base, "arcs": arcs, "in_core": in_core.base,
                 "links": taken(&graph.links, np.int32), "unpacked_steps": taken(listed, np.uint8)}
     finally:
         release_graph(&graph)
 
 
-def build_index(terrain, int64_t most_corners, int64_t budget):
+def build_index(terrain, int64_t most_corners, int64_t budget, int64_t label_bytes):
     cdef Workspace space = Workspace(False)
     cdef const Grid* grid = space.bind(terrain)
     if not is_plain_square(grid):
@@ -149,5 +184,5 @@ def build_index(terrain, int64_t most_corners, int64_t budget):
     transpose(terrain.layout.rows_of(plain.base), flipped.rows_of(columns.base))
     cdef Corners corners = Corners(Bitmap(&plain[0], grid.bitmap.stride), Bitmap(&columns[0], grid.columns.stride),
                                    &before[0], coordinates, points.shape[0])
-    hierarchy = hierarchy_of(space, &corners, 2 * most_corners, budget + WORK_PER_CORNER * corners.count)
-    return hierarchy and Index(plain.base, columns.base, before.base, points.base, **hierarchy)
+    hierarchy = hierarchy_of(space, &corners, 2 * most_corners, budget + WORK_PER_CORNER * corners.count, label_bytes)
+    return hierarchy and stored.Index(plain.base, columns.base, before.base, points.base, **hierarchy)

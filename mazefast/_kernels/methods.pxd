@@ -3,7 +3,7 @@
 
 from mazefast._kernels.general cimport astar, bfs, buckets, dfs, stacks
 from mazefast._kernels.grid cimport Grid
-from mazefast._kernels.index cimport climb
+from mazefast._kernels.index cimport climb, labels
 from mazefast._kernels.query cimport Query
 from mazefast._kernels.route cimport Route, turn_around
 from mazefast._kernels.scratch cimport Scratch
@@ -73,6 +73,8 @@ cdef inline int by_jps(const Grid* grid, Query* query, Scratch* scratch, Route* 
 
 cdef inline int by_index(const Grid* grid, Query* query, Scratch* scratch, Route* route) except -1 nogil:
     route.method = "index"
+    if labels.applies(grid, query):
+        return labels.search(grid, query, scratch, route)
     return climb.search(grid, query, scratch, route)
 
 

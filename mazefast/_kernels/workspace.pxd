@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.index.arrays cimport Index
@@ -21,7 +21,11 @@ cdef class Workspace:
     cdef const uint8_t[::1] irregular, steps_back
     cdef const int64_t[::1] link_cells, link_others
     cdef const uint8_t[::1] plain, plain_columns, in_core, unpacked_steps
-    cdef const int32_t[::1] before, first_arc, links
+    cdef const int32_t[::1] before, first_arc, links, spans, hubs, ways
+    cdef const double[::1] hub_distances
+    cdef const uint16_t[::1] runs
+    cdef const int16_t[:, ::1] landmark_table
+    cdef const int16_t[::1] slack
     cdef const int32_t[:, ::1] points
     cdef const int64_t[::1] arcs
 
@@ -29,6 +33,8 @@ cdef class Workspace:
     cdef int bind_moves(self, moves) except -1
     cdef int bind_seams(self, seams) except -1
     cdef int bind_costs(self, costs) except -1
+    cdef int bind_landmarks(self, landmarks) except -1
+    cdef int bind_labels(self, arrays) except -1
     cdef int bind_index(self, arrays) except -1
     cdef void reset(self) noexcept
 

@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint64_t
 from mazefast._kernels.bitmap cimport Bitmap
 from mazefast._kernels.costs cimport FLOAT32, FLOAT64, INT32, UINT8, UINT16, UNIT, Costs
 from mazefast._kernels.grid cimport MOST_STEPS, NOT_SQUARE, Grid, Moves, find_offsets
-from mazefast._kernels.index.arrays cimport Arc, Link
+from mazefast._kernels.index.arrays cimport Arc, Labels, Link, Way
 from mazefast._kernels.route cimport Route, release_route, write_path
 from mazefast._kernels.sample cimport sample_map
 from mazefast._kernels.scratch cimport release
@@ -67,6 +67,7 @@ cdef class Workspace:
         self.bind_seams(terrain.seams)
         self.bind_costs(terrain.costs)
         self.bind_index(terrain.index)
+        self.bind_landmarks(terrain.landmarks)
         grid.sample, self.terrain = sample_map(grid), terrain
         return grid
 
@@ -119,8 +120,27 @@ cdef class Workspace:
             bound.plane = &self.costs[0]
         return 0
 
+    cdef int bind_landmarks(self, landmarks) except -1:
+        self.grid.landmarks.table, self.landmark_table = NULL, None
+        if landmarks is not None:
+            self.landmark_table, self.slack, self.grid.landmarks.unit = landmarks.table, landmarks.slack, landmarks.unit
+            self.grid.landmarks.table, self.grid.landmarks.slack = &self.landmark_table[0, 0], &self.slack[0]
+        return 0
+
+    cdef int bind_labels(self, arrays) except -1:
+        cdef Labels* labels = &self.index.labels
+        self.spans = self.hubs = self.ways = None
+        labels.spans, self.hub_distances, self.runs = NULL, None, None
+        if arrays is not None:
+            self.spans, self.hubs, self.hub_distances = arrays.spans, arrays.hubs, arrays.distances
+            self.ways, self.runs = arrays.ways, arrays.runs
+            labels.spans, labels.hubs, labels.distances = &self.spans[0], &self.hubs[0], &self.hub_distances[0]
+            labels.ways, labels.runs = <const Way*>&self.ways[0], &self.runs[0] if len(self.runs) else NULL
+        return 0
+
     cdef int bind_index(self, arrays) except -1:
         self.grid.index = NULL
+        self.bind_labels(arrays and arrays.labels)
         if arrays is None:
             self.plain = self.plain_columns = self.in_core = self.unpacked_steps = None
             self.before = self.first_arc = self.links = None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import IO, Any
 
@@ -16,6 +16,7 @@ from .reading import Options, Reading, as_costs
 from .source import check_cells
 
 MOST_STRETCH = 0.01  # the share by which cells' true sizes may differ from `spacing` without a warning
+MOST_SCALE_ERROR = 0.03  # past this, as in Web Mercator, a projection's meters are not taken for the ground's
 
 
 @contextmanager
@@ -48,10 +49,15 @@ def read(stream: IO[bytes], options: Options) -> Reading:
     return replace(reading, spacing=spacing)
 
 
-def placed(reading: Reading, stream: IO[bytes]) -> Reading:
-    """A raster that was read as a picture, with its frame."""
+def placed(reading: Reading, stream: IO[bytes], options: Options) -> Reading:
+    """A raster that was read as a picture, with its frame. A picture knows nothing of cells with no data."""
     stream.seek(0)
     with _opened(stream) as raster:
+        if raster.count == 1 and np.any(missing := _missing(raster)) and not np.all(missing):
+            values = raster.read(1)
+            walls = missing | ((values < values[~missing].max()) != options.invert)
+            words = f"no data and the {'higher' if options.invert else 'lower'} of two values are walls"
+            return Reading(walls, Origin(words, frame=_frame_of(raster)))
         return replace(reading, origin=replace(reading.origin, frame=_frame_of(raster)))
 
 
@@ -84,20 +90,29 @@ def _spacing_of(raster: Any, frame: Frame) -> tuple[tuple[float, float], str]:
     """A cell's height and width in meters, and how they were found."""
     rows, cols = raster.shape
     if raster.crs and raster.crs.is_geographic:
-        height, width = _on_the_ground(raster, frame, rows / 2, cols / 2)
-        edges = [_on_the_ground(raster, frame, row, cols / 2)[1] for row in (0, rows - 1)]
-        if (stretch := max(abs(edge / width - 1) for edge in edges)) > MOST_STRETCH:
-            warn(
-                f"this raster is in degrees, and its cells' width changes by {stretch:.0%} between its middle and its "
-                "edge, so lengths there are off by as much; reproject it to meters first"
-            )
-        return (height, width), f"in degrees, so cells are taken as {width:.4g} x {height:.4g} m, as at its middle"
+        return _at_the_middle(raster, frame, "in degrees")
     a, b, _, d, e, _ = tuple(raster.transform)[:6]
     if abs(a * b + d * e) > 1e-6 * abs(a * e - b * d):
         raise FormatError("its cells are sheared, not rectangles; reproject it first")
     unit = raster.crs.units_factor[1] if raster.crs else 1
     height, width = unit * math.hypot(b, e), unit * math.hypot(a, d)
+    with suppress(FormatError):  # a local CRS has no place on the Earth
+        measured = _on_the_ground(raster, frame, rows / 2, cols / 2) if raster.crs else (height, width)
+        if max(abs(measured[0] / height - 1), abs(measured[1] / width - 1)) > MOST_SCALE_ERROR:
+            return _at_the_middle(raster, frame, "in a projection that stretches lengths")
     return (height, width), f"cells are {width:.4g} x {height:.4g}{' m' if raster.crs else ', with no CRS'}"
+
+
+def _at_the_middle(raster: Any, frame: Frame, kind: str) -> tuple[tuple[float, float], str]:
+    rows, cols = raster.shape
+    height, width = _on_the_ground(raster, frame, rows / 2, cols / 2)
+    edges = [_on_the_ground(raster, frame, row, cols / 2)[1] for row in (0, rows - 1)]
+    if (stretch := max(abs(edge / width - 1) for edge in edges)) > MOST_STRETCH:
+        warn(
+            f"this raster is {kind}, and its cells' width changes by {stretch:.0%} between its middle and its edge, "
+            "so lengths there are off by as much; reproject it first"
+        )
+    return (height, width), f"{kind}, so cells are taken as {width:.4g} x {height:.4g} m, as at its middle"
 
 
 def _on_the_ground(raster: Any, frame: Frame, row: float, col: float) -> tuple[float, float]:

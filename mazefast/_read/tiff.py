@@ -36,7 +36,7 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
             "(--threshold) to make walls of those below it"
         )
     reading = picture.read(stream, path, options)
-    return geotiff.placed(reading, stream) if is_readable else reading
+    return geotiff.placed(reading, stream, options) if is_readable else reading
 
 
 def _first_tags(stream: IO[bytes]) -> Any:
@@ -91,4 +91,7 @@ def _as_volume(pages: list[Any], options: Options) -> Reading:
             "(--cost)"
         )
     is_dark = values < ((values.max() or 1) if options.threshold is None else options.threshold)
-    return Reading(is_dark != options.invert, Origin(f"{'light' if options.invert else 'dark'} voxels are walls"))
+    return Reading(
+        (is_dark != options.invert) | (values != values),
+        Origin(f"{'light' if options.invert else 'dark'} voxels are walls"),
+    )

@@ -49,7 +49,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
                 continue
             price = step_price(grid, cell, neighbor, step, query.backward)
             if route.distances == NULL or route.distances[cell] + price <= query.limit:
-                key = max(here + price, after_free_step(grid, here, step))
+                key = here + price if here + price > here else after_free_step(grid, here, step)
                 key += still_to_pay(grid, query, &estimate, neighbor)
                 if accept_offer(&marks[neighbor], offer_mark(key, per_cost)):
                     touch(scratch, neighbor)
@@ -64,7 +64,7 @@ cdef inline double still_to_pay(const Grid* grid, const Query* query, const Esti
 
 cdef inline double after_free_step(const Grid* grid, double key, int step) noexcept nogil:
     """A step that costs nothing still adds a few units in the last place, so that the shortest free way wins."""
-    return key + (key * 2.0 ** -50 + 1e-290) * (grid.moves.lengths[step] / grid.moves.shortest
+    return key + (key * 2.0 ** -50 + 1e-307) * (grid.moves.lengths[step] / grid.moves.shortest
                                                 if step < grid.moves.count else 1)
 
 

@@ -1,6 +1,6 @@
 # The index, as the arrays that _grid/index.py names.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 from mazefast._kernels.bitmap cimport Bitmap
 
@@ -24,7 +24,19 @@ cdef struct Link:  # what an arc stands for: a leg from a to b, or the links a-m
 cdef enum:
     LEG = -1
 
+cdef struct Way:  # from a corner toward one of its hubs
+    int32_t link   # or -1, at the hub
+    int32_t entry  # for the same hub, in the label of the corner that the link leads to
+
+cdef struct Labels:
+    const int32_t* spans  # each corner's first entry and the one after its last; NULL if there are no labels
+    const int32_t* hubs
+    const double* distances
+    const Way* ways
+    const uint16_t* runs  # see `measure_runs`; NULL where corners may be cut
+
 cdef struct Index:
+    Labels labels
     Corners corners
     const int32_t* first_arc
     const Arc* arcs

@@ -125,23 +125,30 @@ cdef inline int add_link(const Grid* grid, const Corners* corners, const uint8_t
     return 0
 
 
+cdef inline int64_t unpack(const Grid* grid, int64_t number, int64_t corner, Scratch* scratch,
+                           Buffer* steps) except -1 nogil:
+    """Add the steps of any link from one of its corners, and return the other."""
+    cdef Stack* pending = &scratch.frontiers[2]
+    cdef Link link
+    push(pending, number)
+    while pending.size:
+        link = grid.index.links[pop(pending)]
+        if link.first < 0:
+            add_link(grid, &grid.index.corners, grid.index.unpacked_steps, link, corner, steps)
+            corner ^= link.a ^ link.b
+        else:
+            push(pending, link.second if corner == link.a else link.first)
+            push(pending, link.first if corner == link.a else link.second)
+    return corner
+
+
 cdef inline int descend(const Grid* grid, const Climb* climb, int side, Scratch* scratch,
                         Buffer* steps) except -1 nogil:
     """Add the steps from the meeting down the links by which one side reached it, and on to that side's end."""
     cdef const Index* index = &climb.index
-    cdef Stack* pending = &scratch.frontiers[0]
     cdef int64_t before, corner = climb.meeting
-    cdef Link link
     while climb.visits[corner].link[side] >= 0:
-        push(pending, climb.visits[corner].link[side])
-        while pending.size:
-            link = index.links[pop(pending)]
-            if link.first < 0:
-                add_link(grid, &index.corners, index.unpacked_steps, link, corner, steps)
-                corner ^= link.a ^ link.b
-            else:
-                push(pending, link.second if corner == link.a else link.first)
-                push(pending, link.first if corner == link.a else link.second)
+        corner = unpack(grid, climb.visits[corner].link[side], corner, scratch, steps)
     before = steps.size
     add_leg(steps, climb.ends[side], corner_at(&index.corners, corner), grid.rule)  # known to be clear only this way
     reverse_steps(steps.data + before, steps.size - before)

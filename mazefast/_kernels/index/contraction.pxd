@@ -33,6 +33,7 @@ cdef struct Graph:
     Buffer shortcuts   # those that the corner last tried needs
     Heap queue, witnesses
     Stack reached
+    Stack order        # of the corners taken out
     int64_t work
     Interrupts* interrupts
 
@@ -195,6 +196,7 @@ cdef inline int contract(Graph* graph, int64_t budget, uint8_t* in_core) except 
         else:
             contract_node(graph, corner)
             in_core[corner] = False
+            push(&graph.order, corner)
     return 0
 
 
@@ -209,3 +211,4 @@ cdef inline void release_graph(Graph* graph) noexcept nogil:
     free(graph.queue.items)
     free(graph.witnesses.items)
     free(graph.reached.data)
+    free(graph.order.data)

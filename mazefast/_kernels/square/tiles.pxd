@@ -9,16 +9,17 @@ from libc.stdlib cimport llabs
 from mazefast._kernels.general cimport buckets
 from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.grid cimport FOUR, Grid, Place, reverse_steps
+from mazefast._kernels.grid cimport FOUR, Grid, reverse_steps
 from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport GOAL_SIDE, START_SIDE
 from mazefast._kernels.memory cimport append_byte
 from mazefast._kernels.portable cimport bits_of, double_of
-from mazefast._kernels.query cimport Query, end_place, start_distance
+from mazefast._kernels.query cimport Query, start_distance
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.sample cimport TINY
 from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.square.landmarks cimport Bearings, landmark_bound, take_bearings
 from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SOUTH, Point, as_place, cell_of, end_point,
                                              moved, offset_of)
 from mazefast._kernels.square.tile cimport WIDEST, Tile, load_costs, make_tile, solve_tile, spot_at
@@ -33,13 +34,18 @@ cdef enum:
     FEW_TARGETS = 2
     NEAR = 64      # cells between the ends, below which small tiles waste less
 
+cdef struct Guide:
+    Estimate estimate
+    Bearings bearings
+    bint by_estimate, by_landmarks
+
 cdef struct Finish:
     double distance
     Point goal
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
-    if grid.sample.corridors and grid.size > TINY and buckets.applies(grid, query):
+    if grid.sample.corridors and grid.size > TINY and grid.landmarks.table == NULL and buckets.applies(grid, query):
         return False  # every bend takes a sweep
     return grid.rule >= FOUR and not query.tracing and min(grid.shape[1], grid.shape[2]) >= THINNEST
 
@@ -60,7 +66,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         end_tiling(&tiling, scratch)
         if finish.distance == INFINITY:
             return False
-        floor = max(finish.distance * 2.0 ** -50 / grid.moves.shortest, 2 * floor, 1e-300)
+        floor = max(finish.distance * 2.0 ** -50 / grid.moves.shortest, 2 * floor, 1e-307)
     if tile.floor or query.guided:  # then the distances beside the route may be too high to show a straight way
         straighten(grid, query, scratch, route)
     return True
@@ -73,20 +79,34 @@ cdef inline bint are_near(const Query* query) noexcept nogil:
     return max(llabs(start.row - goal.row), llabs(start.col - goal.col)) < NEAR
 
 
+cdef inline void make_guide(Guide* guide, const Grid* grid, const Query* query) noexcept nogil:
+    """Beside landmarks, the estimate is worth its time only where most cells cost nearly the least."""
+    guide.by_landmarks = query.guided and grid.landmarks.table != NULL and not query.backward
+    guide.by_estimate = query.guided and (not guide.by_landmarks or grid.sample.mean_cost < 1.5 * grid.costs.least)
+    if guide.by_estimate:
+        aim(&guide.estimate, grid, query)
+    if guide.by_landmarks:
+        take_bearings(&guide.bearings, grid, query.goals)
+
+
+cdef inline double still_to_go(const Grid* grid, const Guide* guide, Point point) noexcept nogil:
+    return max(cost_to_go(grid, &guide.estimate, as_place(point)) if guide.by_estimate else 0,
+               landmark_bound(&guide.bearings, grid, cell_of(grid.bitmap, point)) if guide.by_landmarks else 0)
+
+
 cdef inline int spread(const Grid* grid, const Query* query, Tiling* tiling, Tile* tile, Scratch* scratch,
                        Finish* best) except -1 nogil:
-    cdef Estimate estimate
+    cdef Guide guide
     cdef Record* record
     cdef Point goal
     cdef int64_t i, number, sweeps
     cdef double key
     best.distance = INFINITY
-    if query.guided:
-        aim(&estimate, grid, query)
+    make_guide(&guide, grid, query)
     file_ends(tiling, query.goals, GOAL_SIDE, scratch)
     file_ends(tiling, query.starts, START_SIDE, scratch)
     for i in range(query.starts.count):
-        key = cost_to_go(grid, &estimate, end_place(grid, query.starts, i)) if query.guided else 0
+        key = still_to_go(grid, &guide, end_point(query.starts, i))
         offer(tiling, tile_holding(tiling, end_point(query.starts, i)), key + start_distance(query, i) - query.lowest,
               scratch)
     while heap_least(&scratch.heaps[0]) < best.distance:
@@ -104,7 +124,7 @@ cdef inline int spread(const Grid* grid, const Query* query, Tiling* tiling, Til
             if tile.distance[spot_of(tile, goal)] < best.distance:
                 best[0] = Finish(tile.distance[spot_of(tile, goal)], goal)
         for i in range(tile.directions):
-            offer(tiling, number + offset_of(tiling.across, i), least_gain(grid, query, &estimate, tile, i), scratch)
+            offer(tiling, number + offset_of(tiling.across, i), least_gain(grid, query, &guide, tile, i), scratch)
         if should_stop(grid, query, scratch, tile.area * (2 + sweeps)):
             best.distance = INFINITY
             break
@@ -136,7 +156,7 @@ cdef inline int visit(const Grid* grid, const Query* query, const Tiling* tiling
     return solve_tile(tile)
 
 
-cdef inline double least_gain(const Grid* grid, const Query* query, const Estimate* estimate, const Tile* tile,
+cdef inline double least_gain(const Grid* grid, const Query* query, const Guide* guide, const Tile* tile,
                               int toward) noexcept nogil:
     """The key for the neighbor in one direction: the least among its cells that a step from this tile would improve."""
     cdef int64_t count = tile.side if toward < 4 else 1, along = along_edge(tile, toward), i
@@ -158,18 +178,18 @@ cdef inline double least_gain(const Grid* grid, const Query* query, const Estima
     if not query.guided or least == bits_of(INFINITY):
         return double_of(least)
     first = Point(tile.corner.row + first.row, tile.corner.col + first.col)
-    if estimate.count > FEW_TARGETS:  # then each estimate is dear, so one is taken for the whole side
-        return double_of(least) + max(0, cost_to_go(grid, estimate, place_along(first, along, count // 2))
-                                      - count // 2 * grid.moves.longest * estimate.heuristic_scale)
+    if not guide.by_landmarks and guide.estimate.count > FEW_TARGETS:  # each is dear, so one serves the whole side
+        return double_of(least) + max(0, still_to_go(grid, guide, point_along(first, along, count // 2))
+                                      - count // 2 * grid.moves.longest * guide.estimate.heuristic_scale)
     least = bits_of(INFINITY)
     for i in range(count):
         if offers[i] * tile.margin < distance[i * along]:
-            least = min(least, bits_of(offers[i] + cost_to_go(grid, estimate, place_along(first, along, i))))
+            least = min(least, bits_of(offers[i] + still_to_go(grid, guide, point_along(first, along, i))))
     return double_of(least)
 
 
-cdef inline Place place_along(Point first, int64_t along, int64_t count) noexcept nogil:
-    return as_place(moved(first, EAST if along == 1 else SOUTH, count))
+cdef inline Point point_along(Point first, int64_t along, int64_t count) noexcept nogil:
+    return moved(first, EAST if along == 1 else SOUTH, count)
 
 
 cdef inline void lower_by_diagonal(const Tile* tile, int64_t spot, int64_t along, int diagonal,

@@ -86,3 +86,12 @@ def values_of(picture: Any) -> tuple[NDArray[Any], Any]:
         raise FormatError("it is in color, and only a gray picture's pixels can be costs; convert it first")
     is_deep = picture.mode in ("I", "F") or picture.mode.startswith("I;")
     return np.asarray(picture) if is_deep else pixels, False if alpha is None else alpha == 0
+
+
+def unscaled(values: NDArray[Any], stream: IO[bytes]) -> NDArray[Any]:
+    """Pillow stretches a PGM's levels to fill 8 or 16 bits. These are the levels that the file has."""
+    stream.seek(0)
+    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(4096)))
+    if header is None or (top := int(header[1])) in (255, 65535):
+        return values
+    return np.asarray(np.rint(values * (top / (255 if top < 255 else 65535))), np.uint16)

@@ -41,7 +41,8 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     invert, threshold = options.invert, checked_level(options)
     picture = image.decode(stream)
     if options.cost:
-        return as_costs(*image.values_of(picture), Origin("gray levels are costs"))
+        values, clear = image.values_of(picture)
+        return as_costs(image.unscaled(values, stream), clear, Origin("gray levels are costs"))
     guessing = not invert and threshold is None
     if guessing and (saved := _as_saved(picture)):
         return saved

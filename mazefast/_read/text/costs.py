@@ -4,6 +4,8 @@ import csv
 import math
 import re
 from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +19,14 @@ NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 NO_DATA = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "+inf", "infinity"))
 STARTS, GOALS, FLOORS = frozenset("Ss"), frozenset("EeGg"), frozenset(".")  # each costs 1
 WALL_SYMBOLS = WALLS - {"1"}
+INDEX_NAMES = "", "id", "index", "row"
 Table = list[list[str]]
 
 
 def read(text: str, path: Path | None, options: Options) -> Reading:
-    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" \t,;")]
+    numbered = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" ")]
+    while numbered and not numbered[-1][1].strip(" \t,;"):  # further up, a row of empty cells is a row of walls
+        numbered.pop()
     if numbered and re.fullmatch("sep=.?", numbered[0][1].strip()):  # a spreadsheet's note of its separator
         del numbered[0]
     if not numbered:
@@ -29,9 +34,10 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     table, lines, labels = _unlabeled(_split([line for _, line in numbered]), [number for number, _ in numbered])
     check_widths([len(row) for row in table], lines)
     check_cells(len(table), len(table[0]))
-    walls = WALL_SYMBOLS if options.wall is None else {*options.wall, options.wall}
-    if options.wall is not None and NUMBER.fullmatch(options.wall):
-        walls = {options.wall}  # a number, such as -9999, is not a list of symbols
+    symbols = set().union(*table)
+    if any("," in cell for cell in symbols) and any(re.search(r"[0-9]\.[0-9]", cell) for cell in symbols):
+        raise FormatError("its numbers have both commas and points, so one may mark thousands; save plain numbers")
+    walls = WALL_SYMBOLS if options.wall is None else _walls_among(symbols, options.wall)
     values = np.empty((len(table), len(table[0])))
     for place, row in enumerate(table):
         meanings = {cell: _value_of(cell, walls, lines[place]) for cell in set(row)}
@@ -41,7 +47,26 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     return reading
 
 
+def _walls_among(symbols: set[str], wall: str) -> frozenset[str]:
+    """`wall` is one value, such as -9999; or else a list of values or of characters."""
+
+    def number(cell: str) -> Any:
+        return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else cell
+
+    are_short = all(len(symbol) <= 1 for symbol in symbols)
+    for named in [[wall], wall.split(",")] if not are_short else [list(wall.replace(",", ""))]:
+        if walls := frozenset(symbol for symbol in symbols if number(symbol) in map(number, named)):
+            return walls
+    if not NUMBER.fullmatch(wall) and (walls := frozenset(wall) & symbols):
+        return walls
+    raise FormatError(f"no cell is {wall!r}, which wall (--wall) names")
+
+
 def _split(rows: list[str]) -> Table:
+    if rows[0].lstrip()[:1] in ("[", "{"):
+        raise FormatError("costs in brackets are not read; save them as a table or a .npy, or give them to Maze(cost=)")
+    if all(re.fullmatch(r"[0-9]+\.[0-9]+", row.strip()) for row in rows):
+        raise FormatError("it may be one column of decimals or a grid of digits and dots; end each cell with a comma")
     middle = rows[len(rows) // 2].strip(" ")
     separator = next((each for each in ";\t," if each in middle), None)
     if separator is None:
@@ -62,7 +87,13 @@ def _unlabeled(table: Table, lines: list[int]) -> tuple[Table, list[int], str]:
     header, width = table[0], len(table[-1])
     if len(table) < 2:
         return table, lines, ""
-    if not header[0] and _counts([row[0] for row in table[1:]]) and (_counts(header[1:]) or _are_names(header[1:])):
+    if width != 2 and len(header) == 2 and sorted(header) == sorted(map(str, (len(table) - 1, width))):
+        return table[1:], lines[1:], ", under their size"
+    if (
+        header[0].lower() in INDEX_NAMES
+        and _counts([row[0] for row in table[1:]])
+        and (_counts(header[1:]) or _are_names(header[1:]))
+    ):
         return [row[1:] for row in table[1:]], lines[1:], ", under a header and beside an index"
     if _are_names(header):
         return table[1:], lines[1:], ", under a header"
@@ -76,9 +107,10 @@ def _counts(cells: list[str]) -> bool:
 
 
 def _are_names(cells: list[str]) -> bool:
-    """Such as V1, V2, V3."""
-    return len(set(cells)) == len(cells) and all(
-        re.match("[A-Za-z].", cell) and cell.lower() not in NO_DATA for cell in cells
+    """Such as V1, V2, V3; or A, B, C."""
+    return (len(cells) > 1 and cells == list(ascii_uppercase[: len(cells)])) or (
+        len(set(cells)) == len(cells)
+        and all(re.match("[A-Za-z].", cell) and cell.lower() not in NO_DATA for cell in cells)
     )
 
 
@@ -89,12 +121,12 @@ def _value_of(cell: str, walls: set[str] | frozenset[str], line: int) -> float:
     if cell in STARTS | GOALS | FLOORS:
         return 1
     if not NUMBER.fullmatch(cell):
-        raise FormatError(f"line {line}: {cell[:20]!r} is not a cost; if it is a wall, say so with wall= (--wall)")
+        raise FormatError(
+            f"line {line}: {cell[:20]!r} is not a cost; remove any title, and name walls with wall= (--wall)"
+        )
     if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", cell):
         raise FormatError(f"line {line}: the comma in {cell!r} may mark thousands or decimals; save plain numbers")
     value = float(cell.replace(",", "."))
-    if any(NUMBER.fullmatch(wall) and float(wall.replace(",", ".")) == value for wall in walls):
-        return math.nan
     if value < 0:
         raise FormatError(f"line {line}: {cell} is negative; if it stands for no data, say so with wall= (--wall)")
     return value
