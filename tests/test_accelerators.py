@@ -114,7 +114,7 @@ def test_a_guided_search_that_goes_badly_gives_up():
     walls[299, 148:150] = walls[299, 151:153] = False
     solution = solve(walls, starts, goals)
     oracle.check(solution, walls, starts, goals)
-    assert solution.method == "bibfs" and solve(walls, [(0, 0), (0, 1)], (0, 99)).method == "astar"
+    assert solution.method == "bibfs" and solve(walls, [(0, 0), (0, 1)], (0, 99)).method == "jps"
 
 
 @pytest.mark.accelerated

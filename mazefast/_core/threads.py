@@ -1,6 +1,7 @@
 """Sharing a list of jobs among threads."""
 
 import _thread
+import mmap
 import os
 import time
 from collections import deque
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 from .checks import check_count
 
 T = TypeVar("T")
+THREAD_BYTES = 1 << 25
 PAUSE = 1e-4  # seconds; on Windows a wait for a lock does not hear Ctrl-C, but a sleep does
 
 
@@ -49,8 +51,9 @@ def run_all(work: Callable[[Any, bytearray], T], jobs: Sequence[Any], workers: i
 
     helpers = [_thread.allocate_lock() for _ in range(min(workers, len(jobs)) - 1)]
     try:
-        with suppress(RuntimeError):  # there is no room for another thread
+        with suppress(RuntimeError, OSError):  # there is no room for another thread
             for busy in helpers:
+                mmap.mmap(-1, THREAD_BYTES).close()  # the C library ends the process if a new thread finds no memory
                 _thread.start_new_thread(help_out, (busy,))
         with suppress(InterruptedError):  # a helper failed, and its error is the one to raise
             take_jobs()

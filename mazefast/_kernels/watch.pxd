@@ -21,7 +21,7 @@ cdef inline int should_stop(const Grid* grid, const Query* query, Scratch* scrat
     scratch.work += work
     poll_interrupt(&scratch.interrupts, work >> 2)
     if rarely(scratch.work >= scratch.next_probe) and not query.tracing:
-        scratch.next_probe = 4 * scratch.work
+        scratch.next_probe = 8 * scratch.work
         if is_walled_in(grid, query.goals, query.starts, not query.backward,
                         min(16 + scratch.work // WORK_PER_PROBED_CELL, MOST_PROBED), &scratch.interrupts):
             scratch.work = 0

@@ -159,8 +159,9 @@ cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direct
     return forced & moves
 
 
-cdef inline int sweep(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
-                      double bound) except -1 nogil:
+cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
+                          double bound) except -1 nogil:
+    """Returns its number of steps."""
     cdef int64_t cell = cell_of(jumper.bitmap, point), steps = 0
     cdef unsigned moves, runs = runs_of(direction)
     cdef int one = lowest_bit(runs), other = highest_bit(runs)
@@ -172,15 +173,14 @@ cdef inline int sweep(const Jumper* jumper, Point point, int direction, double l
         moves = legal_moves(jumper.bitmap, cell, jumper.rule)
         if (mark_at(jumper.marks, cell) or forced_moves(jumper, cell, direction, moves)
                 or (steps & 3 == 0 and length + steps * step + estimate(jumper, point) > bound)):
-            return queue_jump(jumper, point, length + steps * step, parent, direction)
+            queue_jump(jumper, point, length + steps * step, parent, direction)
+            return steps
         if moves >> one & 1:
             run(jumper, point, one, length + steps * step, parent, <int64_t>bound)
         if moves >> other & 1:
             run(jumper, point, other, length + steps * step, parent, <int64_t>bound)
-        jumper.scratch.work += 16
-        poll_interrupt(&jumper.scratch.interrupts, 8)
         if not moves >> direction & 1:
-            return 0
+            return steps
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -190,7 +190,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef Jumper state = Jumper(grid.bitmap, grid.columns, grid.rule, query.goals, Point(box.low.at[1], box.low.at[2]),
                                Point(box.high.at[1], box.high.at[2]), &targets, marks, scratch)
     cdef const Jumper* jumper = &state
-    cdef int64_t i, node, cell
+    cdef int64_t i, node, cell, swept = 0
     cdef unsigned moves, natural
     cdef int seen, direction
     cdef double bound
@@ -200,7 +200,8 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     aim(&targets, grid, query)
     for i in range(query.starts.count):
         queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
-    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64 + 16 * targets.count):
+    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64 + 16 * (targets.count + swept)):
+        swept = 0
         bound = 1.125 * heap_least(&scratch.heaps[0])
         node = heap_pop(&scratch.heaps[0])
         jump = (<Jump*>scratch.records.data)[node]
@@ -220,7 +221,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
             direction = lowest_bit(moves)
             moves &= moves - 1
             if is_sweep(direction, grid.rule):
-                sweep(jumper, jump.point, direction, jump.length, node, bound)
+                swept += sweep(jumper, jump.point, direction, jump.length, node, bound)
             else:
                 run(jumper, jump.point, direction, jump.length, node, <int64_t>bound)
     return False
