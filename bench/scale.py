@@ -108,7 +108,7 @@ def _interrupts() -> None:
 
 
 def run() -> None:
-    _billions()
     _rasters_and_volumes()
+    _billions()
     _growth()
     _interrupts()

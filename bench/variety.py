@@ -9,7 +9,7 @@ import mazefast
 
 from . import grids, peers
 from .grids import Case
-from .measure import fastest, geometric_mean, heading, race, row, times_as_fast
+from .measure import Entry, fastest, geometric_mean, heading, race, row, times_as_fast
 from .solve import ours
 
 
@@ -40,6 +40,11 @@ def _variants() -> Iterator[tuple[str, Iterator[Case]]]:
     yield "no path: goal walled in", map(_goal_walled_in, grids.generated(7))
 
 
+def _contenders(case: Case) -> Iterator[Entry]:
+    """tcod and scikit-image are left out, as never the fastest in the suite 'solve'."""
+    return (each for each in peers.unit_cost(case) if each.name not in ("tcod", "scikit-image"))
+
+
 def run() -> None:
     heading(
         "Other seeds, shapes and ends (ratio to the fastest peer)",
@@ -48,7 +53,7 @@ def run() -> None:
     )
     ratios = []
     for name, cases in _variants():
-        races = [race(ours(case), peers.unit_cost(case)) for case in cases]
+        races = [race(ours(case), _contenders(case)) for case in cases]
         ratios += [fastest(times)[1] / seconds for seconds, times in races]
         row(name, *(times_as_fast(fastest(times)[1], seconds).strip("*") for seconds, times in races))
     print(geometric_mean(ratios))

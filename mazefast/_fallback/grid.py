@@ -34,6 +34,7 @@ class Grid:
         self.legal = [each.data for each in self._legal_steps(terrain)]
         order = [step for step in (*TIE_ORDER, *range(8, len(self.offsets))) if step < len(self.offsets)]
         self._listed = cache(lambda steps: [step for step in order if steps >> step & 1])
+        self._listed_offsets = cache(lambda steps: [self.offsets[step] for step in self._listed(steps)])
         self.links: dict[int, list[tuple[int, int, list[float]]]] = {}  # the other cell, the step back, and two prices
         self.irregular = b""
         if (seams := terrain.seams) is not None:
@@ -85,6 +86,12 @@ class Grid:
             for step, neighbor in pairs
             if self.is_open[neighbor] and self.step_price(cell, neighbor, step, backward) < math.inf
         ]
+
+    def offsets_from(self, cell: int, backward: bool = False) -> list[int]:
+        """As `neighbors`, less `cell`, and without making a list where the map is simply a grid."""
+        if self.irregular or self.costs is not None:
+            return [neighbor - cell for _, neighbor in self.neighbors(cell, backward)]
+        return self._listed_offsets(self.legal[backward][cell])
 
     def step_price(self, cell: int, neighbor: int, step: int, backward: bool = False) -> float:
         if step >= len(self.offsets):

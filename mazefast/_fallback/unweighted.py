@@ -27,7 +27,8 @@ def flood_order(grid: Grid, starts: list[int], goals: set[int]) -> dict[int, int
     frontier = deque(parents)
     while frontier:
         cell = frontier.popleft()
-        for _, neighbor in grid.neighbors(cell):
+        for offset in grid.offsets_from(cell):
+            neighbor = cell + offset
             if neighbor not in parents:
                 parents[neighbor] = cell
                 if neighbor in goals:
@@ -54,7 +55,8 @@ def bibfs(grid: Grid, starts: list[int], goals: list[int], trace: Trace) -> list
     while not met and frontiers[side]:
         mine, theirs, level = parents[side], parents[1 - side], []
         for cell in frontiers[side]:
-            for _, neighbor in grid.neighbors(cell, side == 1):
+            for offset in grid.offsets_from(cell, side == 1):
+                neighbor = cell + offset
                 if neighbor not in mine:
                     mine[neighbor] = cell
                     if neighbor in theirs:

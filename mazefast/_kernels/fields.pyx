@@ -24,13 +24,14 @@ cdef int check_fit(const Grid* grid, int64_t size) except -1:
 cdef int fill_field(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     """A field is a search with no goal."""
     cdef int64_t i, cell
-    if room_field.applies(grid, query):
+    cdef bint by_tiles = tiles.applies(grid, query) and not (all_steps_alike(grid) and grid.sample.cluttered)
+    if not by_tiles and room_field.applies(grid, query):
         return room_field.search(grid, query, scratch, route)
     for i in range(grid.size // WORK_BETWEEN_CHECKS + 1):
         for cell in range(i * WORK_BETWEEN_CHECKS, min((i + 1) * WORK_BETWEEN_CHECKS, grid.size)):
             route.distances[cell] = INFINITY
         poll_interrupt(&scratch.interrupts, WORK_BETWEEN_CHECKS // 4)
-    if all_steps_alike(grid) and query.initial == NULL:
+    if not by_tiles and all_steps_alike(grid) and query.initial == NULL:
         return bfs.search(grid, query, scratch, route)
     if tiles.applies(grid, query):
         return tiles.search(grid, query, scratch, route)

@@ -247,7 +247,7 @@ def solve_plain(cells, start, goal):
         else:
             with nogil:
                 found = answer(&grid, by_auto, plain_query(Ends(&first[0], 1), Ends(&last[0], 1)), &scratch, &route)
-        release(&scratch)
+                release(&scratch)  # before the path takes its memory
         return outcome(&grid, &route, found, 0, start, goal), packed
     finally:
         release(&scratch)
