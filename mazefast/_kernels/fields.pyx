@@ -24,7 +24,7 @@ cdef int check_fit(const Grid* grid, int64_t size) except -1:
 cdef int fill_field(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     """A field is a search with no goal."""
     cdef int64_t i, cell
-    cdef bint by_tiles = tiles.applies(grid, query) and not (all_steps_alike(grid) and grid.sample.cluttered)
+    cdef bint by_tiles = tiles.applies(grid, query) and (grid.sample.bare or not all_steps_alike(grid))
     if not by_tiles and room_field.applies(grid, query):
         return room_field.search(grid, query, scratch, route)
     for i in range(grid.size // WORK_BETWEEN_CHECKS + 1):

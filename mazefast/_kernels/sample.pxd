@@ -30,7 +30,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
     cdef double total = 0, cost
     cdef int _
     if grid.size <= TINY:
-        return Sample(corridors=True, cluttered=True, rough=True, mean_cost=grid.costs.greatest)
+        return Sample(corridors=True, cluttered=True, bare=False, rough=True, mean_cost=grid.costs.greatest)
     for _ in range(SAMPLES):
         cell = random_cell(grid, &state)
         a, b = cells_from(grid.bitmap, cell, 0) & scan_mask(), cells_from(grid.bitmap, cell + 1, 0) & scan_mask()  # a b
@@ -42,6 +42,6 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
             cost = cost_at(&grid.costs, cell)
             priced, total = priced + 1, total + cost
             jumps += abs(cost_at(&grid.costs, cell + 1) - cost) > 0.2 * cost
-    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened,
+    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened, bare=64 * roomy > 63 * opened,
                   rough=16 * roomy < 14 * opened or 4 * jumps > priced,
                   mean_cost=total / priced if priced else grid.costs.least)
