@@ -5,7 +5,8 @@ import inspect
 import warnings
 from typing import Any
 
-PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML", "rasterio": "rasterio"}
+PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML", "resvg_py": "resvg-py"}
+EXTRAS = {"rasterio": "geo", "resvg_py": "svg"}
 
 
 class MazeError(ValueError):
@@ -64,6 +65,7 @@ def require(module: str, purpose: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        package = PACKAGE_NAMES[module.partition(".")[0]]
-        extra = "geo" if package == "rasterio" else "all"
+        top = module.partition(".")[0]
+        package = PACKAGE_NAMES.get(top, top)
+        extra = EXTRAS.get(top, "all")
         raise MazeError(f"{purpose} needs {package}: install mazefast with its extra, mazefast[{extra}]") from None

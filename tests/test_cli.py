@@ -141,7 +141,8 @@ def test_ends_on_a_picture_with_a_margin(run):
     walls[0, 1] = walls[-1, -2] = False
     Image.fromarray(~np.pad(walls.repeat(10, 0).repeat(10, 1), 20)).save("maze.png")
     assert [run("solve", "maze.png", "--radius", radius)[0] for radius in (3, 6)] == [0, 2]
-    assert "outside the maze; the nearest open cell is (20, 35)" in run("solve", "maze.png", "--start", "5,35")[2]
+    assert " from (5, 35) to (109, " in run("solve", "maze.png", "--start", "5,35")[1]
+    assert "on a wall; the nearest open cell is (25, 30)" in run("solve", "maze.png", "--start", "25,28")[2]
 
 
 def test_check_compares_both_ways(run, tmp_path):
@@ -202,3 +203,24 @@ def test_every_real_file(run, data, backend):
                 (path[0], path[-1]), GAPS[os.path.basename(row["file"])], strict=True
             ):
                 assert top <= y <= bottom and left <= x <= right, row
+
+
+@pytest.mark.compiled
+@pytest.mark.filterwarnings("ignore:.*free_thresh")
+def test_every_hard_file(run, data):
+    with open(data / "expected_hard.tsv") as table:
+        rows = list(csv.reader(table, delimiter="\t"))[1:]
+    assert rows
+    for file, arguments, steps, refusal in rows:
+        status, out, err = run("solve", data / file, *arguments.split(), "--json")
+        if not (status == 2 and refusal and refusal in err):
+            assert status == 0, (file, err)
+            assert json.loads(out)["steps"] == pytest.approx(int(steps.lstrip("~")), 0.1 * ("~" in steps)), file
+
+
+@pytest.mark.once
+def test_a_scenario_may_give_the_path_of_its_map(run, tmp_path):
+    (tmp_path / "maps").mkdir()
+    (tmp_path / "maps/a.map").write_text("type octile\nheight 1\nwidth 3\nmap\n...\n")
+    (tmp_path / "a.scen").write_text("version 1\n0 maps\\a.map 3 1 0 0 2 0 2")
+    assert run("check", "a.scen")[0] == 0

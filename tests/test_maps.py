@@ -10,6 +10,7 @@ import test_text
 from PIL import Image
 
 from mazefast import EndpointError, FormatError, Maze, load, parse
+from mazefast._core.internal import origin_of
 
 pytestmark = pytest.mark.once
 
@@ -65,9 +66,12 @@ def ros(tmp_path):
         (YAML.replace("negate: 0", "negate: true"), [0, 1, 1, 1, 1, 1]),
         (YAML + "mode: scale", [1, 1, 0, 0, 0, 0]),
         (YAML + "mode: raw", [0, 0, 1, 1, 1, 1]),
+        (YAML.replace("0.65", "1.0") + "mode: scale", [1, 0, 0, 0, 0, 0]),
+        ("%YAML:1.0\n---\n" + YAML.replace(": ", ":\t") + "# <<< edit\n---\n", [1, 1, 1, 1, 0, 0]),
         ("# saved by map_saver\n" + YAML.replace("0.5", "5e-1"), [1, 1, 1, 1, 0, 0]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*free_thresh")
 def test_ros_thresholds_and_modes(ros, text, walls):
     assert ros(text).walls[0].tolist() == walls
 
@@ -75,6 +79,22 @@ def test_ros_thresholds_and_modes(ros, text, walls):
 def test_ros_averages_colors_and_takes_transparency_as_unknown(ros):
     pixels = [[(255, 255, 255, 255), (255, 255, 0, 255), (255, 255, 255, 200)]]
     assert ros(YAML, pixels).walls.tolist() == [[0, 1, 1]]
+
+
+def test_ros_takes_pixels_as_they_are_stored(ros, tmp_path):
+    assert ros(YAML + "mode: raw", [[(0, 0, 0, 9), (99, 99, 99, 255)]]).walls.tolist() == [[0, 1]]
+    ros()
+    exif = Image.Exif()
+    exif[0x0112] = 3
+    Image.fromarray(np.uint8([[0, 255]])).save(tmp_path / "map.png", exif=exif)
+    assert load(tmp_path / "map.yaml").walls.tolist() == [[1, 0]]
+    Image.fromarray(np.uint16([[0, 254]])).save(tmp_path / "map.png")
+    assert load(tmp_path / "map.yaml").walls.tolist() == [[1, 1]]
+
+
+def test_unknown_gray_that_counts_as_free_is_a_warning(ros):
+    with pytest.warns(UserWarning, match=r"free_thresh is 0\.25, so gray 205"):
+        assert "unknown" not in origin_of(ros(YAML.replace("0.196", "0.25"))).summary
 
 
 def test_the_frame(ros):
@@ -100,6 +120,7 @@ def test_the_frame(ros):
         (YAML.replace(", 0]", "]"), "origin"),
         (YAML + "mode: binary", "mode"),
         (YAML + "a: !!python/name:os.getcwd", "line 7: bad YAML"),
+        (YAML + "a: &a {b: 1}\nc: {<<: *a}", "merge keys"),
         (YAML + "a: " + "[" * 5000, "nested"),
     ],
     ids=lambda value: value[-20:],
@@ -109,6 +130,7 @@ def test_bad_ros_maps(ros, text, message):
         ros(text)
 
 
+@pytest.mark.filterwarnings("ignore:.*free_thresh")
 def test_the_real_ros_maps(data):
     for name, gray_is_wall in (("depot", False), ("tb3_sandbox", True)):
         pixels = np.asarray(Image.open(data / f"ros/{name}.pgm"))

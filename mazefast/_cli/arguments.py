@@ -47,7 +47,7 @@ def parser() -> Parser:
     solve = command("solve", help="find the way through a maze")
     solve.set_defaults(run=solving.solve)
     add = solve.add_argument
-    add("file", metavar="FILE", help="text, a picture, .npy, GeoTIFF, Moving AI or ROS map; - for standard input")
+    add("file", metavar="FILE", help="text, .xlsx, a picture, PDF, .npy, GeoTIFF or a map; - for standard input")
     add(
         "--start",
         type=_numbers,
@@ -63,6 +63,7 @@ def parser() -> Parser:
     add("--diagonal", action="store_const", const=True, help="allow diagonal steps, never past a wall's corner")
     add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
     add("--wall", metavar="CHARS", help="the symbols that are walls in text")
+    add("--encoding", metavar="E", help="that of a text file, such as cp437, if it is told wrongly")
     add("--threshold", type=float, metavar="N", help="the gray level, 0 to 255, below which a pixel is dark")
     add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a map that has them, else cells")
     add("-o", "--output", metavar="OUT", help=output)
@@ -84,5 +85,5 @@ def parser() -> Parser:
 
     checker = command("check", help="compare with a Moving AI scenario file's published lengths")
     checker.set_defaults(run=check)
-    checker.add_argument("file", metavar="FILE.scen", help="its maps must lie beside it")
+    checker.add_argument("file", metavar="FILE.scen", help="its maps lie beside it, or at the paths that it gives")
     return top

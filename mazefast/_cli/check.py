@@ -43,7 +43,8 @@ def check(options: Namespace) -> int:
 
 
 def _map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
-    maze = load(path.parent / name)
+    beside, relative = path.parent / Path(name).name, path.parent / name  # the folders that it names are often stale
+    maze = load(relative if not beside.exists() and relative.is_file() else beside)
     for each in scenarios:
         if each.shape != maze.shape:
             (height, width), (rows, cols) = each.shape, maze.shape

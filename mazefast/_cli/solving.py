@@ -30,6 +30,7 @@ def solve(options: Namespace) -> int:
         invert=options.invert,
         wall=options.wall,
         threshold=options.threshold,
+        encoding=options.encoding,
         cost=options.cost,
     )
     maze = Maze(loaded, diagonal=True) if options.diagonal else loaded
@@ -86,10 +87,12 @@ def _meters_per_unit(maze: Maze) -> float | None:
 
 
 def _check_pixels(maze: Maze, cells: list[Cell]) -> None:
+    outside = origin_of(maze).outside
     for row, col in (cell for cell in cells if len(cell) == 2):
         if 0 <= row < maze.shape[0] and 0 <= col < maze.shape[1] and not are_open(maze, (row, col)):
-            nearest = maze.nearest_open((row, col))
-            raise EndpointError(f"{row, col} is on a wall or outside the maze; the nearest open cell is {nearest}")
+            if outside is not None and outside[row, col]:
+                continue
+            raise EndpointError(f"{row, col} is on a wall; the nearest open cell is {maze.nearest_open((row, col))}")
 
 
 def _with_room(maze: Maze, radius: float, are_gaps: list[bool]) -> Maze:
@@ -126,4 +129,6 @@ def _summary(loaded: Maze, solution: Solution, options: Namespace, seconds: floa
     return (
         f"{outcome} from {start} to {goal}, by {solution.method} in {1000 * seconds:.2f} ms; "
         f"{' x '.join(map(str, loaded.shape))} grid, {origin_of(loaded).summary}, ends from {' and '.join(sources)}"
+        + f"; {origin_of(loaded).hint}"
+        * bool(origin_of(loaded).hint and not solution)
     )

@@ -10,33 +10,29 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._backend import kernels
 from .._errors import MazeError
-from .._frame import Frame
 from .._grid.codes import Cell, Diagonal, Ends, Mask
-from .._grid.moves import DIAGONAL_OF_RULE
-from .._grid.seams import Link
 from .._grid.terrain import Terrain
 from .batch import solve_pairs
-from .build import build_terrain, cell_costs, in_doubles, prices_of
+from .build import build_terrain, prices_of
 from .checks import DEFAULT_ORDER, check_count, check_number
 from .clearance import clearance, nearest_open, walls_for_disc, walls_for_square
-from .display import Displayed
+from .described import Described, Marks
 from .edit import plan_edit
-from .ends import as_array, as_cell, as_public, check_ends, open_among
+from .ends import as_array, as_cell, check_ends, open_among
 from .field import Field
 from .flood import flood
 from .openings import from_openings
-from .options import ENTERED, NO_WRAP, PRICINGS, copy_with, terrain_with
+from .options import ENTERED, NO_WRAP, copy_with, terrain_with
 from .origin import NO_FILE, Origin
+from .outside import ends_among, with_approaches
 from .prepare import prepared, regions_of
 from .query import Question, answer
 from .shared import SharedMap
-from .solution import Solution, Solutions, read_only
+from .solution import Solution, Solutions
 from .stored import State, origin_from, origin_state, terrain_from, terrain_state
 
-Marks = tuple[Ends | None, Ends | None]
 
-
-class Maze(Displayed):
+class Maze(Described):
     """A grid, with its costs, its moves and its ends. It owns a copy of its data, and threads may share it.
 
     Parameters
@@ -71,10 +67,6 @@ class Maze(Displayed):
     """
 
     __module__ = "mazefast"
-    _walls: tuple[int, Mask] | None = None  # and the version that they were read from
-    _shared: SharedMap
-    _marks: Marks
-    _as_read: Origin
 
     def __init__(
         self,
@@ -104,81 +96,6 @@ class Maze(Displayed):
         maze = Maze.__new__(Maze)
         maze._shared, maze._marks, maze._as_read = SharedMap(terrain), marks, origin
         return maze
-
-    @property
-    def shape(self) -> Cell:
-        """The number of cells along each axis."""
-        return self._shared.terrain.layout.shape
-
-    @property
-    def walls(self) -> Mask:
-        """A read-only array, true on walls and on cells that cost `inf`, as they were when it was asked for."""
-        cached = self._walls
-        if cached is None or cached[0] != self._shared.terrain.version:
-            cached = self._walls = self._shared.look(lambda terrain: (terrain.version, read_only(terrain.walls())))
-        return cached[1]
-
-    @property
-    def cost(self) -> NDArray[np.float64] | None:
-        """A read-only view of the costs, which follows updates; or None. From now on they are kept as float64."""
-        if (costs := cell_costs(self._shared.terrain)) is not None and costs.dtype != np.float64:
-            self._shared.improve(in_doubles)
-        costs = cell_costs(self._shared.terrain)
-        return None if costs is None else read_only(costs)
-
-    @property
-    def diagonal(self) -> Diagonal:
-        """The rule for diagonal steps."""
-        return DIAGONAL_OF_RULE[self._shared.terrain.rules.corners]
-
-    @property
-    def spacing(self) -> tuple[float, ...]:
-        """A cell's size along each axis."""
-        return self._shared.terrain.moves.spacing
-
-    @property
-    def step_cost(self) -> str:
-        """How a step is priced: "entered", "mean", or "function" if by one. Only that function's results are kept."""
-        return next((name for name, each in PRICINGS.items() if each == self._shared.terrain.rules.pricing), "function")
-
-    @property
-    def moves(self) -> str | list[Cell] | None:
-        """The layout of hexagons or the list of offsets, if either was given."""
-        moves = self._shared.terrain.rules.moves
-        return list(moves) if isinstance(moves, tuple) else moves
-
-    @property
-    def wrap(self) -> tuple[bool, ...] | bool:
-        """Whether each axis wraps; False if none does."""
-        return self._shared.terrain.rules.wrap or False
-
-    @property
-    def links(self) -> list[Link] | None:
-        """The (from, to, cost) of each link, if there are any."""
-        return list(self._shared.terrain.rules.links) or None
-
-    @property
-    def start(self) -> Cell | list[Cell] | None:
-        """The start that `solve` takes if given none: marked, or else an opening in the outer wall."""
-        return as_public(self._own_ends()[0])
-
-    @property
-    def goal(self) -> Cell | list[Cell] | None:
-        """The goal that `solve` takes if given none."""
-        return as_public(self._own_ends()[1])
-
-    @property
-    def frame(self) -> Frame | None:
-        """For a ROS map or a GeoTIFF, the conversion between the world and cells."""
-        return self._as_read.frame
-
-    @property
-    def _origin(self) -> Origin:
-        """After an edit, the picture that the maze was read from no longer shows it."""
-        return replace(self._as_read, picture=None) if self._shared.terrain.version else self._as_read
-
-    def _own_ends(self) -> Marks:
-        return self._shared.look(from_openings, *self._marks)
 
     def solve(
         self,
@@ -211,10 +128,19 @@ class Maze(Displayed):
             if plain is not None:  # the usual case, in half the time of the general way
                 found, path, cost, ran, version, ends = plain
                 return Solution(found, path, cost, ran, None, self, version, ends)
-        return self._shared.read(self._solve, Question(start, goal, method, order, trace, closest))
+        maze = self if self._as_read.outside is None else self._reaching(start, goal)
+        return maze._shared.read(maze._solve, Question(start, goal, method, order, trace, closest))
+
+    def _reaching(self, start: ArrayLike | None, goal: ArrayLike | None) -> "Maze":
+        """This maze; or, if it is a picture's and these ends are outside its outline, a copy with ways in from them."""
+        if (outside := self._origin.outside) is None or not len(ends := ends_among(outside, start, goal)):
+            return self
+        walls, terrain = with_approaches(self.walls, outside, ends), self._shared.terrain
+        origin = replace(self._origin, outside=outside & walls)
+        return Maze._on(build_terrain(walls, prices_of(terrain), terrain.rules), self._marks, origin)
 
     def _solve(self, space: Any, terrain: Terrain, question: Question) -> Solution:
-        found, path, cost, ran, events, ends = answer(space, terrain, question, self._marks, self._as_read.openings)
+        found, path, cost, ran, events, ends = answer(space, terrain, question, self._marks, self._as_read)
         return Solution(found, path, cost, ran, events, self, terrain.version, ends)
 
     def solve_many(
@@ -385,7 +311,7 @@ class Maze(Displayed):
     def _inflated(self, terrain: Terrain, walls_for: Callable[[Terrain, Any], Mask], extent: float) -> "Maze":
         roomy = build_terrain(walls_for(terrain, extent), prices_of(terrain), terrain.rules)
         start, goal = (_surviving(ends, roomy) for ends in from_openings(terrain, *self._marks))
-        return Maze._on(roomy, (start, goal), replace(self._origin, openings=None))
+        return Maze._on(roomy, (start, goal), replace(self._origin, openings=None, gaps=(), outside=None))
 
     def clearance(self) -> NDArray[np.float64]:
         """Measure how far each cell's center is from the nearest wall, or from the edge.
@@ -401,12 +327,6 @@ class Maze(Displayed):
         [0.5, 1.5, 0.5]
         """
         return self._shared.look(clearance)
-
-    def __repr__(self) -> str:
-        terrain = self._shared.terrain
-        extras = [("with costs", terrain.costs), (f"diagonal={self.diagonal!r}", self.diagonal)]
-        extras += [(f"with {name}", getattr(terrain.rules, name)) for name in ("spacing", "moves", "wrap", "links")]
-        return f"<Maze {', '.join([' x '.join(map(str, self.shape)), *(words for words, value in extras if value)])}>"
 
     def __getstate__(self) -> State:
         start, goal = self._marks

@@ -10,6 +10,9 @@ from .._grid.codes import Cells, Ends
 from .._grid.terrain import Terrain
 from .checks import image_hint
 from .ends import as_array, as_ends
+from .origin import Origin
+
+BESIDE = 1.5  # a gap's own widths
 
 
 def find_openings(terrain: Terrain) -> list[Cells] | None:
@@ -62,8 +65,18 @@ def from_openings(terrain: Terrain, start: Ends | None, goal: Ends | None) -> tu
     return free[0] if start is None else start, free[-1] if goal is None else goal
 
 
-def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, openings: int | None) -> EndpointError:
-    """`openings` is how many a picture's reader counted, if the maze came from one."""
+def with_far_gap(
+    gaps: tuple[Cells, ...], start: Ends | None, goal: Ends | None, needs_start: bool
+) -> tuple[Ends | None, Ends | None]:
+    """In a picture, one end has been given. The other is a gap, but not one that the given end is beside."""
+    given, other = (goal, start) if needs_start else (start, goal)
+    near = [np.hypot(*(gap - as_array(given)[0]).T).min() <= BESIDE * np.hypot(*np.ptp(gap, axis=0)) for gap in gaps]
+    if sum(near) == len(gaps) - 1 and (len(gaps) == 2 or other is None):
+        other = as_ends(gaps[near.index(False)])
+    return (other, goal) if needs_start else (start, other)
+
+
+def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, origin: Origin) -> EndpointError:
     missing = [name for name, ends in (("start", start), ("goal", goal)) if ends is None]
     if len(shape := terrain.layout.shape) == 3:
         wanted = f"give a {' and a '.join(missing)} as (layer, row, col)"
@@ -71,10 +84,9 @@ def missing_ends(terrain: Terrain, start: Ends | None, goal: Ends | None, openin
             f"the grid has shape {shape}{image_hint(shape) * (terrain.costs is None)}; {wanted}",
             remedy="ends in a volume",
         )
+    openings, hint = origin.openings, f"{origin.hint}; " * bool(origin.hint)
     if openings is None and (gaps := find_openings(terrain)) is not None:
         openings = len(gaps)
     wall = "no outer wall" if openings is None else f"{openings} opening{'s' * (openings != 1)} in its outer wall"
-    return EndpointError(
-        f"the maze marks no {' or '.join(missing)} and has {wall}; give a {' and a '.join(missing)} as (row, col)",
-        remedy="ends",
-    )
+    wanted = f"give a {' and a '.join(missing)} as (row, col)"
+    return EndpointError(f"the maze marks no {' or '.join(missing)} and has {wall}; {hint}{wanted}", remedy="ends")

@@ -7,7 +7,8 @@ from .._grid.codes import Cells, Ends
 from .._grid.terrain import Terrain
 from .checks import check_method
 from .ends import as_array, check_ends, open_among
-from .openings import from_openings, missing_ends
+from .openings import from_openings, missing_ends, with_far_gap
+from .origin import Origin
 
 FIRST_BUDGET, BUDGET_GROWTH = 128, 16  # in cells; _kernels/general/nearest.pxd explains them
 
@@ -31,13 +32,13 @@ class Answer(NamedTuple):
 
 
 def answer(
-    space: Any, terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], openings: int | None
+    space: Any, terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], origin: Origin
 ) -> Answer:
-    """`marks` are the maze's own ends, and `openings` the gaps that a picture's reader counted in its outer wall."""
+    """`marks` are the maze's own ends."""
     start, goal, method, order, trace, closest = question
     method, steps, toward_goal = check_method(method, order, terrain)
     if start is None or goal is None:
-        start, goal = _filled_in(terrain, question, marks, openings)
+        start, goal = _filled_in(terrain, question, marks, origin)
     start = check_ends(start, "start", terrain, given=question.start is not None)
     goal = targets = check_ends(goal, "goal", terrain, on_walls=closest, given=question.goal is not None)
     if closest:
@@ -58,11 +59,13 @@ def answer(
 
 
 def _filled_in(
-    terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], openings: int | None
+    terrain: Terrain, question: Question, marks: tuple[Ends | None, Ends | None], origin: Origin
 ) -> tuple[Ends, Ends]:
     start = marks[0] if question.start is None else check_ends(question.start, "start", terrain)
     goal = marks[1] if question.goal is None else check_ends(question.goal, "goal", terrain, on_walls=question.closest)
+    if origin.gaps and not terrain.version and (question.start is None) != (question.goal is None):
+        start, goal = with_far_gap(origin.gaps, start, goal, question.start is None)
     start, goal = from_openings(terrain, start, goal)
     if start is None or goal is None:
-        raise missing_ends(terrain, start, goal, openings)
+        raise missing_ends(terrain, start, goal, origin)
     return start, goal

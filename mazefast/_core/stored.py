@@ -1,7 +1,7 @@
 """The layouts of pickles. Keys may be added, but these keep their meaning, so every older pickle opens.
 
-Version 1 has no "format" key. Version 2 adds the rules beyond `diagonal`, labels, landmarks, a frame's transform and a
-field's `initial`, keeps costs in their own type, and stores a batch's methods by name and not by number.
+Version 1 has no "format" key. Version 2 adds the rules beyond `diagonal`, labels, landmarks, a frame's transform, a
+picture's gaps and outside, and a field's `initial`; it keeps costs in their own type, and a batch's methods by name.
 `Solution` and `Solutions` are stored as their constructors' arguments, and a `Frame` as its fields.
 """
 
@@ -101,12 +101,17 @@ def origin_state(origin: Origin) -> State:
         "frame": frame and (frame.resolution, frame.origin),
         "georeference": frame and (frame.transform, frame.crs),
         "picture": origin.picture,
+        "gaps": origin.gaps,
+        "outside": None if origin.outside is None else np.packbits(origin.outside, axis=1),
     }
 
 
 def origin_from(state: State) -> Origin:
     frame = state["frame"] and Frame(*[*state["frame"], state["shape"], *state.get("georeference", ())])
-    return Origin(picture=state["picture"], frame=frame)
+    outside = state.get("outside")
+    if outside is not None:
+        outside = np.unpackbits(outside, axis=1, count=state["shape"][1]).view(bool)
+    return Origin(picture=state["picture"], frame=frame, gaps=state.get("gaps", ()), outside=outside)
 
 
 def flood_state(flood: Flood) -> State:

@@ -1,20 +1,27 @@
 """`load` and `parse`: they tell the format from the content and hand over to its reader."""
 
+import io
 import math
 
 from .._core.checks import check_number
 from .._core.internal import maze_from
 from .._core.maze import Maze
 from .._errors import FormatError, MazeError
-from .readers import FILE_READERS, read_text
+from .readers import FILE_READERS, HEAD_BYTES, read_text
 from .reading import Options, Reading
 from .source import Source, decode, opened
 
 
 def load(
-    file: Source, *, invert: bool = False, wall: str | None = None, threshold: float | None = None, cost: bool = False
+    file: Source,
+    *,
+    invert: bool = False,
+    wall: str | None = None,
+    threshold: float | None = None,
+    encoding: str | None = None,
+    cost: bool = False,
 ) -> Maze:
-    """Read a maze from text, a picture, a stack of TIFF pages, a GeoTIFF, a .npy, a Moving AI map or a ROS map.
+    """Read a maze from text, a spreadsheet, a picture, SVG, PDF, GeoTIFF, .npy, a Moving AI map or a ROS map.
 
     Parameters
     ----------
@@ -27,6 +34,8 @@ def load(
     threshold : float, optional
         The gray level, 0 to 255, that divides a picture's dark pixels from its light ones. In a GeoTIFF, cells
         with a lower value than this are walls.
+    encoding : str, optional
+        That of a text file, such as "cp437". By default chardet tells it.
     cost : bool
         The file's values are costs, and no data, NaN and wall symbols are walls. A GeoTIFF also sets `spacing`.
 
@@ -50,6 +59,7 @@ def load(
         wall,
         None if threshold is None else check_number(threshold, "threshold", least=-math.inf),
         bool(cost),
+        "utf-8" if isinstance(file, io.TextIOBase) else encoding,  # which is how `opened` copies text
     )
     if cost and (invert or threshold is not None):
         other = "invert" if invert else "threshold"
@@ -57,7 +67,7 @@ def load(
             f"cost (--cost) reads values and {other} (--{other}) makes walls of them; give one or the other"
         )
     with opened(file) as (stream, path):
-        head = stream.read(64)
+        head = stream.read(HEAD_BYTES)
         stream.seek(0)
         reader = next(reader for reader in FILE_READERS if reader.recognizes(head))
         return _built(reader.read(stream, path, reader.checked(options)))

@@ -82,5 +82,6 @@ def _scenario(number: int, line: str) -> Scenario:
         raise FormatError(
             f"line {number} is not a scenario: bucket, map, width, height, start x and y, goal x and y, length"
         ) from None
-    base_name = re.split(r"[/\\]", name.strip())[-1]  # the folders are often stale
-    return Scenario(number, base_name, (height, width), (start_y, start_x), (goal_y, goal_x), float(length))
+    return Scenario(
+        number, name.strip().replace("\\", "/"), (height, width), (start_y, start_x), (goal_y, goal_x), float(length)
+    )

@@ -19,6 +19,7 @@ class Options:
     wall: str | None = None
     threshold: float | None = None
     cost: bool = False
+    encoding: str | None = None
 
 
 @dataclass

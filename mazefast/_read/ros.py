@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._core.origin import Origin
-from .._errors import FormatError, require
+from .._errors import FormatError, require, warn
 from .._frame import Frame
 from .picture import image
 from .reading import Options, Reading
@@ -16,6 +16,7 @@ from .source import opened
 
 MAX_CHARACTERS = 1 << 16
 FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
+UNKNOWN_GRAY = 205  # as map_saver writes it
 MODES = ("trinary", "scale", "raw")
 
 
@@ -44,17 +45,28 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     if not isinstance(name, str) or "\0" in name or "\n" in name:
         raise FormatError("image must be a file's name")
     with opened(path.parent / name) as (stream, _):
-        pixels, alpha = image.split(image.decode(stream))
+        pixels, alpha = image.split(image.decode(stream, upright=False), stretch=False)
 
     channels = 1 if pixels.ndim == 2 else 3
     gray = np.arange(255 * channels + 1) / channels  # by the sum of a pixel's channels
+    occupancy = gray / 255 if int(negate) else (255 - gray) / 255
     if mode == "raw":
-        is_wall = np.round(gray) > 100 * occupied
+        is_wall, alpha = np.round(gray) > 100 * occupied, None
     else:
-        occupancy = gray / 255 if int(negate) else (255 - gray) / 255
-        is_wall = occupancy >= free if mode == "trinary" else occupancy > occupied
-    walls = is_wall[pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)]
-    summary = f"ROS map at {resolution:g} m a cell, occupied and unknown cells are walls"
+        is_wall = occupancy >= free if mode == "trinary" else (occupancy > occupied) | (occupancy == 1)
+    sums = pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)
+    walls, unknown = is_wall[sums], UNKNOWN_GRAY * channels
+    is_unknown_open = mode != "raw" and not int(negate) and not is_wall[unknown] and (sums == unknown).any()
+    if is_unknown_open and mode == "trinary":
+        warn(
+            f"{path}: free_thresh is {free:g}, so gray {UNKNOWN_GRAY}, which usually means unknown, counts as free; "
+            "0.196 would make it a wall"
+        )
+    summary = f"ROS map at {resolution:g} m a cell, " + (
+        f"occupied cells are walls and gray {UNKNOWN_GRAY} is free"
+        if is_unknown_open
+        else "occupied and unknown cells are walls"
+    )
     origin = Origin(summary, picture=pixels, frame=Frame(resolution, (x, y, yaw), walls.shape))
     return Reading(walls if alpha is None else walls | (alpha < 255), origin)
 
@@ -63,10 +75,11 @@ def _fields(text: str) -> dict[str, Any]:
     yaml = require("yaml", "reading a ROS map")
     if len(text) > MAX_CHARACTERS or text.count("[") + text.count("{") > 100:
         raise FormatError("it is too long or too deeply nested for a ROS map's YAML")
-    if "<<" in text:  # merges can multiply a few lines into gigabytes
-        raise FormatError("YAML merge keys (<<) are not read in a ROS map")
+    text = re.sub(r"\A%YAML:.*", "", text).replace("\t", " ")  # OpenCV's heading, and tabs, which yaml-cpp takes
     try:
-        fields = yaml.safe_load(text)
+        if any(isinstance(token, yaml.ScalarToken) and token.value == "<<" for token in yaml.scan(text)):
+            raise yaml.MarkedYAMLError(problem="merge keys (<<) are not read")  # they can multiply into gigabytes
+        fields: Any = next(yaml.safe_load_all(text), None)
     except (yaml.YAMLError, RecursionError, ValueError, LookupError, AttributeError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}: " if mark else ""

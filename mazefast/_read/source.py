@@ -1,9 +1,7 @@
 """Getting at a file's bytes and text."""
 
-import codecs
 import io
 import os
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,12 +13,8 @@ Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 MAX_BYTES = 2**32  # of text, or of anything from a pipe or an open file
 MAX_CELLS = 2**31  # of text or a picture; only .npy, which is mapped and not read, can be larger
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+DOS_END = b"\x1a"  # which some editors put after a text
+ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252"
 
 
 @contextmanager
@@ -75,27 +69,28 @@ def check_cells(rows: int, cols: int) -> None:
         raise FormatError(f"{rows} x {cols} is over the limit of {MAX_CELLS:,} cells; give larger grids as .npy")
 
 
-def as_text(stream: IO[bytes]) -> str:
+def as_text(stream: IO[bytes], encoding: str | None = None) -> str:
     _check_bytes(size_of(stream))
-    return decode(stream.read())
+    return decode(stream.read(), encoding)
 
 
-def decode(data: bytes) -> str:
-    encoding = next((name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    head = data[:4096]
-    if encoding is None and b"\0" in head:
-        zeros = head[0::2].count(0), head[1::2].count(0)
-        if min(zeros) or max(zeros) < len(head) // 8:
-            raise FormatError("not a known format: it is not text, .npy, PNG, JPEG, GIF, BMP, WebP, PGM or TIFF")
-        encoding = "utf-16-be" if zeros[0] else "utf-16-le"
+def decode(data: bytes, encoding: str | None = None) -> str:
+    import chardet  # slow to import, and only text needs it
+
+    encoding = (
+        encoding
+        or chardet.detect(data.removesuffix(DOS_END), include_encodings=ENCODINGS, no_match_encoding="utf-8")[
+            "encoding"
+        ]
+    )
+    if encoding is None:
+        raise FormatError("not a known format; if it is text, name its encoding (--encoding)")
     try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        if encoding or error.reason == "unexpected end of data":
-            raise FormatError(
-                f"it is cut short or damaged at byte {error.start} of its {error.encoding} text"
-            ) from None
-    return data.decode("cp437" if re.search(rb"[\xb0-\xdf]{3}", data) else "cp1252", "replace")  # DOS drew boxes
+        return data.decode(encoding)
+    except UnicodeError as error:
+        raise FormatError(f"it is cut short, damaged or in another encoding (--encoding): {error}") from None
+    except (LookupError, TypeError, ValueError):
+        raise FormatError(f"encoding (--encoding) is {encoding!r}, which is not the name of one") from None
 
 
 def normalized(text: str) -> str:

@@ -5,14 +5,19 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._grid.codes import WALL
+from .._core.internal import origin_of
+from .._errors import require
+from .._grid.codes import OPEN, WALL
+from .._read.notes import COLORS
 from .palette import check_pixels, picture_of, usual_scale
 from .replay import MOST_CELLS, events_of
+from .route import route_layer
 from .scene import GOAL, START, Scene
 
 MOST_FRAMES = 120
 ALL_PIXELS = 120_000_000  # over all frames, which Pillow holds at once
 FRAME_MS, LAST_FRAME_MS = 50, 2000
+PICTURE_COLORS = 64
 
 
 def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
@@ -20,15 +25,27 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     scale = scale or usual_scale(scene.marks.shape, 600)
     check_pixels(scene.marks.shape, scale, MOST_CELLS)
     count = min(len(cells) + 1, MOST_FRAMES, ALL_PIXELS // (scene.marks.size * scale**2))
+    pixels = origin_of(scene.maze).picture
+    ground, colors = ((scene.marks == WALL).astype(np.uint8), COLORS) if pixels is None else _in_palette(pixels)
 
     def frames() -> Iterator[Any]:
-        shown, done = (scene.marks == WALL).astype(np.uint8), 0
+        shown, done = ground.copy(), 0
         for until in np.linspace(0, len(cells), count).astype(int):
             latest, places = np.unique(cells[done:until][::-1], return_index=True)
             shown.flat[latest], done = kinds[done:until][::-1][places], until
             shown[tuple(scene.start.T)], shown[tuple(scene.goal.T)] = START, GOAL
-            yield picture_of(shown.copy(), scale)
+            frame = picture_of(shown.copy(), scale, colors)
+            if pixels is not None and until == len(cells):  # a route one pixel wide could not be seen
+                route = route_layer(scene, scale)
+                frame = picture_of(np.where(route == OPEN, frame, route), 1, colors)
+            yield frame
 
     rest = frames()
     durations = [FRAME_MS] * (count - 1) + [LAST_FRAME_MS]
     next(rest).save(stream, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+
+
+def _in_palette(pixels: Any) -> tuple[Any, Any]:
+    """A picture's own colors, placed after COLORS."""
+    picture = require("PIL.Image", "drawing a picture").fromarray(pixels).convert("RGB").quantize(PICTURE_COLORS)
+    return np.asarray(picture) + len(COLORS), [*np.ravel(COLORS), *picture.getpalette()[: 3 * PICTURE_COLORS]]

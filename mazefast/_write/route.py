@@ -5,34 +5,60 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._core.internal import origin_of
 from .._core.maze import Maze
 from .._errors import require
-from .._grid.codes import EXPLORED, ON_PATH, WALL, Cells
+from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
 from .._read.notes import COLORS
-from .._read.picture.outline import corridor_width
+from .._read.picture.outline import corridor_width, reduced
 from .scene import GOAL, START, Scene
+
+THICKEST = 1 / 100  # of the picture's side
+FADE = 4  # with no path, the picture is this many times fainter, under the walls as they were read
+PLANNED_PIXELS, PLANNED_WIDTH = 1_000_000, 12  # the middle line is found at this size, if corridors stay this wide
 
 
 def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
-    pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
+    pillow = require("PIL.Image", "drawing a picture")
     colors = np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels.copy()
+    if not len(scene.path):
+        colors = 255 - (255 - colors) // FADE
+        colors[ink_of(scene)] = COLORS[WALL]
     colors[scene.marks == EXPLORED] = COLORS[EXPLORED]
     picture = pillow.fromarray(colors)
     picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
-    if len(scene.path):
-        width = corridor_width(scene.marks == WALL)
-        route = scene.path if scene.maze.frame else _down_the_middle(scene, width)  # a robot's is drawn as planned
-        points, thickness = (
-            (route[:, ::-1] + 0.5) * scale - 0.5,
-            max(round(min(width / 4, max(pixels.shape) / 60) * scale), 2),
-        )
-        pen = drawing.Draw(picture)
-        for point in points:
-            pen.ellipse([*(point - (thickness - 1) / 2), *(point + (thickness - 1) / 2)], COLORS[ON_PATH])
-        pen.line(points.ravel().tolist(), COLORS[ON_PATH], max(thickness - 1, 2))
-        for point, kind in ((points[0], START), (points[-1], GOAL)):
-            pen.ellipse([*(point - thickness), *(point + thickness)], COLORS[kind])
+    layer = route_layer(scene, scale)
+    for kind in (ON_PATH, START, GOAL):
+        picture.paste(COLORS[kind], mask=pillow.fromarray(layer == kind))
     return picture
+
+
+def ink_of(scene: Scene) -> Mask:
+    """The walls that the picture shows, without the floor round them that is walled off."""
+    outside = origin_of(scene.maze).outside
+    return np.asarray(scene.marks == WALL if outside is None else (scene.marks == WALL) > outside)
+
+
+def route_layer(scene: Scene, scale: int) -> NDArray[np.uint8]:
+    """Each pixel's place in COLORS, where the route or an end covers it; otherwise OPEN. No wall is covered."""
+    pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
+    rows, cols = scene.marks.shape
+    width = corridor_width(scene.marks == WALL)
+    thickness = max(round(min(width / 4, max(rows, cols) * THICKEST / (3 if scene.maze.frame else 1)) * scale), 2)
+    layer = pillow.new("L", (cols * scale, rows * scale), OPEN)
+    pen, ends = drawing.Draw(layer), [_middle_of(cells, cells) for cells in (scene.start, scene.goal)]
+    if len(scene.path):
+        route = scene.path if scene.maze.frame else _down_the_middle(scene, width)  # a robot's is drawn as planned
+        points, ends = (route[:, ::-1] + 0.5) * scale - 0.5, [route[0], route[-1]]
+        for point in points:
+            pen.ellipse([*(point - (thickness - 1) / 2), *(point + (thickness - 1) / 2)], ON_PATH)
+        pen.line(points.ravel().tolist(), ON_PATH, max(thickness - 1, 2))
+    radius = max(1.5 * thickness, 0 if len(scene.path) else max(rows, cols) * scale * THICKEST)
+    for cell, kind in zip(ends, (START, GOAL), strict=True):
+        if len(cell):
+            point = (cell[::-1] + 0.5) * scale - 0.5
+            pen.ellipse([*(point - radius), *(point + radius)], kind)
+    return np.asarray(np.asarray(layer) * ~ink_of(scene).repeat(scale, 0).repeat(scale, 1))
 
 
 def _down_the_middle(scene: Scene, width: int) -> Cells:
@@ -40,8 +66,12 @@ def _down_the_middle(scene: Scene, width: int) -> Cells:
     scipy = require("scipy.ndimage", "drawing a route on a picture")
     walls = scene.marks == WALL
     near = scipy.binary_dilation(scene.marks == ON_PATH, np.ones((3, 3)), iterations=width, mask=~walls)
-    clearance = np.clip(scipy.distance_transform_edt(~walls), 1, width / 2 + 1)
-    cost = 1 + np.minimum((width / 2 / clearance) ** 4, 200)
+    step = max(min(int((walls.size / PLANNED_PIXELS) ** 0.5), width // PLANNED_WIDTH), 1)
+    clearance = np.clip(
+        step * scipy.distance_transform_edt(np.pad(~reduced(walls, step), 1))[1:-1, 1:-1], 1, width / 2 + 1
+    )
+    cost = (1 + np.minimum((width / 2 / clearance) ** 4, 200)).astype(np.float32)
+    cost = cost.repeat(step, 0).repeat(step, 1)[: len(walls), : walls.shape[1]]
     start, goal = (
         _middle_of(ends[near[tuple(ends.T)]], own)
         for ends, own in ((scene.start, scene.path[0]), (scene.goal, scene.path[-1]))

@@ -35,7 +35,7 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
         shapes = [*hexagons.svg_parts(comb), *(line(comb.centers(each), 0.25) for each in scene.stretches())]
     else:
         width, height, lines = cols, rows, (line(_corners(each)[:, ::-1] + 0.5, 0.6) for each in scene.stretches())
-        shapes = [filled(WALL), filled(EXPLORED), *lines, filled(START), filled(GOAL)]
+        shapes = [filled(EXPLORED), *lines, filled(WALL), filled(START), filled(GOAL)]
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * scale)}" height="{round(height * scale)}"'
         f' viewBox="0 0 {width} {height}" role="img">',

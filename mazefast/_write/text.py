@@ -10,7 +10,7 @@ from .._core.solution import Solution
 from .._grid.codes import WALL
 from .scene import Scene
 
-ANSI_COLORS = (231, 239, 35, 217, 26, 160)  # the nearest of xterm's 256 to each of COLORS
+ANSI_COLORS = (231, 234, 35, 217, 75, 124)  # the nearest of xterm's 256 to each of COLORS
 RESET = "\x1b[0m"
 LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
 

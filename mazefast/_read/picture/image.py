@@ -1,6 +1,8 @@
 """Decoding an image file with Pillow, under mazefast's limits in place of Pillow's."""
 
 import re
+import warnings
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
@@ -27,8 +29,8 @@ def format_of(head: bytes) -> tuple[str, int] | None:
     return next(((name, most) for name, signature, most in FORMATS if re.match(signature, head, re.DOTALL)), None)
 
 
-def decode(stream: IO[bytes]) -> Any:
-    """A loaded Pillow image, turned the way that its EXIF says."""
+def decode(stream: IO[bytes], upright: bool = True) -> Any:
+    """A loaded Pillow image, turned `upright` the way that its EXIF says."""
     kind = format_of(stream.read(64))
     if kind is None:
         raise FormatError("it is not a PNG, JPEG, GIF, BMP, WebP, PGM or TIFF picture")
@@ -38,28 +40,47 @@ def decode(stream: IO[bytes]) -> Any:
     if name not in pillow.OPEN:
         pillow.init()
     try:
-        picture = pillow.OPEN[name][0](stream, "")  # Image.open would apply Pillow's program-wide limit
+        picture = _opened(pillow, name, stream)
         cols, rows = picture.size
         check_cells(rows, cols)
         if rows * cols > most_per_byte * size:
             raise FormatError(f"it is truncated: its header claims {rows} x {cols} pixels, but it has {size:,} bytes")
+        if name == "TIFF":  # its reader applies Pillow's limit unless it is handed the memory
+            picture.im = pillow.new(picture.mode, getattr(picture, "_tile_size", picture.size)).im
         picture.load()
         if picture.mode == "P" and not picture.getpalette():
             raise FormatError(f"this {name} picture is damaged: it has no palette")
-        operations.exif_transpose(picture, in_place=True)
     except (FormatError, MemoryError):
         raise
     except Exception as error:  # each of Pillow's decoders fails in its own way
         raise FormatError(f"this {name} picture is truncated or damaged: {error}") from None
+    if upright:
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):  # junk EXIF leaves the pixels good
+            operations.exif_transpose(picture, in_place=True)
     return picture
 
 
-def split(picture: Any) -> tuple[Pixels, Pixels | None]:
-    """Eight-bit pixels, gray if they all are; and their alpha if any is not opaque."""
+def _opened(pillow: Any, name: str, stream: IO[bytes]) -> Any:
+    try:
+        return pillow.OPEN[name][0](stream, "")  # Image.open would apply Pillow's program-wide limit
+    except pillow.DecompressionBombError:
+        if name != "WEBP":
+            raise
+    stream.seek(0)
+    decoder = require("PIL._webp", "reading a WebP").WebPAnimDecoder(stream.read())  # at most 16383 pixels a side
+    size, *_, mode = decoder.get_info()
+    return pillow.frombytes(mode.removesuffix("X"), size, decoder.get_next()[0], "raw", mode)
+
+
+def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
+    """Eight-bit pixels, gray if they all are; and their alpha if any is not opaque.
+
+    With `stretch`, a deep picture that is all dark is taken to use only its low bits.
+    """
     if picture.mode in ("I", "F") or picture.mode.startswith("I;"):
         deep = np.asarray(picture)
         clear = deep == picture.info["transparency"] if "transparency" in picture.info else np.zeros(1, bool)
-        top = next((top for top in (1, 255, 65535) if deep.max() <= top), float(deep.max()))
+        top = next((top for top in (1, 255, 65535)[0 if stretch else 2 :] if deep.max() <= top), float(deep.max()))
         pixels = np.clip(np.nan_to_num(deep * np.float32(255 / top)) + 0.5, 0, 255).astype(np.uint8)
         return pixels, np.uint8(255) * ~clear if clear.any() else None
     alpha = None

@@ -17,7 +17,8 @@ SAMPLE = 1 << 20  # pixels, for statistics
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
 OFF_COLOR = 60  # how far a mark lies from every blend of floor and wall
-SPECK = 12  # pixels
+SPECK, LEAST_BLUR = 12, 3  # pixels
+MOSTLY_DARK = 0.62  # the share of dark pixels past which they are likelier floor than walls
 HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
 START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
 
@@ -48,6 +49,33 @@ def some_rows(array: NDArray[Any]) -> NDArray[Any]:
     return array[:: array.shape[0] * array.shape[1] // SAMPLE | 1]  # an odd step, to see both rooms and walls
 
 
+def bands_of(array: NDArray[Any]) -> list[slice]:
+    """Rows to work on at a time, so that floats are never made of a whole photo."""
+    rows = SAMPLE // array.shape[1] + 1
+    return [slice(first, first + rows) for first in range(0, len(array), rows)]
+
+
+def blur_of(pixels: Pixels) -> int:
+    """How many pixels the edge of a color may be spread over."""
+    return max(LEAST_BLUR, max(pixels.shape) // 400)
+
+
+def vivid_in(pixels: Pixels) -> Mask:
+    red, green, blue = (pixels[..., channel] for channel in range(3))
+    return np.asarray(np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue) > OFF_COLOR)
+
+
+def two_tones(colors: Pixels) -> tuple[NDArray[Any], NDArray[Any]] | None:
+    """The commoner and the rarer of the dark and the light, in a list of colors."""
+    colors = colors[:: len(colors) // SAMPLE | 1]
+    gray = colors.mean(axis=1).astype(np.uint8)
+    dark = gray < _otsu(gray)
+    if dark.all() or not dark.any():
+        return None
+    floor = dark if dark.mean() > MOSTLY_DARK else ~dark
+    return np.median(colors[floor], axis=0), np.median(colors[~floor], axis=0)
+
+
 def gray_of(pixels: Pixels) -> Pixels:
     return pixels if pixels.ndim == 2 else np.asarray(require("PIL.Image", "pictures").fromarray(pixels).convert("L"))
 
@@ -70,11 +98,12 @@ def _otsu(values: Pixels) -> int:
     return int(np.flatnonzero(spread == spread.max()).mean()) + 1 if spread.any() else 128
 
 
-def _distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
+def distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
     """The greatest difference in any channel."""
-    planes = [pixels] if pixels.ndim == 2 else [pixels[..., channel] for channel in range(3)]
-    tables = np.abs(np.arange(256) - np.reshape(color, (-1, 1))).astype(np.uint8)
-    return np.asarray(np.maximum.reduce([table[plane] for table, plane in zip(tables, planes, strict=True)]))
+    rows, repeated = pixels.reshape(len(pixels), -1), np.tile(np.asarray(color, np.uint8), pixels.shape[1])
+    gaps = np.maximum(rows, repeated)
+    gaps -= np.minimum(rows, repeated)
+    return gaps if pixels.ndim == 2 else np.asarray(np.maximum(np.maximum(gaps[:, ::3], gaps[:, 1::3]), gaps[:, 2::3]))
 
 
 class Tones:
@@ -102,12 +131,12 @@ class Tones:
         edges[:, 1:] = seen_walls[:, 1:] > seen_walls[:, :-1]
         wall = np.median(seen[edges if edges.any() else seen_walls], axis=0)
         if not self.fixed:
-            contrast = _distance(pixels, floor)
+            contrast = distance(pixels, floor)
             walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], 75)
         return Ink(walls, _lift_marks(pixels, walls, floor, wall) if pixels.ndim == 3 else [], light_walls)
 
 
-def _off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
+def off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
     axis = ((wall - floor) / max(np.linalg.norm(wall - floor), 1)).astype(np.float32)
     relative = colors - floor.astype(np.float32)
     return np.asarray(np.linalg.norm(relative - (relative @ axis)[..., None] * axis, axis=-1))
@@ -115,35 +144,37 @@ def _off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) ->
 
 def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> list[Mark]:
     """Find the compact blobs of a third color, and clear them from `walls`."""
-    red, green, blue = (pixels[..., channel] for channel in range(3))
-    vivid = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue) > OFF_COLOR
-    vivid[vivid] = _off_color(pixels[vivid], floor, wall) > OFF_COLOR
+    vivid = vivid_in(pixels)
+    for band in bands_of(pixels):
+        vivid[band][vivid[band]] = off_color(pixels[band][vivid[band]], floor, wall) > OFF_COLOR
     if not vivid.any():
         return []
     scipy = ndimage()
     labels, _ = scipy.label(vivid, EIGHT)
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
     found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / 50, sizes.max() / 10)).tolist()  # the rest is noise
-    sprawling = [blob for blob in found if not _is_compact(boxes[blob], sizes[blob], walls.shape)]
+    sprawling = [blob for blob in found if not is_compact(boxes[blob], sizes[blob], walls.shape)]
     if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > 64:  # walls of several colors
         return []
-    marks = []
+    marks, blur = [], blur_of(pixels)
     for blob in sorted(set(found) - set(sprawling)):
-        box = tuple(slice(max(span.start - 4, 0), span.stop + 4) for span in boxes[blob])
+        box = tuple(slice(max(span.start - blur - 1, 0), span.stop + blur + 1) for span in boxes[blob])
         core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
         color = np.median(near[core], axis=0)
         if _is_wall_color(color, wall) and not scipy.binary_erosion(core, EIGHT, 2).any():
             continue  # JPEG leaves a colored wall more vivid in spots
         # Its blurred edge is open too, but not a wall that its color has bled into.
-        as_mark = _off_color(near, floor, color) < _off_color(near, floor, wall)
+        as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
         as_mark &= np.linalg.norm(near - color, axis=-1) < np.linalg.norm(near - wall, axis=-1)
-        edge = scipy.binary_dilation(core, iterations=3)
+        edge = scipy.binary_dilation(core, iterations=blur)
         as_mark &= edge
         if (core & as_mark).any():
             walls[box] &= ~as_mark
             # JPEG washes the color out of that edge, which leaves a gray ring. A true wall is darker, or leads on.
             leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
             walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < np.linalg.norm(floor - wall) / 4)
+            if blur > LEAST_BLUR:  # in a large picture the walls are too thick for its color to bleed through
+                walls[box] &= ~(core & (off_color(near, floor, color) < OFF_COLOR))
             afloat = not (walls[box] & scipy.binary_dilation(core, iterations=2)).any()
             cells = np.argwhere(core & as_mark) + np.array([box[0].start, box[1].start])
             hue = HUES[round(6 * colorsys.rgb_to_hsv(*color)[0]) % 6]
@@ -157,6 +188,6 @@ def _is_wall_color(color: NDArray[Any], wall: NDArray[Any]) -> bool:
     return bool(np.ptp(wall) > OFF_COLOR / 2 and min(turn, 1 - turn) < 1 / 12)
 
 
-def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:
+def is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:
     height, width = (span.stop - span.start for span in box)
     return bool(max(height, width) <= max(shape) / (3 if size > 0.6 * height * width else 8) + 1)

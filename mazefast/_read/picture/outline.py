@@ -1,5 +1,6 @@
 """Where the maze lies in a picture, and where its outer wall is open."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,8 @@ from .ink import EIGHT, ndimage, some_rows
 
 WIDEST_OPENING = 3  # corridor widths
 LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer wall
+SOLID_WALL = 0.85  # the ink in a side of the outer wall, as a share of that in the fullest row
+TRACED_PIXELS, TRACED_WIDTH = 500_000, 5  # a large picture is traced at this size, if its corridors stay this wide
 
 
 @dataclass
@@ -62,11 +65,64 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
     if not walls.any():
         return None
     outline = _as_rectangle(walls, width)
-    if width <= 2:  # one pixel per cell: every pixel counts as it is
-        whole = outline is not None and walls[outline.box].shape == walls.shape
-        return outline if outline and (whole or len(outline.openings) == 2) else None
     if outline and len(outline.openings) == 2:
         return outline
+    box = walled_box(walls) if width > 2 else inner_walled_box(walls)  # lettering may touch the outer wall
+    trimmed = box and _as_rectangle(walls, width, box)
+    if trimmed and len(trimmed.openings) == 2:
+        return trimmed
+    if width <= 2:  # one pixel per cell: every pixel counts as it is
+        return outline if outline and walls[outline.box].shape == walls.shape else None
+    factor = max(min(math.ceil(math.sqrt(walls.size / TRACED_PIXELS)), width // TRACED_WIDTH), 1)
+    outline = _traced(reduced(walls, factor), width // factor)
+    if trimmed and outline and len(trimmed.openings) < 2 < len(outline.openings) and inner_walled_box(walls):
+        return trimmed
+    return outline if outline is None or factor == 1 else _enlarged(outline, factor, walls)
+
+
+def walled_box(walls: Mask) -> Window | None:
+    """The box between the first and last rows, and columns, that are nearly all ink."""
+    if not walls.any():
+        return None
+    box, spans = _box_round(walls), []
+    for axis in (1, 0):
+        shares = np.count_nonzero(walls[box], axis=axis) / walls[box].shape[axis]
+        solid = np.flatnonzero(shares >= max(SOLID_WALL * shares.max(), LEAST_WALLED))
+        if not len(solid) or solid[-1] - solid[0] < len(shares) / 2:
+            return None
+        spans.append(slice(box[1 - axis].start + int(solid[0]), box[1 - axis].start + int(solid[-1]) + 1))
+    return spans[0], spans[1]
+
+
+def inner_walled_box(walls: Mask) -> Window | None:
+    """The same, if there is paper all round: which shows that it is a drawing, and not a grid of cells."""
+    edge = np.concatenate([walls[0], walls[-1], walls[:, 0], walls[:, -1]])
+    return walled_box(walls) if edge.mean() < 1 - SOLID_WALL else None
+
+
+def reduced(walls: Mask, factor: int) -> Mask:
+    for _ in range(2 * (factor > 1)):  # rows, and then columns
+        merged = walls[::factor].copy()
+        for first in range(1, factor):
+            merged[: len(walls[first::factor])] |= walls[first::factor]
+        walls = merged.T
+    return walls
+
+
+def _enlarged(outline: Outline, factor: int, walls: Mask) -> Outline:
+    rows, cols = (
+        slice(span.start * factor, min(span.stop * factor, side))
+        for span, side in zip(outline.box, walls.shape, strict=True)
+    )
+    body = outline.body
+    if body is not None:
+        body = body.repeat(factor, 0).repeat(factor, 1)[: rows.stop - rows.start, : cols.stop - cols.start]
+    block = np.argwhere(np.ones((factor, factor))).astype(np.int32)
+    blocks = [(factor * cells[:, None] + block).reshape(-1, 2) for cells in outline.openings]
+    return Outline((rows, cols), body, [cells[(cells < walls.shape).all(axis=1)] for cells in blocks])
+
+
+def _traced(walls: Mask, width: int) -> Outline | None:
     maze_ink = _without_decorations(walls, width)
     if maze_ink is None:
         return None
@@ -80,8 +136,8 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
     return outline
 
 
-def _as_rectangle(walls: Mask, width: int) -> Outline | None:
-    box = _box_round(walls)
+def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
+    box = box or _box_round(walls)
     gaps = find_openings(build_terrain(walls[box], None, Rules()))
     if gaps is None or (width > 2 and not all(width / 4 <= len(gap) <= WIDEST_OPENING * width for gap in gaps)):
         return None

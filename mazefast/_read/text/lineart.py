@@ -12,21 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import FormatError
-from .symbols import MARKS, Symbols, char_codes, distinct, from_codes
+from ..source import check_cells
+from .symbols import MARKS, Symbols, char_codes, distinct, from_codes, is_box
 
 LEFT, RIGHT, UP, DOWN, POST, MARK, UNKNOWN = (1 << bit for bit in range(7))
 ARM_WORDS = {"LEFT": LEFT, "RIGHT": RIGHT, "HORIZONTAL": LEFT | RIGHT, "UP": UP, "DOWN": DOWN, "VERTICAL": UP | DOWN}
 PLAIN = {"-": LEFT | RIGHT, "=": LEFT | RIGHT, "|": UP | DOWN, "+": POST, "o": POST, " ": 0, ".": 0, "·": 0, "~": 0}
 
 
-def _is_box(char: str) -> bool:
-    return "─" <= char <= "╿"
-
-
 def looks_like(rows: list[str]) -> bool:
     head = "".join(rows[:4])
     ascii_art = "|" in head and "-" in rows[0] + rows[-1] and rows[0].lstrip()[:1] in tuple("+o.")
-    return ascii_art or _is_underscored(rows) or (not head.isascii() and any(map(_is_box, set(head))))
+    return ascii_art or _is_underscored(rows) or (not head.isascii() and any(map(is_box, set(head))))
 
 
 def _is_underscored(rows: list[str]) -> bool:
@@ -44,12 +41,13 @@ def _without_underscores(rows: list[str], lines: list[int]) -> tuple[list[str], 
 
 
 def _arms_of(char: str) -> int:
-    if _is_box(char):
+    if is_box(char):
         return sum({ARM_WORDS.get(word, 0) for word in unicodedata.name(char).split()}) or UNKNOWN
     return PLAIN.get(char, MARK if char in MARKS else UNKNOWN)
 
 
 def read(rows: list[str], lines: list[int]) -> Symbols:
+    check_cells(len(rows), max(map(len, rows)))
     if _is_underscored(rows):
         rows, lines = _without_underscores(rows, lines)
     width = max(map(len, rows))
@@ -70,10 +68,10 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     is_post = np.isin(arms, (LEFT, RIGHT, UP, DOWN, POST))
     upright, level = is_post | (arms & (UP | DOWN) > 0), is_post | (arms & (LEFT | RIGHT) > 0)
     down, across = _pitch(level.any(axis=1)), _pitch(upright.any(axis=0))
-    if min(down, across) == 1 and not _is_box(chr(codes.max())):  # only box characters can do without a gap
-        posts = np.flatnonzero(upright[0])
-        askew = upright & (np.arange(width) % max(np.diff(posts).min(initial=width), 2) > 0)
-        refuse(askew | (level & (np.arange(len(rows))[:, None] % 2 > 0)), "is out of line with the posts above it")
+    is_uneven = min(down, across) == 1 and not is_box(chr(codes.max()))  # only box characters can do without a gap
+    if is_uneven:
+        askew = upright & ~is_post.any(axis=0)
+        refuse(askew | (level & ~is_post.any(axis=1, keepdims=True)), "is out of line with the posts above it")
     if min(len(rows), width) < 2 or (len(rows) - 1) % down or (width - 1) % across:
         raise FormatError(f"line {lines[-1]}: the drawing is cut short, or something lies outside its last wall")
 
@@ -84,7 +82,8 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     row, col = np.nonzero(arms == MARK)
     places = row // down * 2 + (row % down > 0), col // across * 2 + (col % across > 0)
     grid[places] = codes[row, col]
-    if (grid[places] != codes[row, col]).any() or not (_alike(arms[::down], across) and _alike(arms.T[::across], down)):
+    are_rooms = not is_uneven and _alike(arms[::down], across) and _alike(arms.T[::across], down)
+    if (grid[places] != codes[row, col]).any() or not are_rooms:
         grid = np.where(arms == MARK, codes, np.where(arms, ord("#"), ord(" "))).astype(np.uint8)  # not rooms at all
         return from_codes(grid, lines)
     row_lines = [lines[(row * down + 1) // 2] for row in range(len(grid))]

@@ -16,9 +16,9 @@ NOISE = re.compile(
 )
 NESTED = re.compile(r"""[\[{(]\s*+(?=[\[{(]\s*+[-+.\w'"]|(?:"[^"\n]+"|'[^'\n]+')\s*+[,\]})])""")
 ROW = re.compile(rf"[\s,;]*+(?:[\[{{(]([^\[\]{{}}()]*+)[\]}})]|({STRING}))")
-PRINTED_ROW = re.compile(
-    r"^[ \t]*+\[[^\[\]\n, ]*+[, ][^\[\]\n]*+\],?(?=\s*+(\[|\Z))", re.MULTILINE
-)  # with no outer pair
+# Rows with no outer pair of brackets, such as a loop prints or an array's middle lines are.
+BARE_ROW = r"[\[{(][^\[\]{}()\n, ]*+[, ][^\[\]{}()\n]*+[\]})]"
+BARE_ROWS = re.compile(rf"^[ \t]*+{BARE_ROW}(?:[\s,;]*+{BARE_ROW})++|\A\s*+(?=\[){BARE_ROW}(?=,?\s*+\Z)", re.MULTILINE)
 CLOSE = re.compile(r"[\s,;]*+[\]})]")
 DECLARED = re.compile(r"\[ *([0-9]{1,12}) *(?:\] *\[|,) *([0-9]{1,12}) *\][\s=]*$")
 VALUE = re.compile(rf"{STRING}|[^\s,]+")
@@ -31,9 +31,10 @@ def read(text: str) -> Symbols | None:
     _check_depth(text)
     code = NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     first = next((match for match in NESTED.finditer(code) if not _is_call(code, match.start())), None)
-    if first is None and (printed := PRINTED_ROW.search(code)):
-        code = f"{code[: printed.start()]}[{code[printed.start() :]}]"
-        first = NESTED.search(code, printed.start())
+    if first is None and (bare := BARE_ROWS.search(code)) and _are_rows(bare[0], text):
+        is_last = not re.match(r"[\s,;]*+[\[{(]", code[bare.end() :])  # else a row is damaged, which is refused below
+        code = f"{code[: bare.start()]}[{bare[0]}{']' * is_last}{code[bare.end() :]}"
+        first = NESTED.search(code, bare.start())
     if first is None:
         return None
     place, line, rows, lines = first.start() + 1, code.count("\n", 0, first.start()) + 1, [], []
@@ -62,6 +63,11 @@ def read(text: str) -> Symbols | None:
         line += code.count("\n", place, close.end() + other.start())
         raise FormatError(f"line {line}: here is a second array; keep only the maze")
     return symbols
+
+
+def _are_rows(bare: str, text: str) -> bool:
+    """Whether these are the grid, and not a few coordinates beside it."""
+    return 2 * bare.count("\n") + 2 > text.strip().count("\n") or 2 * len(bare) > len(text)
 
 
 def _is_call(code: str, place: int) -> bool:

@@ -1,17 +1,15 @@
-"""What the symbols of a typed maze mean. A symbol that could mean two things is an error, never a guess."""
+"""A typed maze as a grid of symbols, and the symbols that people commonly use."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.ends import as_array
-from ..._core.origin import Origin
 from ..._errors import FormatError
-from ..._grid.codes import Cells
-from ..reading import Reading
+from ..._grid.codes import Cells, Mask
 from ..source import check_cells
 
 BLOCKS = frozenset("█▓▒░■⬛▀▄▌▐▉▇")
@@ -21,7 +19,6 @@ STARTS, GOALS, BOTH_ENDS = "SAP", "EGFB", "&"
 MARKS = frozenset(STARTS + GOALS + (STARTS + GOALS).lower() + BOTH_ENDS)
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?[fFdDLuU]?|[-+]?[iI]nf")
 MOST_SYMBOLS = 256
-HINT = "list the walls with wall= (--wall)"
 
 
 @dataclass
@@ -38,9 +35,29 @@ class Symbols:
             return None
         return np.stack(np.divmod(np.sort(np.concatenate(found)), self.codes.shape[1]), axis=1).astype(np.int32)
 
+    def mask_of(self, names: set[str]) -> Mask:
+        mask = np.zeros(self.codes.shape, bool)
+        for code, name in self.names.items():
+            if name in names:
+                mask |= self.codes == code
+        return mask
+
+    def counts(self, border: bool = False) -> Counter[str]:
+        codes = self.codes
+        if border:
+            codes = np.concatenate([codes[0], codes[-1], codes[1:-1, 0], codes[1:-1, -1]])
+        counts: Counter[str] = Counter()
+        for code, name in self.names.items():
+            counts[name] += int(np.count_nonzero(codes == code))
+        return counts
+
     def line_of(self, names: set[str]) -> int:
         cells = self.cells_of(names)
         return self.lines[0 if cells is None else cells[0, 0]]
+
+
+def is_box(char: str) -> bool:
+    return "─" <= char <= "╿"
 
 
 def char_codes(rows: list[str]) -> NDArray[Any]:
@@ -107,60 +124,3 @@ def shown(names: set[str]) -> str:
     words = [repr(name[:12]) for name in sorted(names)]
     words = [*words[:8], "more"] if len(words) > 9 else words
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0] if words else "nothing"
-
-
-def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
-    present = set(symbols.names.values())
-    given = {*wall, canonical(wall)} & present if wall else None
-    starts, goals, scenery = _ends(present - (given or set()), symbols, settled=bool(wall))
-    plain = present - starts - goals - scenery
-    if given is not None and not given:
-        raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; its symbols are {shown(present)}")
-    walls = given or _guess_walls(plain, symbols)
-    if invert:
-        walls = plain - walls
-    is_wall = np.zeros(symbols.codes.shape, bool)
-    for code, name in symbols.names.items():
-        if name in walls:
-            is_wall |= symbols.codes == code
-    origin = Origin(f"{shown(walls)} {'are walls' if len(walls) > 1 else 'is wall'}")
-    return Reading(is_wall, origin, symbols.cells_of(starts), symbols.cells_of(goals))
-
-
-def _ends(present: set[str], symbols: Symbols, settled: bool) -> tuple[set[str], set[str], set[str]]:
-    """The symbols for starts, for goals, and for things to walk over."""
-    letters = {name.upper() for name in present & MARKS}
-    if "P" in letters and "." in present and " " in present and ("%" in present or not letters & set(GOALS)):
-        return present & set("Pp"), {"."}, present & set("Go1234" if "%" in present else "o")  # Pac-Man's ghosts, pills
-    chosen = []
-    for role, choices in (("start", STARTS), ("goal", GOALS)):
-        used = [letter for letter in choices if letter in letters]
-        if len(used) > 1 and not settled:
-            line = symbols.line_of({used[1], used[1].lower()})
-            raise FormatError(f"line {line}: {shown(set(used))} could each mark the {role}; if one is a wall, {HINT}")
-        if len(used) > 1:  # as in FrozenLake, where F is floor and G the goal
-            single = [each for each in used if len(as_array(symbols.cells_of({each, each.lower()}))) == 1]
-            used = single if len(single) == 1 else []
-        chosen.append(present & {BOTH_ENDS, *used[:1], *map(str.lower, used[:1])})
-    return chosen[0], chosen[1], set()
-
-
-def _guess_walls(plain: set[str], symbols: Symbols) -> set[str]:
-    if {"", "0"} <= plain:
-        raise FormatError(f"line {symbols.line_of({''})} has an empty cell among its numbers")
-    walls = plain & WALLS
-    if "░" in walls and len(walls) > 1:  # the lightest shade is floor beside a darker one
-        plain, walls = plain - {"░"}, walls - {"░"}
-    unknown = plain - walls - FLOORS | (plain & set("-_") if " " in plain else set())  # lines, on a floor of spaces?
-    if not walls and unknown == {"+"}:
-        return unknown
-    if not walls and len(unknown) == 1 and "0" in plain and NUMBER.fullmatch(min(unknown)):
-        return unknown  # zero and one other number
-    if unknown:
-        mean = "means" if len(unknown) == 1 else "mean"
-        raise FormatError(f"line {symbols.line_of(unknown)}: cannot tell what {shown(unknown)} {mean}; {HINT}")
-    if len({"█" if name in BLOCKS else name for name in walls}) > 1:
-        raise FormatError(f"cannot tell which of {shown(walls)} are walls; {HINT}")
-    if not walls and len(plain) > 1 and not plain <= set("-.~"):
-        raise FormatError(f"cannot tell which of {shown(plain)} is the wall; {HINT}")
-    return walls

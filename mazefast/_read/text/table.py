@@ -6,9 +6,22 @@ import re
 import numpy as np
 
 from ..._errors import FormatError
-from .symbols import MARKS, NUMBER, WALLS, Symbols, canonical, char_codes, from_chars, from_codes, from_tokens
+from ..source import check_cells
+from .symbols import (
+    MARKS,
+    NUMBER,
+    WALLS,
+    Symbols,
+    canonical,
+    char_codes,
+    check_widths,
+    from_chars,
+    from_codes,
+    from_tokens,
+)
 
 SAMPLE_ROWS = 5
+MOST_PADDING = 1 << 24  # empty cells added to short rows; past this, the one long row is the slip
 BLOCK_ROWS = 64  # few enough to stay in the cache
 
 
@@ -56,6 +69,7 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
     if len(rows) < 3 or 2 * len(words[0]) < len(rows[0]) // 2 + 2 or any(row[1::2].strip() for row in rows):
         return None
     width = max(len(row.rstrip()) for row in rows)
+    check_cells(len(rows), width)
     return from_chars([row.ljust(width)[:width:2] for row in rows], lines)
 
 
@@ -88,6 +102,9 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     table, lines = [table[place] for place in kept], [lines[place] for place in kept]
     left = min(next((place for place, cell in enumerate(row) if cell.strip()), len(row)) for row in table)
     right = max(len(row) - next((n for n, cell in enumerate(reversed(row)) if cell.strip()), len(row)) for row in table)
+    check_cells(len(table), right - left)
+    if (right - left) * len(table) > MOST_PADDING + 2 * sum(map(len, table)):
+        check_widths(list(map(len, table)), lines)
     table = [row[left:right] + [""] * (right - max(len(row), left)) * blanks_are_cells for row in table]
 
     header, side = table[0], [row[0] if row else "" for row in table]

@@ -1,0 +1,154 @@
+"""Ways to clean a picture. Each gives new pixels, or None if the picture does not have what it removes."""
+
+import numpy as np
+
+from ..._errors import require
+from ..._grid.codes import Mask
+from .image import Pixels
+from .ink import (
+    EIGHT,
+    OFF_COLOR,
+    bands_of,
+    blur_of,
+    distance,
+    gray_of,
+    is_compact,
+    ndimage,
+    off_color,
+    some_rows,
+    two_tones,
+    vivid_in,
+)
+
+SMALLEST = 32  # pixels a side; anything less is a grid of cells
+LIGHT_SIDE = 128  # pixels along the longer side of the map of light
+WIDEST_INK = 1 / 8  # of that side; anything dark that is wider is a shadow
+UNEVEN = 0.8  # the dimmest paper as a share of the brightest
+PHOTO_LEVELS = 5  # bands of 8 gray levels that paper passes through in a photo, but not in a drawing
+SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
+OUTERMOST = 0.9  # the share of that color that lies outside everything else
+ROUTE = 0.8  # the share of all color that is one stroke, for that to be a drawn route
+BLED = 0.75  # how far toward the route's color JPEG may take a wall beside it
+THICKEST_EDGE_LINE = 4  # pixels
+
+
+def paper_of(pixels: Pixels) -> Pixels | None:
+    """A small map of the paper without its ink, by a morphological closing; None if it is evenly lit."""
+    if min(pixels.shape[:2]) < LIGHT_SIDE or np.count_nonzero(np.bincount(gray_of(some_rows(pixels)).ravel())) < 3:
+        return None
+    block, step = max(pixels.shape) // LIGHT_SIDE, max(pixels.shape) // (8 * LIGHT_SIDE) + 1
+    small = pixels[::step, ::step].reshape(-1, len(pixels[0, ::step]), 3 if pixels.ndim == 3 else 1)
+    block = max(block // step, 1)
+    rows, cols = len(small) // block, small.shape[1] // block
+    small = small[: rows * block, : cols * block].reshape(rows, block, cols, block, -1).max(axis=(1, 3))
+    side = int(WIDEST_INK * max(rows, cols)) | 1
+    padded = np.pad(small, ((side, side), (side, side), (0, 0)), "edge")
+    paper: Pixels = ndimage().grey_closing(padded, (side, side, 1))[side:-side, side:-side]
+    dim, bright = np.percentile(paper.mean(axis=2), (2, 98))
+    return paper if OFF_COLOR / 2 < dim < UNEVEN * bright else None
+
+
+def is_photo(paper: Pixels) -> bool:
+    counts = np.bincount(paper.mean(axis=2).astype(np.uint8).ravel() // 8)
+    return bool((counts > counts.sum() / 50).sum() >= PHOTO_LEVELS)
+
+
+def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
+    pillow, even = require("PIL.Image", "pictures"), np.empty_like(pixels)
+    planes = pixels.reshape(*pixels.shape[:2], -1), even.reshape(*pixels.shape[:2], -1)
+    for channel in range(paper.shape[2]):
+        light = np.asarray(
+            pillow.fromarray(paper[..., channel]).resize(pixels.shape[1::-1], pillow.Resampling.BILINEAR)
+        )
+        for band in bands_of(pixels):
+            planes[1][band, :, channel] = np.minimum(
+                planes[0][band, :, channel] * np.float32(255) / (light[band] | 1), 255
+            )
+    return even
+
+
+def without_surround(pixels: Pixels) -> Pixels | None:
+    """A third color all round the maze becomes floor."""
+    if min(pixels.shape[:2]) < SMALLEST:
+        return None
+    colors = pixels.reshape(*pixels.shape[:2], -1)
+    edge = np.concatenate([colors[0], colors[-1], colors[:, 0], colors[:, -1]])
+    color = np.median(edge, axis=0)
+    if (np.abs(edge - color).max(axis=1) < OFF_COLOR / 2).mean() < SURROUNDING or color.min() > 255 - OFF_COLOR / 2:
+        return None
+    sample = some_rows(pixels)
+    is_other = distance(sample, color) >= OFF_COLOR / 2
+    tones = two_tones(sample[is_other].reshape(-1, colors.shape[2])) if is_other.any() else None
+    if (
+        tones is None
+        or min(np.abs(each - other).max() for each, other in (tones, *((tone, color) for tone in tones))) < OFF_COLOR
+    ):
+        return None
+    floor, wall = tones
+    if np.abs(floor - wall).max() < np.abs(color - wall).max() / 2 or not _is_outermost(~is_other):
+        return None
+    cleaned = colors.copy()
+    surround = distance(pixels, color) < OFF_COLOR / 2
+    fringe = _grown(surround, blur_of(pixels) - 1) > surround
+    blended = cleaned[fringe]
+    is_wall = np.linalg.norm(blended - wall, axis=1) < np.linalg.norm(blended - color, axis=1)
+    is_blend = np.minimum(off_color(blended, color, wall), off_color(blended, color, floor)) < OFF_COLOR / 2
+    blended[is_blend] = np.where(
+        (is_wall & (off_color(blended, color, wall) <= off_color(blended, color, floor)))[is_blend, None], wall, floor
+    )
+    cleaned[fringe] = blended
+    for channel, level in enumerate(floor):
+        cleaned[..., channel][surround] = level
+    return cleaned.reshape(pixels.shape)
+
+
+def _grown(mask: Mask, pixels: int) -> Mask:
+    grown = mask.copy()
+    for each in (grown, grown.T) * pixels:
+        each[1:] |= each[:-1]
+        each[:-1] |= each[1:]
+    return grown
+
+
+def _is_outermost(colored: Mask) -> bool:
+    """Whether most of this color lies between the picture's sides and the first other color in its row."""
+    left, right = (np.logical_and.accumulate(each, axis=1) for each in (colored, colored[:, ::-1]))
+    return bool(np.count_nonzero(left | right[:, ::-1]) > OUTERMOST * np.count_nonzero(colored))
+
+
+def without_route(pixels: Pixels) -> Pixels | None:
+    """A long stroke of color among plain walls becomes floor."""
+    if pixels.ndim == 2 or not (vivid := vivid_in(pixels)).any():
+        return None
+    if vivid.mean() > 0.5 or (tones := two_tones(some_rows(pixels)[~some_rows(vivid)])) is None:
+        return None
+    scipy, (floor, wall) = ndimage(), tones
+    labels, _ = scipy.label(vivid, EIGHT)
+    sizes = np.bincount(labels[vivid])
+    route = labels == sizes.argmax()
+    if sizes.max() < ROUTE * sizes.sum() or is_compact(
+        scipy.find_objects(route.view(np.uint8))[0], sizes.max(), route.shape
+    ):
+        return None
+    color, route = np.median(pixels[route], axis=0), _grown(route, 1)
+    route[route] = np.linalg.norm(pixels[route] - wall, axis=1) > BLED * np.linalg.norm(color - wall)
+    return np.where(route[..., None], floor.astype(np.uint8), pixels)
+
+
+def without_edge_lines(pixels: Pixels) -> Pixels | None:
+    """A thin line of one color along a whole side, as a screenshot catches, is replaced by what lies next to it."""
+    if min(pixels.shape[:2]) < SMALLEST:
+        return None
+    cleaned = None
+    for turns in range(4):
+        rows = np.rot90(pixels, turns)[: THICKEST_EDGE_LINE + 1, THICKEST_EDGE_LINE:-THICKEST_EDGE_LINE].astype(
+            np.int16
+        )
+        is_plain = (
+            np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < OFF_COLOR / 2
+        )
+        thickness = int(is_plain.argmin())
+        if thickness and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > OFF_COLOR / 4:
+            cleaned = pixels.copy() if cleaned is None else cleaned
+            np.rot90(cleaned, turns)[:thickness] = np.rot90(cleaned, turns)[thickness]
+    return cleaned

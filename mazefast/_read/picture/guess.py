@@ -1,0 +1,160 @@
+"""One way to understand a picture: its walls, its ends, and whether the route between them is believable."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from ..._core.maze import Maze
+from ..._core.outside import approach
+from ..._grid.codes import Cells, Mask
+from ..._grid.layout import Window
+from .ink import MOSTLY_DARK, Ink, Mark, Tones
+from .outline import Outline, corridor_width, inner_walled_box, trace_outline, walled_box
+
+NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
+FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
+LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
+MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
+ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall, for the reading to be wrong
+
+
+class Trust(IntEnum):
+    WRONG = 0  # its route goes round the maze
+    NO_ENDS = 1
+    NO_ROUTE = 2
+    SOUND = 3
+
+
+@dataclass
+class Layout:
+    walls: Mask
+    outside: Mask | None  # floor that is walled off
+    start: Cells | None
+    goal: Cells | None
+    source: str
+
+
+class Guess:
+    def __init__(self, ink: Ink) -> None:
+        self.ink, self.width = ink, corridor_width(ink.walls)
+        self.outline = trace_outline(ink.walls, self.width)
+        self.openings = self.outline.openings if self.outline else []
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is a sketch of a few walls, whose outline is only a guess."""
+        outline = self.outline
+        return outline is not None and outline.body is not None and max(outline.body.shape) < LOOSE * self.width
+
+    def is_far(self, mark: Mark) -> bool:
+        """Whether a mark lies well outside the maze."""
+        if self.outline is None or not self.openings or self.outline.holds(mark.cells).any():
+            return False
+        return bool(min(_gap(mark.cells, each) for each in self.openings) > FARTHEST_MOVE * max(self.ink.walls.shape))
+
+    @cached_property
+    def layout(self) -> Layout:
+        start, goal, source = _ends(self)
+        walls = self.ink.walls
+        if self.outline is None or not self.openings or source == "marks outside":
+            return Layout(walls, None, start, goal, source)
+        shut = self.outline.shut_out(walls)
+        for ends in (start, goal):
+            if ends is not None:
+                if shut[tuple(ends.T)].all() and source == "marks":
+                    shut[tuple(approach(walls, ends, np.concatenate(self.openings)).T)] = False
+                shut[tuple(ends.T)] = False
+        return Layout(shut, outside if (outside := shut > walls).any() else None, start, goal, source)
+
+    @cached_property
+    def trust(self) -> Trust:
+        layout = self.layout
+        if layout.start is None or layout.goal is None:
+            return Trust.NO_ENDS
+        if self.width <= 2 and layout.source == "openings" and layout.outside is None:
+            return Trust.SOUND  # a grid of cells is as it is, with or without a route
+        path = Maze(layout.walls).solve(layout.start, layout.goal).path
+        return Trust.NO_ROUTE if not len(path) else Trust.WRONG if self._goes_round(path) else Trust.SOUND
+
+    def _goes_round(self, path: Cells) -> bool:
+        """Whether a route keeps outside the outer wall, or runs along inside one that has been taken for floor."""
+        if self.layout.source == "marks outside":
+            return False
+        if self.outline is None or self.outline.body is not None:
+            box = walled_box(self.ink.walls)
+            if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
+                return True
+        box = inner_walled_box(~self.ink.walls) if self.ink.light_walls else None
+        return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
+
+
+def _share_outside(path: Cells, box: Window, inset: int) -> float:
+    low, high = [span.start + inset for span in box], [span.stop - inset for span in box]
+    return float(((path < low) | (path >= high)).any(axis=1).mean())
+
+
+def likelier(tones: Tones) -> Guess:
+    """Walls are dark, unless the picture makes more sense the other way."""
+    dark = Guess(tones.ink(light_walls=False))
+    if tones.dark_share < MOSTLY_LIGHT or (len(dark.openings) == 2 and dark.trust > Trust.WRONG):
+        return dark
+    light = Guess(tones.ink(light_walls=True))
+    first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
+    return second if first.trust == Trust.WRONG < second.trust else first
+
+
+def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
+    afloat = [any(mark.afloat for mark in each.ink.marks) for each in (dark, light)]
+    if afloat[0] != afloat[1]:
+        return afloat[1]
+    if len(light.openings) != 2 and inner_walled_box(dark.ink.walls):  # an outer wall, with paper round it
+        return False
+    if len(light.openings) == 2 or (len(dark.openings) > 2 and dark.width > 2 and light.outline and not light.openings):
+        return True
+    return tones.dark_share > MOSTLY_DARK and light.width > max(2, 1.5 * dark.width)
+
+
+def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
+    outline, marks = guess.outline, guess.ink.marks
+    openings = guess.openings
+    if len(openings) == 2:  # then specks on the walls are only noise
+        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (guess.width / 6) ** 2]
+    placed = [(mark, _place(mark, outline, guess)) for mark in marks]
+    usable = [(mark, cells) for mark, cells in placed if cells is not None]
+    is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
+    if len(marks) == 2 and (is_open_ground or (guess.is_loose and all(map(guess.is_far, marks)))):
+        first, second = sorted(marks, key=lambda mark: mark.rank)
+        return first.cells, second.cells, "marks outside"
+    ranks = sorted({mark.rank for mark, _ in usable})
+    if len(ranks) > 2 and {"green", "red"} <= {mark.color for mark, _ in usable}:
+        ranks = [ranks[0], ranks[-1]]
+    if len(ranks) == 2:
+        start, goal = (np.concatenate([cells for mark, cells in usable if mark.rank == rank]) for rank in ranks)
+        return start, goal, "marks"
+    if len(usable) == 2:
+        return usable[0][1], usable[1][1], "marks"
+    if len(usable) == 1 and 1 <= len(openings) <= 2:
+        mark, cells = usable[0]
+        if len(openings) == 1 or min(_gap(cells, each) for each in openings) <= 2 * guess.width:
+            other = max(openings, key=lambda each: _gap(cells, each))
+            return (other, cells, "marks") if mark.color == "red" else (cells, other, "marks")
+    return (openings[0], openings[1], "openings") if len(openings) == 2 else (None, None, "openings")
+
+
+def _gap(one: Cells, other: Cells) -> float:
+    return float(np.hypot(*(one - other.mean(axis=0)).T).min())
+
+
+def _place(mark: Mark, outline: Outline | None, guess: Guess) -> Cells | None:
+    """The cells that a mark stands for: its own if it is in the maze, else those of the opening that it points at."""
+    if outline is None or not outline.openings:
+        return mark.cells
+    inside = outline.holds(mark.cells)
+    if inside.any():
+        return mark.cells[inside]
+    nearest = min(outline.openings, key=lambda opening: _gap(mark.cells, opening))
+    if _gap(mark.cells, nearest) > NEAR_AN_OPENING * guess.width:
+        return None
+    return mark.cells if guess.is_far(mark) else nearest

@@ -1,0 +1,64 @@
+"""SVG and PDF, which resvg and PDFium hand over as pictures."""
+
+import io
+import math
+import re
+from pathlib import Path
+from typing import IO
+from xml.etree import ElementTree
+
+from ..._errors import FormatError, require
+from ..reading import Options, Reading
+from . import image
+from .maze import from_picture
+
+PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+SMALLEST, ENLARGED, LARGEST = 64, 512, 4096  # pixels along the longer side
+PDF_DPI = 200
+
+
+def is_svg(text: str) -> bool:
+    return re.match(r"\s*+(?:<[?!][\s\S]*?)?<(?:\w+:)?svg[\s>]", text[:8192]) is not None and "<html" not in text[:8192]
+
+
+def read_svg(text: str, path: Path | None, options: Options) -> Reading:
+    """At the size that it states, so that its units are cells, unless that is tiny or huge."""
+    resvg = require("resvg_py", "reading an SVG")
+    try:
+        root = ElementTree.fromstring(text.strip())
+        for element in root.iter():  # other files and addresses are never followed
+            for name in [name for name in element.attrib if name.rpartition("}")[2] == "href"]:
+                if not element.attrib[name].startswith(("#", "data:image/")):
+                    del element.attrib[name]
+        size = _size_of(root)
+        side = ENLARGED if max(size) < SMALLEST else min(max(size), LARGEST)
+        root.attrib.setdefault("viewBox", f"0 0 {size[0]} {size[1]}")
+        root.attrib.update(
+            width=str(math.ceil(size[0] * side / max(size))), height=str(math.ceil(size[1] * side / max(size)))
+        )
+        png = resvg.svg_to_bytes(ElementTree.tostring(root, "unicode"), dpi=96, skip_system_fonts=True)
+    except (ElementTree.ParseError, ValueError, RecursionError) as error:
+        raise FormatError(f"this SVG cannot be drawn: {error}") from None
+    return from_picture(image.decode(io.BytesIO(bytes(png))), options)
+
+
+def _size_of(root: ElementTree.Element) -> list[float]:
+    stated = [re.fullmatch(r"([0-9.]+) *([a-z]*)", root.get(name, "").strip()) for name in ("width", "height")]
+    size = [float(each[1]) * PIXELS_PER_UNIT[each[2]] for each in stated if each and each[2] in PIXELS_PER_UNIT]
+    if len(size) < 2:
+        size = list(map(float, root.get("viewBox", "").replace(",", " ").split()[2:]))
+    if len(size) != 2 or not all(0 < side < math.inf for side in size):
+        raise ValueError("it has no width and height, and no viewBox")
+    return size
+
+
+def read_pdf(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
+    pdfium = require("pypdfium2", "reading a PDF")
+    require("PIL.Image", "reading a PDF")
+    try:
+        with pdfium.PdfDocument(stream.read()) as document:
+            page, count = document[0], len(document)
+            picture = page.render(min(PDF_DPI / 72, LARGEST / max(page.get_size()))).to_pil().copy()
+    except (pdfium.PdfiumError, ValueError) as error:
+        raise FormatError(f"this PDF cannot be drawn: {error}") from None
+    return from_picture(picture, options, f" on page 1 of {count}" * (count > 1))

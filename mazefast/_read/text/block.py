@@ -1,0 +1,208 @@
+"""Finding the grid in a text: the block of lines that are alike. What stands round it is set aside, outermost first."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..._errors import FormatError
+from .symbols import BLOCKS, MARKS, WALLS, is_box
+
+Line = tuple[int, str]  # its number and its text
+
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000
+LONGEST_CAPTION = 300
+WORDY = 0.4  # the share of a line that is words, for it to be prose though it is as wide as the grid
+FOREIGN = 0.25  # the share of a line's symbols that no row has, for it to be a legend or a rule
+SOLID = 0.8  # the share of a line that is one symbol, for it to be an outer wall
+GRID_SYMBOLS = WALLS | MARKS | set(" .0_|+")
+RULE = re.compile(r"[-=~ ]+")
+WORD = re.compile(r"[^\W\d_]{2,}")
+SIZE_WORDS = r"(?:(?:size|rows?|col(?:umn)?s?|height|width|[nmhw]) *[:=]? *)?"
+NUMBER = rf"{SIZE_WORDS}(?:0|[1-9][0-9]{{0,11}})(?![0-9])"
+NUMBERS = re.compile(rf"[(\[]?{NUMBER}(?:[ \t,;x\xd7()\[\]]+{NUMBER}){{0,7}}[)\]]?", re.IGNORECASE)
+
+
+@dataclass
+class Block:
+    rows: list[Line]
+    above: list[Line]
+    below: list[Line]
+
+    def check_size(self, rows: int, cols: int) -> None:
+        """Numbers above the grid are its size, a count or cells in it. A size may be either way round, or in rooms."""
+        lines = [line for line in self.above if _are_numbers(line[1])]
+        stated = [int(number) for _, line in lines for number in re.findall("[0-9]+", line)]
+        sizes = [sorted((rows, cols)), *[sorted((rows // 2, cols // 2))] * (rows & cols & 1)]
+        pairs = [sorted(pair) for pair in pairwise(stated)]
+        are_cells = len(stated) > 3 and all(
+            low <= min(rows, cols) and high <= max(rows, cols) for low, high in pairs[::2]
+        )
+        is_count = len(stated) == 1 and (stated[0] <= rows or stated[0] == cols)
+        if stated and not (are_cells or is_count or any(pair in sizes for pair in pairs)):
+            said = " x ".join(map(str, stated[:2]))
+            raise FormatError(f"line {lines[0][0]} gives the size as {said}, but the grid is {rows} x {cols}")
+
+    def hint(self) -> str:
+        """For a maze that turns out to lack its ends."""
+        numbers = [number for number, line in self.above + self.below if re.search("[0-9][^0-9]+[0-9]", line)]
+        return f"numbers beside the grid, as in line {numbers[0]}, are not read as cells" if numbers else ""
+
+
+def find(text: str, wall: str) -> Block:
+    lines = list(enumerate(text.split("\n"), 1))
+    filled = [line for line in lines if re.search(r"""[^\s"'`)]""", line[1])]
+    if not filled:
+        raise FormatError("it is empty: there are only blank lines")
+    model = Model([line for _, line in filled[:: len(filled) // SAMPLE_LINES + 1]], wall)
+    first, last = 0, len(filled) - 1
+    while first < last and model.is_outside(filled[first][1], filled[first + 1][1]):
+        first += 1
+    while first < last and model.is_outside(filled[last][1], filled[last - 1][1]):
+        if last == len(filled) - 1 and model.is_cut_short(*filled[-2:]):
+            break
+        last -= 1
+    for number, line in filled[first + 1 : last]:
+        if model.is_note(line):
+            raise FormatError(
+                f"line {number}: {line.strip()[:40]!r} is not a row; keep one maze in a file, and no notes in it"
+            )
+    top, bottom = filled[first][0] - 1, filled[last][0] - 1
+    while top and lines[top - 1][1] == " " * len(filled[first][1]):  # a full row of spaces may be floor
+        top -= 1
+    while bottom + 1 < len(lines) and lines[bottom + 1][1] == " " * len(filled[last][1]):
+        bottom += 1
+    return Block(lines[top : bottom + 1], filled[:first], filled[last + 1 :])
+
+
+class Model:
+    """What a row is like: how wide, and made of which symbols."""
+
+    def __init__(self, lines: list[str], wall: str) -> None:
+        self.wall = wall
+        votes: Counter[int] = Counter()
+        for line in lines:
+            votes[len(line.rstrip())] += min(len(line.strip()), 20) * (
+                1 if self._words(line) or _are_numbers(line) else 3
+            )
+        self.width = votes.most_common(1)[0][0]
+        rows = [line for line in lines if len(line.rstrip()) == self.width]
+        self.row = rows[len(rows) // 2].strip()
+        is_table = re.search(r"[,;\t]", self.row) or (re.fullmatch(r"\S+( +\S+)+", self.row) and "0" in self.row)
+        self.cells = _cells_in(self.row) if is_table else None
+        self.has_other_walls = not (WALLS | set("|+")).isdisjoint(
+            "".join(line[:SAMPLE_CHARACTERS] for line in lines if not self._words(line)).replace("1", "")
+        )
+        self.rows = [(line, _symbols_of(line)) for line in lines if self.fits(line)]
+
+    def fits(self, line: str) -> bool:
+        return self.width in (len(line), len(line.rstrip())) or (
+            self.cells is not None and _cells_in(line) == self.cells
+        )
+
+    def shares_foreign(self, line: str) -> float:
+        """The share of a line's symbols that no other row has."""
+        known = MARKS.union(
+            self.wall,
+            *(symbols for row, symbols in self.rows if row is not line and not (row == line and RULE.fullmatch(line))),
+        )
+        symbols = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS] if char != " "]
+        return sum(symbol not in known for symbol in symbols) / len(symbols)
+
+    def is_outside(self, line: str, inner: str) -> bool:
+        """`inner` is the next line toward the grid."""
+        if self.is_prose(line) or _is_ruler(line):
+            return True
+        fits, foreign = self.fits(line), self.shares_foreign(line)
+        is_walled = self.fits(inner) and _is_outer_wall(re.sub(r"[,;\t ]", "", inner) if self.cells else inner)
+        numbers = re.findall("[0-9]+", line) if _are_numbers(line) else []
+        if numbers and self._could_be_cells(line):
+            is_short = len(numbers) <= 2 and 2 * len(line.strip()) < self.width
+            is_among_numbers = _are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner)
+            return not fits and (
+                is_among_numbers or (is_short and (is_walled or (len(numbers) == 2 and "0" in self.row)))
+            )
+        if numbers and (
+            not fits or (len(numbers) <= 2 and foreign == 1) or (self.cells == 2 and not {"0", "1"} & set(numbers))
+        ):
+            return True
+        if foreign < FOREIGN or len(line.strip()) < 3:
+            return False
+        if is_walled:
+            is_floor = set(line.strip()) <= set(" .0") | MARKS
+            return not is_floor and (foreign == 1 or not fits or (len(numbers) > 1 and not self.cells))
+        return not fits and not set(map(_kind_of, line.strip())) <= GRID_SYMBOLS | {"─"} and not self._is_top(line)
+
+    def _could_be_cells(self, numbers: str) -> bool:
+        if numbers.strip() in ("0", "1"):
+            return True
+        if self.has_other_walls and "1" not in self.row:
+            return False
+        if self.cells:
+            return set(re.findall("[0-9]+", numbers)) <= {"0", "1"}
+        return set(numbers.strip()) <= set("01" if "0" in self.row else "1 ") or set(numbers) <= set("01")
+
+    def _is_top(self, line: str) -> bool:
+        """Line art may leave out its corners."""
+        return self.row[0] == "|" and abs(len(line.rstrip()) - self.width) <= 2 and set(line) <= set("+o-. ")
+
+    def is_note(self, line: str) -> bool:
+        """Whether a line among the rows is plainly not one."""
+        if self.fits(line) or not self.shares_foreign(line):
+            return False
+        return self.is_prose(line) or (_are_numbers(line) and not self._could_be_cells(line))
+
+    def is_cut_short(self, before: Line, last: Line) -> bool:
+        return last[0] == before[0] + 1 and self.fits(before[1]) and not self.shares_foreign(last[1])
+
+    def is_prose(self, line: str) -> bool:
+        fits, line = self.fits(line), line.strip()
+        if re.fullmatch("sep=.?|[,;\t]+", line):  # a spreadsheet's note of its separator, or its empty row
+            return True
+        if not (words := self._words(line)):
+            return False
+        if fits and re.search(r"[,;\t][01][,;\t]", line):
+            return False  # a row of a table, with a stray word in it
+        is_wordy = sum(map(len, words)) >= WORDY * len(line.replace(" ", ""))
+        return len(line) != len(self.row) or (" " in line and is_wordy)
+
+    def _words(self, line: str) -> list[str]:
+        if len(line) > LONGEST_CAPTION and len(line.rstrip(",;\t ")) > LONGEST_CAPTION:
+            return []
+        return [
+            word
+            for word in WORD.findall(line)
+            if word.lower() not in ("true", "false", "nan", "inf")
+            and len(set(word)) > 1
+            and set(word) - MARKS - WALLS - set(self.wall + "o")
+        ]
+
+
+def _kind_of(char: str) -> str:
+    return "─" if is_box(char) else "█" if char in BLOCKS else char
+
+
+def _symbols_of(line: str) -> set[str]:
+    return set(map(_kind_of, set(line.strip()[:SAMPLE_CHARACTERS])))
+
+
+def _cells_in(line: str) -> int:
+    return next((line.count(each) + 1 for each in ";,\t" if each in line), 0) or len(line.split())
+
+
+def _are_numbers(line: str) -> bool:
+    return len(line) < LONGEST_CAPTION and NUMBERS.fullmatch(line.strip(" \t,;")) is not None
+
+
+def _is_ruler(line: str) -> bool:
+    """Such as 0123456789012, which numbers packed columns."""
+    line = line.strip()
+    return len(line) > 4 and line[0] in "01" and line in "0123456789" * (len(line) // 10 + 2)
+
+
+def _is_outer_wall(line: str) -> bool:
+    kinds = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS]]
+    symbol, count = Counter(kinds or " ").most_common(1)[0]
+    return bool(re.fullmatch(r" *\+[-+ ]+\+ *", line)) or (
+        symbol not in " .0-_" and count >= max(SOLID * len(kinds), 3)
+    )

@@ -1,0 +1,43 @@
+"""Formats that are known, and not read. They are refused by name, with a way out."""
+
+import re
+
+from .._errors import FormatError
+
+AS_TABLE, AS_PICTURE, AS_TEXT = "save the grid as .csv or .xlsx", "convert it to PNG", "save the maze as plain text"
+BINARY = (
+    (rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis", "an OpenDocument file", AS_TABLE),
+    (rb"PK\x03\x04.{26}[^\0]{1,30}\.npy", "a .npz archive", "save one array with numpy.save"),
+    (rb"\xd0\xcf\x11\xe0", "an old Office file, such as .xls", AS_TABLE),
+    (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ", "a compressed archive", "unpack it first"),
+    (rb"\x89HDF|CDF[\x01\x02]|MATLAB \d", "an HDF5, NetCDF or MATLAB file", "save the array with numpy.save"),
+    (rb"\x80[\x02-\x05]", "a pickle", "if you trust it, open it with pickle.load"),
+    (rb".{4}ftyp", "a HEIC or AVIF picture, or a video", AS_PICTURE),
+    (rb"8BPS\0|gimp xcf|%!PS", "a Photoshop, GIMP or PostScript file", AS_PICTURE),
+    (rb"\{\\rtf", "a rich text file", AS_TEXT),
+)
+TEXT = (
+    (r'"tiledversion"|"tilewidth"|<map\s[^>]*tilewidth', "a Tiled map", "export its layer of walls as .csv"),
+    (r'"LDtk|"layerInstances"', "an LDtk project", "export its layer of walls as .csv"),
+    (r"\A\s*<(\?xml|!DOCTYPE|html)", "an HTML or XML page", AS_TEXT),
+    (r"\Aversion https://git-lfs", "a Git LFS pointer", "fetch the file itself with `git lfs pull`"),
+    (
+        r"""(?i)["'](north|top|up|n)["']\s*:\s*(true|false|[01])\s*,""",
+        "a list of room objects, in which true may mean a wall or a way through",
+        "make a grid of it",
+    ),
+)
+HEAD = 1 << 16  # characters that are searched
+
+
+def check_bytes(head: bytes) -> None:
+    for signature, kind, advice in BINARY:
+        if re.match(signature, head, re.DOTALL):
+            raise FormatError(f"it is {kind}, which is not read; {advice}")
+
+
+def check_text(text: str) -> None:
+    if text[:200].lstrip()[:1] in tuple("{[<v"):
+        for pattern, kind, advice in TEXT:
+            if re.search(pattern, text[:HEAD] + text[-HEAD:]):
+                raise FormatError(f"it is {kind}, which is not read; {advice}")

@@ -1,0 +1,253 @@
+"""Text that is less plain: what stands round a grid, symbols known by their part, rooms, sheets, SVG and PDF."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+from test_text import MAZE, cells, typed
+
+from mazefast import EndpointError, FormatError, generate, load, parse
+from mazefast._core.internal import origin_of
+
+pytestmark = pytest.mark.once
+
+
+def is_the_maze(maze, ends=(MAZE.start, MAZE.goal)):
+    return np.array_equal(maze.walls, MAZE.walls) and (maze.start, maze.goal) == ends
+
+
+GRIDS = {
+    "#": typed(),
+    "%": typed("%", "."),
+    "1": typed("1", "0"),
+    "1 ": typed("1", "0", between=" "),
+    "1,": typed("1", "0", between=","),
+    "1 blank": typed("1", " "),
+}
+ROUND_IT = {
+    "rules": ("------- quiz -------\n====================\n", "\n" + "-" * 30 + "\nmy sum: 99\n" + "-" * 30),
+    "a rule as wide as the grid": ("=" * 13 + "\n", "=" * 13 + "\n"),
+    "a banner": ("*" * 20 + "\n", "*" * 20 + "\n"),
+    "legend": ("", "\nS = start, E = end\n# = wall\n"),
+    "count": ("0\n", ""),
+    "count and size": ("1\n9 13\n", ""),
+    "size on two lines": ("9\n13\n", ""),
+    "ends above": ("1 1\n7 11\n", ""),
+    "size and ends": ("13 9\n1 1\n11 7\n", ""),
+    "size and ends in a line": ("9 13 7 11 3 5\n", ""),
+    "ends below": ("", "7 11\n1 1\n"),
+    "ends in brackets": ("", "\n(1, 1)\n(7, 11)\n"),
+    "named ends": ("start 1 1\nend 7 11\n", ""),
+    "answer": ("", "\n42\n"),
+    "ruler": ("0123456789012\n", ""),
+}
+
+
+@pytest.mark.parametrize("dressing", ROUND_IT)
+@pytest.mark.parametrize("kind", GRIDS)
+def test_what_stands_round_a_grid_is_never_cells(kind, dressing):
+    above, below = ROUND_IT[dressing]
+    for wall in (None, kind[0]):
+        assert is_the_maze(parse(above + GRIDS[kind] + below, wall=wall))
+
+
+def test_numbered_rows():
+    assert is_the_maze(parse("".join(f"{number:2} {row}\n" for number, row in enumerate(typed().splitlines(), 1))))
+
+
+def test_a_row_is_never_a_size():
+    assert parse("111 11111\n1       1\n1111111 1\n").solve().steps == 6
+
+
+def test_ends_beside_the_grid_are_pointed_out():
+    with pytest.raises(EndpointError, match="as in line 1"):
+        parse("1 1\n7 11\n" + typed("#", " ", "", "")).solve()
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (typed("1", "0", "2", "3", between=" "), "'2' is the start, '3' is the goal"),
+        (typed("1", "0", "5", "5"), "'5' is the start, '5' is the goal"),
+        (typed("1", "0", "m", "e"), "'m' is the start"),
+        (typed("*", " ", "1", "2"), "'*' is wall"),
+        (typed("X", "O", "A", "B"), "'O' is floor"),
+        (typed("#", "*"), "'*' is floor"),
+        (typed("*", "#"), "'*' is wall"),
+        (typed("W", "P"), "'P' is floor"),
+        (typed("1", "0", "P", "E").replace("000", "0C0", 4), "'C' walked over"),
+    ],
+)
+def test_symbols_by_their_part(text, said):
+    assert is_the_maze(maze := parse(text)) and said in origin_of(maze).summary
+
+
+def test_marks_are_found_with_flags_too():
+    assert is_the_maze(parse(typed("1", "0", "2", "3"), wall="1"))
+    assert is_the_maze(parse(typed("0", "1", "2", "3"), invert=True))
+
+
+@pytest.mark.parametrize("opener", ["{", "(", "["])
+def test_rows_with_no_outer_pair(opener):
+    rows = [opener + ",".join(row) + {"{": "}", "(": ")", "[": "]"}[opener] for row in cells("1", "0", "", "")]
+    for between in ("\n", ",\n", ","):
+        assert is_the_maze(parse(between.join(rows)), (None, None))
+
+
+def test_uneven_line_art_is_read_by_characters():
+    assert parse("+--+---+\n|S |   |\n+  +   +\n|     E|\n+--+---+").solve().steps == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (typed("0", "1", "2", "3"), "--invert"),
+        (typed("0", "1"), "--invert"),
+        ("2 1 1 0\n0 0 1 0\n1 1 1 1\n1 1 0 3", "--invert"),
+        (typed("1", "0").replace("000", "CCC"), "'C'"),
+        (typed("1", "0").replace("111", "1W1", 1), "'W'"),
+        (typed("1", "0", "2", "3").replace("000", "040", 1), "'4'"),
+        (typed("Q", "R").replace("QQQ", "QRR"), "'Q' and 'R'"),
+        (typed().replace("\n", "\nturn left here\n", 3), "line 2.*not a row"),
+        ("9 13\n1 1\n7 11\n" + typed()[14:], "size as 9 x 13"),
+        ("20\n" + typed(), "size as 20"),
+        ("#," * 20000 + "#\n" + "#,,#\n" * 2000, "line 1 has 20001 cells"),
+        ("#," * 100000 + "#\n" + "#,,#\n" * 40000, "over the limit"),
+        (json.dumps({"layers": [{"data": [0, 1]}], "tilewidth": 8}), "Tiled"),
+        ('<?xml version="1.0"?>\n<map width="2" tilewidth="8"/>', "Tiled"),
+        (json.dumps([[{"north": True, "east": False}]]), "room objects"),
+        ("<!DOCTYPE html><html><svg></svg></html>", "HTML"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_could_be_read_two_ways_is_refused(text, message):
+    with pytest.raises(FormatError, match=message):
+        parse(text)
+
+
+def test_one_that_seems_open_is_pointed_out():
+    with pytest.raises(EndpointError, match="--invert"):
+        parse(typed("0", "1", "", "")).solve()
+    assert parse("00000\n0S1E0\n00000").solve().steps == 4
+
+
+def sides_of(walls):
+    return walls[:-1:2, 1::2] + 2 * walls[1::2, 2::2] + 4 * walls[2::2, 1::2] + 8 * walls[1::2, :-1:2]
+
+
+HEX = "".join("".join(f"{room:X}" for room in row) + "\n" for row in sides_of(MAZE.walls))
+PYAMAZE = "  cell  ,E,W,N,S\n" + "".join(
+    f'"({row + 1}, {col + 1})",'
+    + ",".join(str(int(not sides_of(MAZE.walls)[row, col] & bit)) for bit in (2, 8, 1, 4))
+    + "\n"
+    for col in range(6)
+    for row in range(4)
+)
+
+
+def test_formats_of_rooms():
+    assert is_the_maze(parse(HEX + "\n0,0\n5,3\nSSEE\n"))
+    assert is_the_maze(parse(HEX.lower()), (None, None))
+    assert is_the_maze(parse(PYAMAZE), (MAZE.goal, MAZE.start))
+    walls = generate(16, 16, seed=1).walls
+    mouse = load(io.BytesIO(sides_of(walls)[::-1].T.astype(np.uint8).tobytes()))
+    assert np.array_equal(mouse.walls, walls) and mouse.start == (31, 1)
+    assert mouse.goal == [(15, 15), (15, 17), (17, 15), (17, 17)]
+    assert parse("FFFF\nF00F\nFFFF", wall="F").shape == (3, 4)
+
+
+def zipped(name):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "application/vnd.oasis.opendocument.spreadsheet")
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ((HEX + "\n0,0\n6,3").encode(), "outside"),
+        (("F" + HEX[1:] + "\n0,0\n5,3").encode(), "disagree"),
+        ((HEX + "\n0,0").encode(), "beneath"),
+        (PYAMAZE.encode()[: -17 * 4], "cut short"),
+        (PYAMAZE.encode()[:-17], "23 of 4 x 6"),
+        (PYAMAZE.encode()[:-3], "line 25"),
+        (bytes([15] * 255), "256 bytes"),
+        (zipped("mimetype"), "OpenDocument"),
+        (zipped("grid.npy"), "npz"),
+        (b"\x1f\x8b\x08\0", "compressed"),
+        (b"%PDF-1.4\n", "PDF cannot be drawn"),
+        (b"<svg><line", "SVG cannot be drawn"),
+        (b"<svg></svg>", "no width"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_damaged_or_unread_formats(content, message):
+    if content.startswith((b"%PDF", b"<svg")):
+        pytest.importorskip("pypdfium2" if content[:1] == b"%" else "resvg_py")
+    with pytest.raises(FormatError, match=message):
+        load(io.BytesIO(content))
+
+
+def test_an_encoding_may_be_named():
+    assert is_the_maze(load(io.BytesIO(typed("█").encode("koi8-r")), encoding="koi8-r"))
+    assert is_the_maze(load(io.StringIO(typed("█")), encoding="cp437"))
+    for encoding in ("ascii", "no such thing", "hex"):
+        with pytest.raises(FormatError, match="--encoding"):
+            load(io.BytesIO(typed("█").encode()), encoding=encoding)
+
+
+def workbook(rows):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(stream := io.BytesIO())
+    return io.BytesIO(stream.getvalue())
+
+
+def test_spreadsheets():
+    numbers = [[int(cell) if cell.isdigit() else cell for cell in row] for row in cells("1", "0")]
+    assert is_the_maze(load(workbook(numbers)))
+    assert is_the_maze(
+        load(workbook([["My maze"], [], *([None, *(cell or None for cell in row)] for row in cells("X", ""))]))
+    )
+    assert load(workbook([[1.5, 2], [3, 4]]), cost=True).cost.tolist() == [[1.5, 2], [3, 4]]
+    with pytest.raises(FormatError, match="colors"):
+        load(workbook([["S", None, "E"]]))
+    with pytest.raises(FormatError, match="damaged"):
+        load(io.BytesIO(workbook(numbers).getvalue()[:-99]))
+
+
+def as_svg(size, more=""):
+    walls = MAZE.walls.copy()
+    walls[0, 1] = walls[-1, -2] = False
+    squares = "".join(f'<rect x="{col}" y="{row}" width="1" height="1"/>' for row, col in np.argwhere(walls))
+    return f'<?xml version="1.0"?><!-- a maze --><svg xmlns="http://www.w3.org/2000/svg" {size}>{squares}{more}</svg>'
+
+
+@pytest.mark.parametrize(
+    ("size", "width"),
+    [
+        ('width="130" height="90" viewBox="0 0 13 9"', 130),
+        ('viewBox="0 0 13 9"', 512),
+        ('width="13" height="9"', 512),
+        ('width="1e3" height="100%" viewBox="0,0,13,9"', 512),
+        ('width="13in" height="9in" viewBox="0 0 13 9"', 1248),
+        ('width="130000" height="90000" viewBox="0 0 13 9"', 4096),
+    ],
+)
+def test_svg(size, width):
+    pytest.importorskip("resvg_py")
+    maze = parse(as_svg(size))
+    middles = ((np.indices((9, 13)) + 0.5) * width / 13).astype(int)
+    assert maze.shape[1] == width and np.array_equal(maze.walls[tuple(middles)][1:-1], MAZE.walls[1:-1])
+    assert maze.solve()
+
+
+def test_an_svg_does_not_follow_references(tmp_path):
+    pytest.importorskip("resvg_py")
+    Image.new("L", (9, 9)).save(tmp_path / "black.png")
+    size, picture = 'width="13" height="9"', f'<image href="{tmp_path / "black.png"}" width="13" height="9"/>'
+    assert np.array_equal(parse(as_svg(size, picture)).walls, parse(as_svg(size)).walls)
