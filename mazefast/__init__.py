@@ -2,10 +2,11 @@
 
 from ._backend import backend
 from ._core.field import Field
-from ._core.generate import generate
+from ._core.generate import generate, generate_batch
 from ._core.maze import Maze
 from ._core.solution import Solution, Solutions
 from ._core.solve import solve
+from ._core.stack import distance_batch, solve_batch
 from ._errors import EndpointError, FormatError, MazeError
 from ._frame import Frame
 from ._read import load, parse
@@ -25,10 +26,13 @@ __all__ = [
     "Solutions",
     "__version__",
     "backend",
+    "distance_batch",
     "generate",
+    "generate_batch",
     "load",
     "parse",
     "save",
     "solve",
+    "solve_batch",
     "to_text",
 ]

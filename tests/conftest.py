@@ -74,3 +74,10 @@ def data():
     if not os.environ.get("MAZEFAST_DATA"):
         pytest.skip("MAZEFAST_DATA does not name the folder of real mazes")
     return Path(os.environ["MAZEFAST_DATA"])
+
+
+@pytest.fixture(params=["small", "large"])
+def either_size(request, monkeypatch):
+    """Small arrays go straight to the kernels, and large ones are built into a map first."""
+    if request.param == "large":
+        monkeypatch.setattr("mazefast._core.once.SMALL", 0)

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -188,3 +189,13 @@ def check_count(value: Any, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
         raise MazeError(f"{name} is {value!r}; it must be a whole number, {least} or more")
     return int(value)
+
+
+def new_stack(shape: Cell, dtype: Any) -> NDArray[Any]:
+    """An empty array. A system that promises more memory than it has would end the process as it was filled."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else sys.maxsize
+    with suppress(MemoryError, ValueError):
+        if size <= memory:
+            return np.empty(shape, dtype)
+    raise MazeError(f"a stack of shape {shape} needs {size:,} bytes, which is more memory than there is; split it up")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from .._errors import MazeError
 from .._grid.codes import EXPLORED, ON_PATH, Cells, Chunk, Ends
 from .._grid.terrain import Terrain
+from .checks import new_stack
 from .display import Displayed
 from .stored import chunk_from
 from .waypoints import pull_taut
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     array.flags.writeable = False
     return array
+
+
+def _fresh(terrain: Terrain, edits: int) -> Terrain:
+    if terrain.version != edits:
+        raise MazeError("this solution is stale: its maze has been updated since; solve it again")
+    return terrain
 
 
 class Solution(Displayed):
@@ -72,7 +79,7 @@ class Solution(Displayed):
     def path(self) -> Cells:
         """An int32 array with a row for each cell, both ends included. It is empty if there is no path."""
         if isinstance(self._path, int):
-            raise MazeError("this solution has no path, because solve_many() was called with paths=False")
+            raise MazeError("this solution has no path, because it was asked for with paths=False")
         return self._path
 
     @property
@@ -110,11 +117,6 @@ class Solution(Displayed):
             self._ends,
         )
 
-    def _fresh(self, terrain: Terrain) -> Terrain:
-        if terrain.version != self._edits:
-            raise MazeError("this solution is stale: its maze has been updated since; solve it again")
-        return terrain
-
     def marked(self) -> NDArray[np.uint8]:
         """Mark the path on a copy of the grid.
 
@@ -128,7 +130,7 @@ class Solution(Displayed):
         >>> solve([[0, 1], [0, 0]], (0, 0), (1, 0)).marked().tolist()
         [[2, 1], [2, 0]]
         """
-        marks = self.maze._shared.look(lambda terrain: self._fresh(terrain).walls()).view(np.uint8)
+        marks = self.maze._shared.look(lambda terrain: _fresh(terrain, self._edits).walls()).view(np.uint8)
         if self.trace is not None:
             marks[tuple(self.trace.T[:-1])] = EXPLORED
         marks[tuple(self.path.T)] = ON_PATH
@@ -149,7 +151,7 @@ class Solution(Displayed):
         >>> solve([[0] * 4] * 3, (0, 0), (2, 3)).waypoints().tolist()
         [[0, 0], [2, 3]]
         """
-        return self.maze._shared.read(lambda space, terrain: pull_taut(space, self._fresh(terrain), self.path))
+        return self.maze._shared.read(lambda space, terrain: pull_taut(space, _fresh(terrain, self._edits), self.path))
 
 
 class Solutions(Sequence[Solution]):
@@ -172,10 +174,13 @@ class Solutions(Sequence[Solution]):
     __module__ = "mazefast"
 
     def __init__(self, maze: "Maze", edits: int, starts: Cells, goals: Cells, paths: bool, chunks: list[Chunk]) -> None:
-        chunks = list(map(chunk_from, chunks))
-        self._parts = maze, edits, starts, goals, paths, chunks
-        self._firsts = [0, *accumulate(len(chunk[0]) for chunk in chunks)]
+        self._maze, self._edits = maze, edits
+        self._keep(starts, goals, paths, list(map(chunk_from, chunks)))
         self._bounds = [np.r_[0, np.cumsum(chunk[1])] for chunk in chunks]
+
+    def _keep(self, starts: Cells, goals: Cells, paths: bool, chunks: list[Chunk]) -> None:
+        self._starts, self._goals, self._has_paths, self._chunks = starts, goals, paths, chunks
+        self._firsts = [0, *accumulate(len(chunk[0]) for chunk in chunks)]
         self.cost: NDArray[np.float64] = np.concatenate([np.empty(0), *(chunk[0] for chunk in chunks)])
         self.found: NDArray[np.bool_] = self.cost < np.inf
 
@@ -190,17 +195,47 @@ class Solutions(Sequence[Solution]):
         if isinstance(place, slice):
             return [self[each] for each in range(len(self))[place]]
         place = range(len(self))[place]
-        maze, edits, starts, goals, paths, chunks = self._parts
         number = bisect_right(self._firsts, place) - 1
-        costs, _, cells, methods = chunks[number]
-        inner = place - self._firsts[number]
+        inner, (costs, lengths, _, methods) = place - self._firsts[number], self._chunks[number]
+        path = self._path_in(number, inner) if self._has_paths else int(lengths[inner])
+        ends, (maze, edits) = (self._starts[place : place + 1], self._goals[place : place + 1]), self._maze_at(place)
+        return Solution(
+            bool(lengths[inner]), path, float(costs[inner]), methods[inner].decode(), None, maze, edits, ends
+        )
+
+    def _maze_at(self, place: int) -> tuple[Any, int]:
+        return self._maze, self._edits
+
+    def _path_in(self, number: int, inner: int) -> Cells:
         begin, end = self._bounds[number][inner : inner + 2].tolist()
-        path = cells[begin:end] if paths else end - begin
-        ends = starts[place : place + 1], goals[place : place + 1]
-        return Solution(end > begin, path, float(costs[inner]), methods[inner].decode(), None, maze, edits, ends)
+        return self._chunks[number][2][begin:end]
+
+    def marked(self) -> NDArray[np.uint8]:
+        """Mark each path on a copy of its grid.
+
+        Returns
+        -------
+        ndarray of uint8
+            A stack of what `Solution.marked` gives: 0 open, 1 wall and 2 path.
+
+        Examples
+        --------
+        >>> Maze([[0, 0, 0]]).solve_many((0, 0), [(0, 1), (0, 2)]).marked().tolist()
+        [[[2, 2, 0]], [[2, 2, 2]]]
+        """
+        if not self._has_paths:
+            raise MazeError("these solutions have no paths, because they were asked for with paths=False")
+        return self._marked()
+
+    def _marked(self) -> NDArray[np.uint8]:
+        marks = new_stack((len(self), *self._maze.shape), np.uint8)
+        marks[:] = self._maze._shared.look(lambda terrain: _fresh(terrain, self._edits).walls())
+        for first, (_, lengths, cells, _) in zip(self._firsts, self._chunks, strict=False):
+            marks[(first + np.arange(len(lengths)).repeat(lengths), *cells.T)] = ON_PATH
+        return marks
 
     def __repr__(self) -> str:
         return f"<Solutions: {self.found.sum()} of {len(self)} found>"
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return Solutions, self._parts
+        return Solutions, (self._maze, self._edits, self._starts, self._goals, self._has_paths, self._chunks)

@@ -2,7 +2,7 @@
 
 Version 1 has no "format" key. Version 2 adds the rules beyond `diagonal`, labels, landmarks, a frame's transform, a
 picture's gaps and outside, and a field's `initial`; it keeps costs in their own type, and a batch's methods by name.
-`Solution` and `Solutions` are stored as their constructors' arguments, and a `Frame` as its fields.
+`Solution`, `Solutions` and `StackSolutions` are stored as their constructors' arguments, and a `Frame` as its fields.
 """
 
 from dataclasses import replace

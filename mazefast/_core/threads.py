@@ -1,18 +1,21 @@
 """Sharing a list of jobs among threads."""
 
 import _thread
+import math
 import mmap
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import pairwise, starmap
 from typing import Any, TypeVar
 
 from .checks import check_count
 
 T = TypeVar("T")
 THREAD_BYTES = 1 << 25
+PARTS_PER_THREAD, SMALLEST_PART, LARGEST_PART = 8, 1 << 16, 1 << 21  # the last two in cells
 PAUSE = 1e-4  # seconds; on Windows a wait for a lock does not hear Ctrl-C, but a sleep does
 
 
@@ -66,6 +69,13 @@ def run_all(work: Callable[[Any, bytearray], T], jobs: Sequence[Any], workers: i
     if failures:
         raise failures[0]
     return results
+
+
+def in_parts(work: Callable[[slice, bytearray], T], shape: tuple[int, ...], workers: int) -> list[T]:
+    """`run_all` on slices of a stack: small enough to share out evenly and to convert in the cache."""
+    count = max(min(workers * PARTS_PER_THREAD, math.prod(shape) // SMALLEST_PART), math.prod(shape) // LARGEST_PART, 1)
+    bounds = [shape[0] * part // min(count, shape[0]) for part in range(min(count, shape[0]) + 1)] if shape[0] else []
+    return run_all(work, list(starmap(slice, pairwise(bounds))), workers)
 
 
 def _wait_for(helpers: list[_thread.LockType]) -> None:

@@ -4,21 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from .._grid.codes import Bits, Floats
+from .._grid.codes import Bits, Cell, Cells, Floats
 from .field import descend, flood, label_regions, mark_field, spread_labels
 from .generate import carve
 from .grid import Workspace, mean_cost
 from .search import nearest_cells, search, search_many
 
 __all__ = [
+    "Blank",
     "Workspace",
     "build_index",
     "carve",
+    "climb_down",
     "descend",
     "flood",
     "label_regions",
     "lower_to_squares",
     "mark_field",
+    "mark_paths",
     "mean_cost",
     "nearest_cells",
     "pack",
@@ -28,7 +31,10 @@ __all__ = [
     "solve_plain",
     "spread_labels",
     "transpose",
+    "unpack_walls",
 ]
+
+Blank = None  # the thin layer builds each map in the general way
 
 
 def pack(grid: Bits, bits: Bits) -> None:
@@ -37,6 +43,30 @@ def pack(grid: Bits, bits: Bits) -> None:
 
 def transpose(source: Bits, target: Bits) -> None:
     pack(np.unpackbits(~source, axis=1, count=len(target), bitorder="little").T, target)
+
+
+def unpack_walls(bits: Bits, origin: int, stride: int, walls: Bits) -> None:
+    count, rows, cols = walls.shape
+    lines = bits[:, origin // 8 : (origin + rows * stride) // 8].reshape(count, rows, -1)
+    walls[:] = np.unpackbits(~lines, axis=2, count=cols, bitorder="little")
+
+
+def mark_paths(marks: Bits, starts: Cells, lengths: Any, steps: Bits, offsets: Any, mark: int) -> None:
+    read = 0
+    for grid, (row, col), length in zip(marks, starts.tolist(), lengths.tolist(), strict=True):
+        if length:
+            grid.flat[np.cumsum([row * grid.shape[1] + col, *offsets[steps[read : read + length - 1]]])] = mark
+            read += length - 1
+
+
+def climb_down(heights: Any, row: int, col: int, offsets: tuple[Cell, ...]) -> Cells:
+    path = [(row, col)]
+    while True:
+        around = [path[-1], *((path[-1][0] + down, path[-1][1] + across) for down, across in offsets)]
+        inside = [(y, x) for y, x in around if 0 <= y < heights.shape[0] and 0 <= x < heights.shape[1]]
+        if (lowest := min(inside, key=heights.item)) == path[-1]:
+            return np.array(path, np.int32)
+        path.append(lowest)
 
 
 def lower_to_squares(squared: Floats, spacing: float, beyond: float) -> None:

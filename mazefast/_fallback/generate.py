@@ -1,5 +1,7 @@
 """Maze generators. Every draw has its twin, in the same order, in _kernels/generate.pyx, which explains the canvas."""
 
+import numpy as np
+
 from .._grid.codes import Bits
 
 CARVED, SOLID, UNVISITED, FRINGE = range(4)
@@ -12,7 +14,9 @@ class Canvas:
         self.width = width = canvas.shape[1]
         self.rows, self.cols = (len(canvas) - 3) // 2, width // 2
         self.offsets = (-1, -width, 1, width)
-        self.rooms = [(2 * row + 2) * width + 2 * col + 1 for row in range(self.rows) for col in range(self.cols)]
+        self.rooms: list[int] = [
+            (2 * row + 2) * width + 2 * col + 1 for row in range(self.rows) for col in range(self.cols)
+        ]
 
     def draw(self, bound: int) -> int:
         """SplitMix64, reduced to below `bound`."""
@@ -20,6 +24,11 @@ class Canvas:
         mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & WORD
         mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & WORD
         return (mixed ^ mixed >> 31) % bound
+
+    def any_room(self) -> int:
+        while self.cells[room := self.rooms[self.draw(len(self.rooms))]] == SOLID:
+            pass
+        return room
 
     def take_any(self, rooms: list[int]) -> int:
         place = self.draw(len(rooms))
@@ -37,7 +46,7 @@ class Canvas:
 
 
 def backtracker(c: Canvas) -> None:
-    stack = [c.rooms[c.draw(len(c.rooms))]]
+    stack = [c.any_room()]
     c.cells[stack[0]] = CARVED
     while stack:
         room = stack.pop()
@@ -47,7 +56,7 @@ def backtracker(c: Canvas) -> None:
 
 
 def prim(c: Canvas) -> None:
-    fringe = [c.rooms[c.draw(len(c.rooms))]]
+    fringe = [c.any_room()]
     while fringe:
         room = c.take_any(fringe)
         c.cells[room + c.pick_door(room, CARVED)] = c.cells[room] = CARVED
@@ -58,9 +67,9 @@ def prim(c: Canvas) -> None:
 
 
 def kruskal(c: Canvas) -> None:
-    parents = {room: room for room in c.rooms}
+    parents = {room: room for room in c.rooms if c.cells[room] != SOLID}
     doors: list[tuple[int, int]] = []
-    for room in c.rooms:
+    for room in parents:
         c.cells[room] = CARVED
         for offset in (1, c.width):
             if room + 2 * offset in parents:
@@ -81,8 +90,9 @@ def kruskal(c: Canvas) -> None:
 
 
 def wilson(c: Canvas) -> None:
-    c.cells[c.rooms[c.rows // 2 * c.cols + c.cols // 2]] = CARVED
-    for first in c.rooms:
+    middle = c.rooms[c.rows // 2 * c.cols + c.cols // 2]
+    c.cells[middle if c.cells[middle] != SOLID else c.any_room()] = CARVED
+    for first in (room for room in c.rooms if c.cells[room] != SOLID):
         room, left_by = first, {}
         while c.cells[room] != CARVED:
             offset = c.offsets[c.draw(4)]
@@ -122,8 +132,14 @@ def open_dead_ends(c: Canvas, share: float) -> None:
             c.cells[room + offset] = CARVED
 
 
-def carve(canvas: Bits, method: str, seed: int, loops: float) -> None:
-    c = Canvas(canvas, seed)
-    {"dfs": backtracker, "prim": prim, "kruskal": kruskal, "wilson": wilson, "division": division}[method](c)
-    if loops:
-        open_dead_ends(c, loops)
+def carve(grids: Bits, mask: Bits | None, method: str, seed: int, loops: float, cancelled: bytearray) -> None:
+    generator = {"dfs": backtracker, "prim": prim, "kruskal": kruskal, "wilson": wilson, "division": division}[method]
+    for number, grid in enumerate(grids):
+        if cancelled[0]:
+            raise InterruptedError("the batch was cancelled")
+        canvas = np.full((len(grid) + 2, grid.shape[1]), SOLID, np.uint8)
+        canvas[2:-1:2, 1::2] = UNVISITED if mask is None else np.where(mask, UNVISITED, SOLID)
+        generator(c := Canvas(canvas, seed + number))
+        if loops:
+            open_dead_ends(c, loops)
+        grid[:] = canvas[1:-1]

@@ -98,13 +98,14 @@ class Moves:
 
 
 @lru_cache(64)
-def listed_moves(offsets: tuple[Cell, ...], spacing: tuple[float, ...]) -> Moves:
-    """Moves that need only their landing cell open."""
+def listed_moves(offsets: tuple[Cell, ...], spacing: tuple[float, ...], lengths: tuple[float, ...] = ()) -> Moves:
+    """Moves that need only their landing cell open. If `lengths` are given, opposite moves must be equally long."""
     table = _in_opposite_pairs(list(offsets))
     forward, backward = (
         sum(1 << number for number, deltas in enumerate(table) if _times(sign, deltas) in offsets) for sign in (1, -1)
     )
-    steps = (Step(deltas, math.hypot(*np.multiply(deltas, spacing))) for deltas in table)
+    given = {_times(sign, deltas): length for deltas, length in zip(offsets, lengths, strict=False) for sign in (1, -1)}
+    steps = (Step(deltas, given.get(deltas) or math.hypot(*np.multiply(deltas, spacing))) for deltas in table)
     return Moves(tuple(steps), (forward, backward), spacing)
 
 

@@ -17,12 +17,17 @@ class Rules:
     moves: str | tuple[Cell, ...] | None = None  # in place of `corners`: a layout of hexagons, or offsets
     wrap: tuple[bool, ...] = ()  # empty if no axis does
     links: tuple[Link, ...] = ()
+    lengths: tuple[float, ...] = ()  # of each of `moves`, where another library's are not Euclidean
 
     def table(self, ndim: int) -> Moves:
         spacing = self.spacing or (1.0,) * ndim
         if self.moves is None:
             return square_moves(self.corners, spacing, self.diagonal_length)
-        return hex_moves(self.moves, spacing[0]) if isinstance(self.moves, str) else listed_moves(self.moves, spacing)
+        return (
+            hex_moves(self.moves, spacing[0])
+            if isinstance(self.moves, str)
+            else listed_moves(self.moves, spacing, self.lengths)
+        )
 
     def beyond_squares(self) -> str | None:
         """The first option, if any, after which a step is not simply to a neighboring square or cube."""

@@ -77,5 +77,52 @@ def label_regions(terrain: Terrain, labels: NDArray[np.int32]) -> None:
 def mean_cost(space: Workspace, terrain: Terrain, cells: Cells, first: int, last: int) -> float:
     """The mean cost under the straight line between two of `cells`, or infinity if it touches a wall."""
 
-def carve(canvas: Bits, method: str, seed: int, loops: float) -> None:
-    """Generate a maze in place."""
+def carve(grids: Bits, mask: Bits | None, method: str, seed: int, loops: float, cancelled: bytearray) -> None:
+    """Generate a maze in each grid of a stack, from one seed after another."""
+
+def unpack_walls(bits: Bits, origin: int, stride: int, walls: Bits) -> None:
+    """Turn a stack of padded bitmaps into grids of 0 and 1."""
+
+def mark_paths(
+    marks: Bits, starts: Cells, lengths: NDArray[np.int64], steps: Bits, offsets: NDArray[np.int64], mark: int
+) -> None:
+    """Mark a path in each grid of a stack. `offsets` says how far each step moves within one."""
+
+def climb_down(heights: NDArray[Any], row: int, col: int, offsets: tuple[Cell, ...]) -> Cells:
+    """Step to the lowest neighbor, or the first of those, for as long as it is lower. Heights are int32 or float64."""
+
+class Blank:
+    """A shape and its moves, which is filled from plain arrays in C order for each search. None in the fallback."""
+
+    def __init__(self, full: Terrain, straight: Terrain) -> None: ...
+    def path(self, costs: NDArray[Any], cheapest: float, start: Cell, goal: Cell) -> Cells:
+        """A cell is open if its cost is finite and at least `cheapest`. The ends are open."""
+
+    def flood(
+        self,
+        costs: NDArray[Any],
+        cheapest: float,
+        sources: Cells,
+        initial: Floats | None,
+        limit: float,
+        distances: Floats,
+        marks: Bits | None,
+    ) -> None:
+        """Likewise, `flood` outward and then `mark_field`."""
+
+    def solve_stack(
+        self,
+        walls: Bits,
+        costs: NDArray[Any] | None,
+        starts: Cells,
+        goals: Cells,
+        paths: bool,
+        bits: Bits,
+        cancelled: bytearray,
+    ) -> Chunk:
+        """As `search_many`, but a path is a byte for each step. Each map's padded bitmap is written to `bits`."""
+
+    def flood_stack(
+        self, walls: Bits, costs: NDArray[Any] | None, cells: Cells, out: Floats, cancelled: bytearray
+    ) -> None:
+        """Write each map's distances to its cell."""

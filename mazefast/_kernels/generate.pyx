@@ -1,12 +1,12 @@
 # Maze generators. They carve a canvas of bytes: the grid with all its doors shut, and a spare row of wall above and
-# below, so that two cells on from any room is either a room or a wall.
+# below, so that two cells on from any room is either a room or a wall. A room that a mask leaves out is wall.
 #
 # A seed must give the same maze forever and on both back ends: every draw here has its twin, in the same order, in
 # _fallback/generate.py.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
 from mazefast._kernels.memory cimport Stack, pop, push, zeroed
@@ -58,9 +58,17 @@ cdef inline int64_t pick_door(Canvas* c, int64_t room, uint8_t kind) noexcept no
     return choices[draw(c, count)] if count else 0
 
 
+cdef inline int64_t any_room(Canvas* c) except -1 nogil:
+    cdef int64_t number, room = 0
+    while c.cells[room] == SOLID:
+        number = draw(c, c.rows * c.cols)
+        room = room_at(c, number // c.cols, number % c.cols)
+        poll_interrupt(&c.interrupts, 4)
+    return room
+
+
 cdef int backtracker(Canvas* c) except -1 nogil:
-    cdef int64_t first = draw(c, c.rows * c.cols), offset
-    cdef int64_t room = room_at(c, first // c.cols, first % c.cols)
+    cdef int64_t room = any_room(c), offset
     c.cells[room] = CARVED
     while True:
         offset = pick_door(c, room, UNVISITED)
@@ -76,9 +84,9 @@ cdef int backtracker(Canvas* c) except -1 nogil:
 
 
 cdef int prim(Canvas* c) except -1 nogil:
-    cdef int64_t first = draw(c, c.rows * c.cols), room, neighbor, place
+    cdef int64_t room, neighbor, place
     cdef int direction
-    push(&c.stack, room_at(c, first // c.cols, first % c.cols))
+    push(&c.stack, any_room(c))
     while c.stack.size:
         place = draw(c, c.stack.size)
         room = c.stack.data[place]
@@ -98,8 +106,9 @@ cdef int prim(Canvas* c) except -1 nogil:
 cdef int kruskal(Canvas* c) except -1 nogil:
     """A door is twice the number of the room west or north of it, plus 1 if it leads south."""
     cdef int64_t rooms = c.rows * c.cols, count = 0, room, row, col, i, place
-    c.doors = zeroed(2 * rooms * sizeof(uint32_t))
-    c.parents = zeroed(rooms * sizeof(int32_t))
+    if c.doors == NULL:
+        c.doors = zeroed(2 * rooms * sizeof(uint32_t))
+        c.parents = zeroed(rooms * sizeof(int32_t))
     cdef uint32_t* doors = <uint32_t*>c.doors
     cdef int32_t* parents = <int32_t*>c.parents
     cdef int32_t one, other
@@ -108,9 +117,11 @@ cdef int kruskal(Canvas* c) except -1 nogil:
         for col in range(c.cols):
             room = row * c.cols + col
             parents[room] = <int32_t>room
+            if c.cells[room_at(c, row, col)] == SOLID:
+                continue
             c.cells[room_at(c, row, col)] = CARVED
             for south in range(2):
-                if (row + 1 < c.rows) if south else (col + 1 < c.cols):
+                if c.cells[room_at(c, row + south, col + 1 - south)] != SOLID:
                     count += 1
                     place = draw(c, count)
                     doors[count - 1] = doors[place]
@@ -139,10 +150,13 @@ cdef int wilson(Canvas* c) except -1 nogil:
     """Each room remembers only its last exit, which erases the walk's loops."""
     cdef int64_t row, col, room, offset
     cdef int direction
-    c.cells[room_at(c, c.rows // 2, c.cols // 2)] = CARVED
+    room = room_at(c, c.rows // 2, c.cols // 2)
+    c.cells[room if c.cells[room] != SOLID else any_room(c)] = CARVED
     for row in range(c.rows):
         for col in range(c.cols):
             room = room_at(c, row, col)
+            if c.cells[room] == SOLID:
+                continue
             while c.cells[room] != CARVED:
                 direction = <int>draw(c, 4)
                 if c.cells[room + 2 * c.offsets[direction]] != SOLID:
@@ -230,21 +244,41 @@ cdef Generator generator_named(str name) except NULL:
     raise KeyError(name)
 
 
-def carve(uint8_t[:, ::1] canvas, str method, uint64_t seed, double loops):
+def carve(uint8_t[:, :, ::1] grids, const uint8_t[:, ::1] mask, str method, uint64_t seed, double loops,
+          const uint8_t[::1] cancelled):
     cdef Canvas c
     cdef int direction
+    cdef int64_t i, size = grids.shape[1] * grids.shape[2]
     cdef Generator generator = generator_named(method)
+    cdef const uint8_t* rooms = NULL if mask is None else &mask[0, 0]
     memset(&c, 0, sizeof(Canvas))
-    c.cells, c.width, c.state = &canvas[0, 0], canvas.shape[1], seed
-    c.rows, c.cols = (canvas.shape[0] - 3) // 2, canvas.shape[1] // 2
+    c.rows, c.cols, c.width = grids.shape[1] // 2, grids.shape[2] // 2, grids.shape[2]
+    c.interrupts.cancelled = &cancelled[0]
     for direction in range(4):
         c.offsets[direction] = offset_of(c.width, direction)
     try:
         with nogil:
-            generator(&c)
-            if loops:
-                open_dead_ends(&c, loops)
+            c.cells = <uint8_t*>zeroed(size + 2 * c.width)
+            for i in range(grids.shape[0]):
+                shut_doors(&c, rooms)
+                c.state, c.stack.size = seed + i, 0
+                generator(&c)
+                if loops:
+                    open_dead_ends(&c, loops)
+                memcpy(&grids[i, 0, 0], c.cells + c.width, size)
     finally:
+        free(c.cells)
         free(c.stack.data)
         free(c.doors)
         free(c.parents)
+
+
+cdef int shut_doors(Canvas* c, const uint8_t* mask) except -1 nogil:
+    cdef int64_t row, col
+    memset(c.cells, SOLID, (2 * c.rows + 3) * c.width)
+    for row in range(c.rows):
+        for col in range(c.cols):
+            if mask == NULL or mask[row * c.cols + col]:
+                c.cells[room_at(c, row, col)] = UNVISITED
+        poll_interrupt(&c.interrupts, c.cols)
+    return 0

@@ -1,10 +1,13 @@
-"""Making bitmaps, and measuring how far cells are from walls."""
+"""Passes over plain arrays: to and from bitmaps, how far cells are from walls, and the way downhill."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from mazefast._kernels.bitmap cimport pack_row
 from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
+from mazefast._kernels.memory cimport Buffer, append, extend
 
 import numpy as np
 
@@ -73,3 +76,49 @@ def lower_to_squares(double[:, :, ::1] squared, double spacing, double beyond):
                     height = heights[top] + unit * (i + 0.5 - borders[top]) * (i + 0.5 - borders[top])
                     squared[outer, i, inner] = min(line[i + 1], height)
                 poll_interrupt(&interrupts, 2 * count)
+
+
+def unpack_walls(const uint8_t[:, ::1] bits, int64_t origin, int64_t stride, uint8_t[:, :, ::1] walls):
+    cdef uint8_t[256][8] eights
+    cdef int64_t i, row, col, cols = walls.shape[2]
+    cdef const uint8_t* line
+    for i in range(256):
+        for col in range(8):
+            eights[i][col] = ~i >> col & 1
+    with nogil:
+        for i in range(walls.shape[0]):
+            for row in range(walls.shape[1]):
+                line = &bits[i, (origin + row * stride) >> 3]
+                for col in range(cols >> 3):
+                    memcpy(&walls[i, row, 8 * col], eights[line[col]], 8)
+                for col in range(cols & ~7, cols):
+                    walls[i, row, col] = eights[line[cols >> 3]][col & 7]
+
+
+ctypedef fused Height:
+    int32_t
+    double
+
+
+def climb_down(const Height[:, :] heights, int64_t row, int64_t col, tuple offsets):
+    cdef Buffer path = Buffer(NULL, 0, 0), table = Buffer(NULL, 0, 0)
+    cdef int32_t[2] best = [<int32_t>row, <int32_t>col]
+    cdef int64_t i, y, x
+    cdef bint moved = True
+    try:
+        for y, x in offsets:
+            (<int64_t*>extend(&table, 8))[0] = y
+            (<int64_t*>extend(&table, 8))[0] = x
+        while moved:
+            append(&path, best, 8)
+            row, col, moved = best[0], best[1], False
+            for i in range(table.size // 16):
+                y, x = row + (<int64_t*>table.data)[2 * i], col + (<int64_t*>table.data)[2 * i + 1]
+                if not (0 <= y < heights.shape[0] and 0 <= x < heights.shape[1]):
+                    continue
+                if heights[y, x] < heights[best[0], best[1]]:
+                    best[0], best[1], moved = <int32_t>y, <int32_t>x, True
+        return np.ndarray((path.size // 8, 2), np.int32, bytearray((<char*>path.data)[:path.size]))
+    finally:
+        free(path.data)
+        free(table.data)

@@ -61,6 +61,11 @@ cdef int answer(const Grid* grid, Method method, Query query, Scratch* scratch, 
     return found
 
 
+cdef int answer_by_auto(const Grid* grid, Query query, Scratch* scratch, Route* route) except -1 nogil:
+    """For other modules, which would otherwise compile every search again."""
+    return answer(grid, by_auto, query, scratch, route)
+
+
 cdef int answer_in(Workspace space, Method method, Query query) except -1:
     try:
         with nogil:

@@ -1,24 +1,111 @@
-"""What the adapters have in common: a maze under another library's rules."""
+"""What the adapters have in common: searches that may set out from a wall, as the other libraries' do."""
 
+import math
+from functools import lru_cache
+from operator import mul
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.build import build_terrain
-from .._core.internal import maze_on
-from .._core.maze import Maze
-from .._grid.codes import Cell, Cells, Mask
+from .._core.once import cheapest_path, spread
+from .._grid.codes import END_POINT, FIRST_STEP, Cell, Cells, Floats
+from .._grid.costs import MEAN_OF_CELLS
 from .._grid.rules import Rules
 
-
-def maze_for(walls: Mask, cost: NDArray[Any] | None, rules: Rules) -> Maze:
-    """Costs on walls are never read. Where all the others are equal they are dropped, for the faster searches."""
-    if cost is not None:
-        first = cost.flat[walls.argmin()]
-        cost = None if ((cost == first) | walls).all() else np.where(walls, first, cost) if walls.any() else cost
-    return maze_on(build_terrain(walls, cost, rules))
+FROM_A_SOURCE, UNREACHED = -1, -2
+POSITIVE = 1e-45  # the least float32: the cheapest cost, where 0 is a wall
 
 
 def as_tuples(path: Cells) -> list[Cell]:
     return list(zip(*path.T.tolist(), strict=True))
+
+
+def path_between(costs: NDArray[Any], cheapest: float, rules: Rules, start: Cell, goal: Cell) -> Cells:
+    """Each step pays for the cell that it enters, so the start may be a wall."""
+    if start == goal:
+        return np.array([start], np.int32)
+    if not cheapest <= costs.item(goal) < math.inf:
+        return np.empty((0, len(start)), np.int32)
+    if not cheapest <= costs.item(start) < math.inf:
+        costs = costs.copy()
+        costs[start] = costs[goal]
+    return cheapest_path(costs, cheapest, rules, start, goal)
+
+
+def distances_from(
+    costs: NDArray[Any],
+    cheapest: float,
+    rules: Rules,
+    sources: Cells,
+    initial: Floats,
+    limit: float = math.inf,
+    offsets: tuple[Cell, ...] = (),
+) -> tuple[Floats, Any]:
+    """Each cell's distance; and if `offsets` are given, the place among them of the step by which it is reached."""
+    own = costs[tuple(sources.T)]
+    are_open = (own >= cheapest) & (own < math.inf) if own.dtype.kind == "f" else own >= math.ceil(cheapest)
+    on_walls = not are_open.all()
+    cells, values, first_steps = sources, initial, None
+    if on_walls:
+        cells, values, first_steps = _off_walls(costs, cheapest, rules, sources, initial, are_open)
+    if limit < math.inf and not (wanted := values <= limit).all():
+        cells, values, first_steps = cells[wanted], values[wanted], None if first_steps is None else first_steps[wanted]
+    if not len(cells):
+        distances, marks = np.full(costs.shape, math.inf), np.zeros(costs.shape, np.uint8)
+    else:
+        is_level = not (values[0] if len(values) == 1 else values.any())
+        distances, marks = spread(costs, cheapest, rules, cells, None if is_level else values, limit, bool(offsets))  # type: ignore[assignment]
+    if on_walls:
+        np.minimum.at(distances, tuple(sources[~are_open].T), initial[~are_open])
+    if not offsets:
+        return distances, None
+    if first_steps is not None:
+        are_first = (marks[tuple(cells.T)] == END_POINT) & (distances[tuple(cells.T)] == values)
+        marks[tuple(cells[are_first].T)] = first_steps[are_first]
+        marks[tuple(sources[~are_open].T)] = END_POINT
+    return distances, _places_by_mark(rules, offsets).take(marks)
+
+
+def _off_walls(
+    costs: NDArray[Any], cheapest: float, rules: Rules, sources: Cells, initial: Floats, are_open: Any
+) -> tuple[Cells, Floats, Any]:
+    """A source on a wall is replaced by the open cells one step on. Each source comes with its mark."""
+    table = rules.table(costs.ndim)
+    numbers = np.array([number for number, step in enumerate(table.steps) if step in table.used])
+    deltas, lengths = (np.array([table.steps[number][part] for number in numbers]) for part in (0, 1))
+    cells = sources[~are_open, None] + deltas
+    source, step = np.nonzero(((cells >= 0) & (cells < costs.shape)).all(axis=2))
+    cells, left = cells[source, step], costs[tuple(sources[~are_open][source].T)]
+    entered = costs[tuple(cells.T)].astype(np.float64)
+    with np.errstate(invalid="ignore"):
+        values = initial[~are_open][source] + lengths[step] * (
+            (left + entered) / 2 if rules.pricing == MEAN_OF_CELLS else entered
+        )
+    kept = (entered >= cheapest) & np.isfinite(values)
+    marks = np.r_[FIRST_STEP + 2 * numbers[step[kept]], np.full(np.count_nonzero(are_open), END_POINT)]
+    return (
+        np.concatenate([cells[kept], sources[are_open]]).astype(np.int32),
+        np.r_[values[kept], initial[are_open]],
+        marks,
+    )
+
+
+@lru_cache(32)
+def _places_by_mark(rules: Rules, offsets: tuple[Cell, ...]) -> NDArray[np.int16]:
+    places = np.full(256, UNREACHED, np.int16)
+    places[END_POINT] = FROM_A_SOURCE
+    for number, step in enumerate(rules.table(len(offsets[0])).steps):
+        if step.deltas in offsets:
+            places[FIRST_STEP + 2 * number] = offsets.index(step.deltas)
+    return places
+
+
+def walk_back(places: NDArray[np.int16], offsets: tuple[Cell, ...], cell: Cell) -> Cells:
+    """From a cell to its source, by what `distances_from` gave."""
+    strides = [math.prod(places.shape[axis + 1 :]) for axis in range(places.ndim)]
+    jumps, flat = [sum(map(mul, offset, strides)) for offset in offsets], places.ravel().data
+    trail = [here := sum(map(mul, cell, strides))]
+    while (place := flat[here]) >= 0:
+        trail.append(here := here - jumps[place])
+    return np.array(np.unravel_index(trail, places.shape), np.int32).T

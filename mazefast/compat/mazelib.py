@@ -1,4 +1,4 @@
-"""A solver for mazelib: `maze.solver = ShortestPath()`."""
+"""Solvers for mazelib: `maze.solver = ShortestPath()`. Under every name, the solution is a shortest one."""
 
 from typing import Any
 
@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from .._core.checks import as_matrix
 from .._core.ends import as_cell
+from .._core.maze import Maze
 from .._core.solve import solve
 from .._grid.codes import Cell
 from ._shared import as_tuples
 
-__all__ = ["ShortestPath"]
+__all__ = ["BacktrackingSolver", "Chain", "Collision", "RandomMouse", "ShortestPath", "ShortestPaths", "Tremaux"]
 
 
 class ShortestPath:
@@ -34,3 +35,32 @@ class ShortestPath:
     def prune_solutions(self, solutions: list[list[Cell]]) -> list[list[Cell]]:
         """mazelib calls this to remove detours, of which a shortest path has none."""
         return solutions
+
+
+class BacktrackingSolver(ShortestPath): ...
+
+
+class RandomMouse(ShortestPath): ...
+
+
+class Tremaux(ShortestPath): ...
+
+
+class Chain(ShortestPath):
+    def __init__(self, turn: str = "right") -> None:
+        """Which way to follow a wall makes no difference here."""
+
+
+class ShortestPaths(ShortestPath):
+    """The original lists several solutions where there are loops, so a maze with any is refused."""
+
+    def solve(self, grid: NDArray[Any], start: Cell, end: Cell) -> list[list[Cell]]:
+        floor = as_matrix(grid, "grid") == 0
+        passages = np.count_nonzero(floor[1:] & floor[:-1]) + np.count_nonzero(floor[:, 1:] & floor[:, :-1])
+        cells = np.count_nonzero(floor)
+        if passages >= cells or (passages < cells - 1 and passages > cells - Maze(~floor).regions().max()):
+            raise NotImplementedError(f"{type(self).__name__} is not supported in a maze with loops; use ShortestPath")
+        return super().solve(grid, start, end)
+
+
+class Collision(ShortestPaths): ...

@@ -1,7 +1,7 @@
 """Stands in for pyastar2d."""
 
-import operator
 from enum import IntEnum
+from operator import index
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell, Cells
 from .._grid.moves import FOUR, SQUEEZE
 from .._grid.rules import Rules
-from ._shared import maze_for
+from ._shared import path_between
 
+RULES = Rules(FOUR), Rules(SQUEEZE, diagonal_length=1)
 __all__ = ["Heuristic", "astar_path"]
 
 
@@ -31,22 +32,18 @@ def astar_path(
     heuristic_override: Heuristic = Heuristic.DEFAULT,
 ) -> Cells | None:
     """A cheapest path as an (n, 2) array, or None. A step, diagonal or not, costs the weight of the cell it enters."""
-    if (heuristic := Heuristic(heuristic_override)) != Heuristic.DEFAULT:
-        raise NotImplementedError(f"heuristic_override=Heuristic.{heuristic.name} is not supported")
-    weights = as_matrix(weights, "weights")
-    least, _ = check_costs(weights, greatest_safe_cost(weights.size, Rules()))
-    if least < 1:
+    if heuristic_override:
+        raise NotImplementedError(f"heuristic_override=Heuristic.{Heuristic(heuristic_override).name} is not supported")
+    if type(weights) is not np.ndarray or weights.dtype != np.float32 or weights.ndim != 2:
+        weights = as_matrix(
+            np.ma.getdata(weights) if np.ma.isMA(weights) else weights, "weights"
+        )  # as the original does
+        check_costs(np.nan_to_num(weights, nan=1, posinf=1), greatest_safe_cost(weights.size, RULES[0]))
+    if (least := weights.item(weights.argmin())) < 1:  # quicker than min() on a small array
         raise MazeError(f"weights must be at least 1, but the least is {least:g}")
-    start, goal = ((operator.index(row), operator.index(col)) for row, col in (start, goal))
+    (rows, cols), start, goal = weights.shape, (index(start[0]), index(start[1])), (index(goal[0]), index(goal[1]))
     for name, (row, col) in (("start", start), ("goal", goal)):
-        if not (0 <= row < weights.shape[0] and 0 <= col < weights.shape[1]):
-            raise EndpointError(f"{name} {row, col} is outside the {weights.shape[0]} x {weights.shape[1]} grid")
-    walls = np.isinf(weights)
-    if walls[start]:  # nobody pays for the start, so it may be a wall
-        walls[start], weights = False, weights.copy()
-        weights[start] = 1
-    if walls[goal]:
-        return None
-    rules = Rules(SQUEEZE if allow_diagonal else FOUR, diagonal_length=1)
-    path = maze_for(walls, weights, rules).solve(start, goal).path
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise EndpointError(f"{name} {row, col} is outside the {rows} x {cols} grid")
+    path = path_between(weights, 1, RULES[bool(allow_diagonal)], start, goal)
     return path if len(path) else None

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, NoReturn
+from itertools import accumulate, pairwise
+from operator import is_
+from typing import Any
 
 import numpy as np
 
 from ...._core.checks import as_matrix, as_numbers
-from ...._core.maze import Maze
 from ...._errors import MazeError
-from ...._grid.codes import Cells
 from ...._grid.moves import CUT, FOUR, SQUARE_STEPS, SQUEEZE, STRICT
-from ...._grid.rules import Rules
-from ..._shared import maze_for
 from .diagonal_movement import DiagonalMovement
 from .node import GridNode
 
@@ -28,35 +26,48 @@ RULES = {
 CLOCKWISE_FROM_NORTH = [SQUARE_STEPS[each] for each in (1, 2, 3, 0, 4, 5, 6, 7)]
 
 
-def _refuse_wrapping(name: str) -> property:
-    def refuse(grid: "Grid", wraps: bool) -> None:
-        if wraps:
-            raise NotImplementedError(f"Grid.{name} is not supported")
-
-    return property(lambda grid: False, refuse)
-
-
 class Grid:
-    passable_left_right_border = _refuse_wrapping("passable_left_right_border")
-    passable_up_down_border = _refuse_wrapping("passable_up_down_border")
+    # Defaults for grids that were pickled without these.
+    passable_left_right_border = passable_up_down_border = False
+    _stamp: object = None  # a new one for each change
+    _last: tuple[list[GridNode], bool] | None = None  # the last search's path, and whether it was weighted
 
     def __init__(
         self, width: int = 0, height: int = 0, matrix: Any = None, grid_id: Any = None, inverse: bool = False
     ) -> None:
-        if matrix is not None and len(matrix):
-            rows = [list(row) for row in matrix] if isinstance(matrix[0], str) else matrix
-            weights = as_numbers(rows)  # bytes stay bytes until a weight is set
-            self._weights = as_matrix(np.array(weights, None if weights.dtype == np.uint8 else np.float64), "matrix")
+        if isinstance(matrix, (list, tuple)) and not (matrix and len(matrix[0])):
+            self._weights = np.ones((len(matrix), 0))
+        elif matrix is not None and len(matrix):
+            cols = len(matrix[0])
+            is_plain = isinstance(matrix, np.ndarray) or not (
+                isinstance(matrix[0], str) or max(map(len, matrix)) > cols
+            )
+            weights = as_numbers(matrix if is_plain else [list(row[:cols]) for row in matrix])
+            is_bytes = weights.dtype == np.uint8  # which they stay until a weight is set
+            self._weights = as_matrix(np.array(weights, None if is_bytes else np.float64), "matrix")
+            if np.ma.is_masked(matrix):
+                self._weights = np.where(matrix.mask, np.nan, self._weights)
         else:
             self._weights = np.ones((height, width))
         self._walkable = self._weights <= 0 if inverse else self._weights > 0
-        self._grid_id = grid_id
+        self._grid_id, self._stamp = grid_id, object()
         self._made: dict[int, GridNode] = {}
-        self._searches: dict[tuple[int, bool, float], Maze] = {}
+        self._searches: dict[Any, Any] = {}
         self.height, self.width = self._weights.shape
         self.dirty = False
 
+    @cached_property
+    def _connected(self) -> dict[int, GridNode]:
+        return {}
+
+    @cached_property
+    def _strangers(self) -> dict[int, GridNode]:
+        """Nodes that were put into `nodes`, and keep their own values."""
+        return {}
+
     def node(self, x: int, y: int) -> GridNode:
+        if "nodes" in vars(self):
+            return self.nodes[y][x]
         return self._nodes_at([range(self.height)[y]], [range(self.width)[x]])[0]
 
     def _nodes_at(self, ys: list[int], xs: list[int]) -> list[GridNode]:
@@ -71,23 +82,61 @@ class Grid:
 
     @cached_property
     def nodes(self) -> list[list[GridNode]]:
-        return [self._nodes_at([y] * self.width, list(range(self.width))) for y in range(self.height)] or [[]]
+        return [self._row(y) for y in range(self.height)] or [[]]
+
+    def _row(self, y: int) -> list[GridNode]:
+        return self._nodes_at([y] * self.width, list(range(self.width)))
+
+    def _catch_up(self) -> None:
+        """Take in any nodes that have been put into `nodes`, as they are now."""
+        if "nodes" not in vars(self) or not self.height:
+            return
+        if [len(row) for row in self.nodes] != [self.width] * self.height:
+            raise NotImplementedError("changing the shape of Grid.nodes is not supported")
+        for y, row in enumerate(self.nodes):
+            first = y * self.width
+            if not all(map(is_, row, map(self._made.get, range(first, first + self.width)))):
+                for x, node in enumerate(row):
+                    if (node.x, node.y) != (x, y):
+                        raise NotImplementedError(f"nodes[{y}][{x}] is at {node.x, node.y}, which is not supported")
+                    if node is not self._made.get(first + x):
+                        self._made[first + x] = self._strangers[first + x] = node
+        for key, node in self._strangers.items():
+            y, x = divmod(key, self.width)
+            self._connected[key] = node
+            if (node.weight, node.walkable) != (self._weights[y, x], self._walkable[y, x]):
+                self._change(x, y, node.weight, node.walkable)
+
+    def _remember(self, path: list[GridNode], weighted: bool) -> None:
+        self._last = path.copy(), weighted
+        vars(self).pop("_on_path", None)
+
+    @cached_property
+    def _on_path(self) -> dict[int, tuple[float, GridNode | None]]:
+        """The cost and the parent of each node on the last path, by its id."""
+        path, weighted = self._last or ([], False)
+        costs = accumulate((self.calc_cost(*pair, weighted) for pair in pairwise(path)), initial=0.0)
+        return {id(node): state for node, state in zip(path, zip(costs, [None, *path], strict=False), strict=False)}
 
     @property
     def min_weight(self) -> float:
+        self._catch_up()
         return float(self._weights[self._walkable].astype(float).min(initial=math.inf))
 
     def inside(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
 
     def walkable(self, x: int, y: int) -> bool:
-        return self.inside(x, y) and bool(self._walkable[y, x])
+        return self.inside(x, y) and bool(self.nodes[y][x].walkable if "nodes" in vars(self) else self._walkable[y, x])
 
     def update_node(self, x: int, y: int, *, weight: float | None = None, walkable: bool | None = None) -> None:
         node = self.node(x, y)
         if (node.walkable if walkable is None else walkable) and (node.weight if weight is None else weight) <= 0:
             raise MazeError(f"node {x, y} would be walkable, so its weight must be positive")
-        self._change(x, y, weight, walkable)
+        node.weight, node.walkable = (
+            node.weight if weight is None else weight,
+            node.walkable if walkable is None else walkable,
+        )
 
     def _change(self, x: int, y: int, weight: float | None = None, walkable: bool | None = None) -> None:
         if weight is not None:
@@ -95,16 +144,18 @@ class Grid:
             self._weights[y, x] = weight
         if walkable is not None:
             self._walkable[y, x] = walkable
-        self._searches.clear()
+        self._stamp = object()
 
     def cleanup(self) -> None:
-        """Searches leave nothing on the grid, so there is nothing to clear."""
+        """Forget the last path. No search needs this."""
+        self._remember([], False)
+        self._last = None
 
-    def set_passable_left_right_border(self) -> NoReturn:
-        raise NotImplementedError("Grid.set_passable_left_right_border is not supported")
+    def set_passable_left_right_border(self) -> None:
+        self.passable_left_right_border = True
 
-    def set_passable_up_down_border(self) -> NoReturn:
-        raise NotImplementedError("Grid.set_passable_up_down_border is not supported")
+    def set_passable_up_down_border(self) -> None:
+        self.passable_up_down_border = True
 
     def calc_cost(self, node_a: GridNode, node_b: GridNode, weighted: bool = False) -> float:
         length = math.sqrt(2) if node_a.x != node_b.x and node_a.y != node_b.y else 1
@@ -113,28 +164,20 @@ class Grid:
     def neighbors(
         self, node: GridNode, diagonal_movement: int = DiagonalMovement.never, include_non_walkables: bool = False
     ) -> list[GridNode]:
-        allowed = self.inside if include_non_walkables else self.walkable
-        sides_needed = {FOUR: 3, STRICT: 2, CUT: 1, SQUEEZE: 0}[RULES[diagonal_movement]]
-        cells = ((node.x + across, node.y + down, down and across) for down, across in CLOCKWISE_FROM_NORTH)
-        return [
-            self.node(x, y)
-            for x, y, is_diagonal in cells
-            if allowed(x, y) and (not is_diagonal or allowed(x, node.y) + allowed(node.x, y) >= sides_needed)
-        ]
+        def place(down: int, across: int) -> tuple[int, int] | None:
+            x = (node.x + across) % self.width if self.passable_left_right_border else node.x + across
+            y = (node.y + down) % self.height if self.passable_up_down_border else node.y + down
+            return (x, y) if (self.inside if include_non_walkables else self.walkable)(x, y) else None
 
-    def _find(self, start: GridNode, end: GridNode, rule: int, weighted: bool, diagonal_length: float) -> Cells:
-        """The maze is kept between searches, unless the start is a wall, which a path may leave."""
-        first, last = ((node.y, node.x) for node in (self.node(start.x, start.y), self.node(end.x, end.y)))
-        if not (self._walkable[last] or first == last):
-            return np.empty((0, 2), np.int32)
-        searches = self._searches if self._walkable[first] else {}
-        if (key := (rule, weighted, diagonal_length)) not in searches:
-            walls = ~self._walkable
-            walls[first] = False
-            # An inverse grid gives its open cells a weight of 0, at which any path would do; take the shortest.
-            costs = np.maximum(self._weights, self._weights <= 0) if weighted else None
-            searches[key] = maze_for(walls, costs, Rules(rule, diagonal_length=diagonal_length))
-        return searches[key].solve(first, last).path
+        sides_needed = {FOUR: 3, STRICT: 2, CUT: 1, SQUEEZE: 0}[RULES.get(diagonal_movement, FOUR)]
+        straight = [place(*step) for step in CLOCKWISE_FROM_NORTH[:4]]
+        diagonal = [
+            place(down, across)
+            for down, across in CLOCKWISE_FROM_NORTH[4:]
+            if bool(place(down, 0)) + bool(place(0, across)) >= sides_needed
+        ]
+        sides, corners = ([self.node(*cell) for cell in cells if cell] for cells in (straight, diagonal))
+        return [*sides, *(node.connections or ()), *corners]
 
     def grid_str(
         self,
@@ -149,6 +192,7 @@ class Grid:
         block_chr: str = "#",
         show_weight: bool = False,
     ) -> str:
+        self._catch_up()
         cells = np.where(self._walkable, empty_chr, block_chr).astype(object)
         if show_weight:
             weights = self._weights[self._walkable].tolist()
@@ -160,12 +204,13 @@ class Grid:
                 cells[node.y, node.x] = letter
         lines = ["".join(row) for row in cells]
         if border:
+            lines = lines or [""]
             edge = "+" + "-" * self.width + "+"
             lines = [edge, *(f"|{line}|" for line in lines), edge]
         return "\n".join(lines)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_searches": {}}
+        return {name: value for name, value in vars(self).items() if name != "_on_path"} | {"_searches": {}}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} width={self.width} height={self.height}>"

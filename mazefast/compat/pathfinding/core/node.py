@@ -1,26 +1,48 @@
 """A cell of a Grid."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .grid import Grid
 
-SEARCH_STATE = frozenset(("g", "h", "f", "opened", "closed", "parent", "retain_count", "tested"))
+BEFORE_A_SEARCH = {
+    "g": 0.0,
+    "h": 0.0,
+    "f": 0.0,
+    "opened": 0,
+    "closed": False,
+    "parent": None,
+    "retain_count": 0,
+    "tested": False,
+}
 
 
-class GridNode:
+class Node:
+    """The base of the original's nodes."""
+
+    __slots__ = ()
+
+
+class GridNode(Node):
     """A view of one cell: `walkable` and `weight` read and write the grid's arrays."""
 
     __slots__ = ("__dict__", "_grid", "x", "y")
-    connections = None
+    _connections: list["GridNode"] | None = None
 
     def __init__(
-        self, x: int = 0, y: int = 0, walkable: bool = True, weight: float = 0.0, grid_id: int | str | None = None
+        self,
+        x: int = 0,
+        y: int = 0,
+        walkable: bool = True,
+        weight: float = 0.0,
+        grid_id: int | str | None = None,
+        connections: list["GridNode"] | None = None,
     ) -> None:
         self.x, self.y = x, y
         self._grid: Grid | None = None
         self._own = {"walkable": walkable, "weight": weight, "grid_id": grid_id}  # while it belongs to no grid
+        self._connections = connections
 
     @property
     def walkable(self) -> bool:
@@ -48,16 +70,36 @@ class GridNode:
         else:
             self._grid._change(self.x, self.y, **{name: value})
 
+    @property
+    def connections(self) -> list["GridNode"] | None:
+        return self._connections
+
+    @connections.setter
+    def connections(self, nodes: list["GridNode"] | None) -> None:
+        self._connections = nodes
+        if self._grid is not None:
+            self._grid._connected[self.y * self._grid.width + self.x] = self
+
+    def connect(self, other_node: "GridNode") -> None:
+        self.connections = [*(self.connections or ()), other_node]
+
     def cleanup(self) -> None:
         """Searches leave nothing on nodes, so there is nothing to clear."""
 
-    def connect(self, other_node: "GridNode") -> NoReturn:
-        raise NotImplementedError("GridNode.connect is not supported")
+    def __getattr__(self, name: str) -> Any:
+        """After a search, only `g` and `parent` are known, and only on its path."""
+        if name not in BEFORE_A_SEARCH:
+            raise AttributeError(f"'GridNode' object has no attribute {name!r}")
+        if self._grid is None or self._grid._last is None:
+            return BEFORE_A_SEARCH[name]
+        if name not in ("g", "parent") or id(self) not in self._grid._on_path:
+            raise NotImplementedError(
+                f"GridNode.{name} is not supported after a search, except g and parent on its path"
+            )
+        return self._grid._on_path[id(self)][name == "parent"]
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name in SEARCH_STATE:
-            raise NotImplementedError(f"GridNode.{name} is not supported: searches leave nothing on nodes")
-        raise AttributeError(f"'GridNode' object has no attribute {name!r}")
+    def __lt__(self, other: "GridNode") -> bool:
+        return bool(self.f < other.f)
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.x, self.y) if self.grid_id is None else (self.x, self.y, self.grid_id))

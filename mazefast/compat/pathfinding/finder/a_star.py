@@ -1,7 +1,7 @@
 from ..core.diagonal_movement import DiagonalMovement
-from .finder import Finder
+from .finder import MAX_RUNS, TIME_LIMIT, Finder
 
-__all__ = ["AStarFinder", "DiagonalMovement"]
+__all__ = ["MAX_RUNS", "TIME_LIMIT", "AStarFinder", "DiagonalMovement"]
 
 
 class AStarFinder(Finder):

@@ -1,10 +1,13 @@
 from ..core.diagonal_movement import DiagonalMovement
+from ..core.heuristic import null
 from .a_star import AStarFinder
 from .finder import MAX_RUNS, TIME_LIMIT
 
 
 class DijkstraFinder(AStarFinder):
     """As AStarFinder, without the argument for a heuristic."""
+
+    _counted_by = "dijkstra"
 
     def __init__(
         self,
@@ -13,4 +16,4 @@ class DijkstraFinder(AStarFinder):
         time_limit: float = TIME_LIMIT,
         max_runs: float = MAX_RUNS,
     ) -> None:
-        super().__init__(None, weight, diagonal_movement, time_limit, max_runs)
+        super().__init__(null, weight, diagonal_movement, time_limit, max_runs)

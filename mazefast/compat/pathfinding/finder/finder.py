@@ -1,30 +1,38 @@
 """What all the finders share. They differ only in how they price a step."""
 
 import math
+import time
 from typing import Any
 
+import numpy as np
+
+from ...._grid.rules import Rules
 from ..core import heuristic as heuristics
 from ..core.diagonal_movement import DiagonalMovement
 from ..core.grid import RULES, Grid
 from ..core.node import GridNode
+from ..core.world import World
+from ._layout import Layout
 
 __all__ = ["MAX_RUNS", "TIME_LIMIT", "ExecutionRunsException", "ExecutionTimeException", "Finder"]
 
 MAX_RUNS = TIME_LIMIT = math.inf
 HOOKS = ("apply_heuristic", "check_neighbors", "find_neighbors", "keep_running", "process_node")
+GRID_HOOKS = ("calc_cost", "inside", "neighbors", "walkable")
 
 
 class ExecutionTimeException(Exception):
-    """Never raised, since limits are not supported; here so that programs can still name it."""
+    """The search took longer than `time_limit`."""
 
 
 class ExecutionRunsException(Exception):
-    """Never raised, since limits are not supported; here so that programs can still name it."""
+    """The search came to `max_runs` nodes."""
 
 
 class Finder:
     weighted = True
     _diagonal_length = math.sqrt(2)
+    _counted_by = "astar"  # the method whose nodes are counted, if there is a limit on them
 
     def __init__(
         self,
@@ -34,34 +42,65 @@ class Finder:
         time_limit: float = TIME_LIMIT,
         max_runs: float = MAX_RUNS,
     ) -> None:
-        self.heuristic, self.weight, self.diagonal_movement = heuristic, weight, diagonal_movement
-        self.time_limit, self.max_runs, self.runs = time_limit, max_runs, 0
+        """`weight` has no effect, as in the original."""
+        usual = heuristics.manhattan if diagonal_movement == DiagonalMovement.never else heuristics.octile
+        self.heuristic = heuristic or (usual if self._counted_by == "astar" else None)
+        self.weight, self.diagonal_movement = weight, diagonal_movement
+        self.time_limit, self.max_runs, self.runs, self.start_time = time_limit, max_runs, 0, 0.0
         self._check_support()
 
     def _check_support(self) -> None:
-        for name, usual in (("weight", 1), ("time_limit", TIME_LIMIT), ("max_runs", MAX_RUNS)):
-            if getattr(self, name) != usual:
-                raise NotImplementedError(f"{name}={getattr(self, name)!r} is not supported")
         named = (heuristics.__name__, "pathfinding.core.heuristic")
         if self.heuristic is not None and getattr(self.heuristic, "__module__", None) not in named:
             raise NotImplementedError("a heuristic of your own is not supported")
         for name in HOOKS:
             if hasattr(self, name):
                 raise NotImplementedError(f"overriding {name} is not supported")
-        if self.diagonal_movement not in RULES:
-            raise NotImplementedError(f"diagonal_movement={self.diagonal_movement!r} is not supported")
 
     def find_path(
-        self, start: GridNode, end: GridNode, grid: Grid | None = None, *, graph: Grid | None = None
+        self, start: GridNode, end: GridNode, grid: Grid | World | None = None, *, graph: Grid | World | None = None
     ) -> tuple[list[GridNode], int]:
-        """The nodes of a cheapest path, or none; and `runs`, which is their number and at least 1."""
-        grid = graph if grid is None else grid
+        """The nodes of a cheapest path, or none; and `runs`, which is at most the original's."""
         self._check_support()
-        if not isinstance(grid, Grid):
-            raise NotImplementedError(f"{type(grid).__module__}.{type(grid).__name__} is not supported; use this Grid")
-        for name in ("calc_cost", "neighbors", "walkable"):
-            if getattr(type(grid), name) is not getattr(Grid, name):
-                raise NotImplementedError(f"overriding Grid.{name} is not supported")
-        path = grid._find(start, end, RULES[self.diagonal_movement], self.weighted, self._diagonal_length)
-        self.runs = max(len(path), 1)
-        return grid._nodes_at(*path.T.tolist()), self.runs
+        self.start_time, self.runs = time.time(), 1
+        self._check_limits()
+        rules = Rules(
+            RULES.get(self.diagonal_movement, RULES[DiagonalMovement.never]), diagonal_length=self._diagonal_length
+        )
+        layout = Layout(_grids_of(graph if grid is None else grid), self.weighted, rules)
+        first, last = layout.cell_of(start), layout.cell_of(end)
+        maze, path = layout.maze(first), np.empty((0, 2), np.int32)
+        if layout.is_walkable(last) or first == last:
+            is_counted = self.max_runs <= math.prod(maze.shape)
+            solution = maze.solve(first, last, method=self._counted_by if is_counted else "auto", trace=is_counted)
+            path, self.runs = (
+                solution.path,
+                max(len(solution.path), 0 if solution.trace is None else len(solution.trace)),
+            )
+        if not len(path):
+            self.runs = int(np.count_nonzero(maze.field(first, outward=True).distance < math.inf))
+        self._check_limits()
+        nodes = layout.nodes_on(path)
+        for each in layout.grids:
+            each._remember(nodes, self.weighted)
+        return nodes, self.runs
+
+    def _check_limits(self) -> None:
+        name = type(self).__name__
+        if self.runs >= self.max_runs:
+            self.runs = max(math.ceil(self.max_runs), 1)
+            raise ExecutionRunsException(f"{name} came to its limit of {self.max_runs} iterations before the end")
+        if time.time() - self.start_time >= self.time_limit:
+            raise ExecutionTimeException(f"{name} took longer than {self.time_limit} seconds")
+
+
+def _grids_of(place: Any) -> dict[Any, Grid]:
+    grids = place.grids if isinstance(place, World) else {getattr(place, "_grid_id", None): place}
+    for each in (*grids.values(), *[place] * isinstance(place, World)):
+        if not isinstance(each, (Grid, World)):
+            raise NotImplementedError(f"{type(each).__module__}.{type(each).__name__} is not supported; use this Grid")
+        base = Grid if isinstance(each, Grid) else World
+        for name in GRID_HOOKS:
+            if name in vars(each) or getattr(type(each), name, None) is not getattr(base, name, None):
+                raise NotImplementedError(f"overriding {base.__name__}.{name} is not supported")
+    return grids

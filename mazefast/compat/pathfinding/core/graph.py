@@ -1,0 +1,6 @@
+"""The original's general graph is not a grid."""
+
+
+class Graph:
+    def __init__(self, *arguments: object, **options: object) -> None:
+        raise NotImplementedError("Graph is not supported, since it is not a grid")

@@ -1,0 +1,145 @@
+"""The functions on arrays of distances."""
+
+import warnings
+from functools import lru_cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ..._backend import kernels
+from ..._core.maze import Maze
+from ..._core.options import LONGEST_REACH
+from ..._grid.codes import Cell, Cells, Floats
+from ..._grid.moves import FOUR, MOST_STEPS, SQUEEZE
+from ..._grid.rules import Rules
+from .._shared import POSITIVE, distances_from
+
+CARDINALS, DIAGONALS = ((-1, 0), (1, 0), (0, -1), (0, 1)), ((-1, -1), (1, -1), (-1, 1), (1, 1))  # as tcod breaks ties
+EDGES_TWICE = "`edge_map` can not be set at the same time as `cardinal` or `diagonal`."
+
+
+def maxarray(shape: tuple[int, ...], dtype: DTypeLike = np.int32, order: Literal["C", "F"] = "C") -> NDArray[Any]:
+    """An array of the type's greatest value, which stands for a cell that has not been reached."""
+    return np.full(shape, greatest_of(np.dtype(dtype)), dtype, order)
+
+
+@lru_cache(16)
+def greatest_of(dtype: Any) -> int:
+    return int(np.iinfo(dtype).max)
+
+
+@lru_cache(32)
+def rules_for(cardinal: float, diagonal: float) -> Rules | None:
+    """None if no step is allowed."""
+    if cardinal > 0:
+        return Rules(
+            SQUEEZE if diagonal > 0 else FOUR, diagonal_length=max(diagonal, 0), spacing=(float(cardinal),) * 2
+        )
+    return Rules(moves=DIAGONALS, lengths=(float(diagonal),) * 4) if diagonal > 0 else None
+
+
+def whole_numbers(value: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(value)
+    if array.dtype.kind not in "biu":
+        raise TypeError(f"dtype was {array.dtype}, but must be an integer type")
+    return array
+
+
+def sources_in(distance: NDArray[Any]) -> tuple[Cells, Floats]:
+    flat = (distance != greatest_of(distance.dtype)).ravel().nonzero()[0]
+    cells = np.empty((len(flat), 2), np.int32)
+    cells[:, 0], cells[:, 1] = rows, cols = np.divmod(flat, distance.shape[1])
+    return cells, distance[rows, cols].astype(np.float64)
+
+
+def lower(distance: NDArray[Any], found: Floats) -> None:
+    """What is too far for the type stays unreached."""
+    if distance.itemsize == 8:  # the greatest of those is not a float
+        np.copyto(distance, found, "unsafe", found < 2.0**63)
+    else:
+        np.minimum(found, float(greatest_of(distance.dtype)), out=distance, casting="unsafe")
+
+
+def dijkstra2d(
+    distance: ArrayLike,
+    cost: ArrayLike,
+    cardinal: int | None = None,
+    diagonal: int | None = None,
+    *,
+    edge_map: ArrayLike | None = None,
+    out: Any = ...,
+) -> NDArray[Any]:
+    """Spread every distance that is not the type's greatest. With `out=None` the result is a new array."""
+    given, costs = whole_numbers(distance), whole_numbers(cost)
+    if out is ...:
+        warnings.warn(
+            "No `out` parameter was given, so `distance` is changed in place", DeprecationWarning, stacklevel=2
+        )
+    result: NDArray[Any] = given if out is ... else np.array(given) if out is None else whole_numbers(out)
+    if not given.shape == result.shape == costs.shape or given.ndim != 2:
+        raise TypeError(f"distance, cost and out must have one 2-D shape, not {given.shape, costs.shape, result.shape}")
+    if edge_map is not None and (cardinal is not None or diagonal is not None):
+        raise TypeError(EDGES_TWICE)
+    if out is not None and result is not given:
+        result[...] = given
+    sources, initial = sources_in(result)
+    edges = {} if edge_map is None else {step: float(int(times)) for step, times in _edges(edge_map) if times >= 1}
+    if len({*edges, *((-down, -across) for down, across in edges)}) > MOST_STEPS or (
+        edges and max(map(max, edges)) > LONGEST_REACH
+    ):
+        raise NotImplementedError(f"an edge_map of over {MOST_STEPS} steps, with their opposites, is not supported")
+    rules = (
+        Rules(moves=tuple(edges), lengths=tuple(edges.values())) if edges else rules_for(cardinal or 0, diagonal or 0)
+    )
+    if rules is None or not len(sources):
+        return result
+    if all(edges.get((-down, -across), times) == times for (down, across), times in edges.items()):
+        lower(result, distances_from(costs, POSITIVE, rules, sources, initial)[0])
+    else:
+        lower(result, _with_uneven_edges(costs, edges, sources, initial))
+    return result
+
+
+def _edges(edge_map: ArrayLike) -> list[tuple[Cell, Any]]:
+    table = np.asarray(edge_map)
+    if table.ndim != 2:
+        raise ValueError(f"edge_map must be 2 dimensional, not {table.ndim}")
+    middle_row, middle_col = len(table) // 2, table.shape[1] // 2
+    steps = (
+        ((row - middle_row, col - middle_col), times)
+        for row, line in enumerate(table.tolist())
+        for col, times in enumerate(line)
+    )
+    return [(step, times) for step, times in steps if times and any(step)]
+
+
+def _with_uneven_edges(costs: NDArray[Any], edges: dict[Cell, float], sources: Cells, initial: Floats) -> Floats:
+    """Where a step and its opposite differ, each step from each cell is priced by itself."""
+    prices = np.where(costs > 0, costs, np.inf)
+
+    def step_cost(here: Any, there: Any, length: float) -> Any:
+        return edges[there[0].start - here[0].start, there[1].start - here[1].start] * prices[there]
+
+    maze = Maze(np.zeros(costs.shape, bool), step_cost=step_cost, moves=list(edges))
+    return maze.field(sources, outward=True, initial=initial).distance
+
+
+def hillclimb2d(
+    distance: ArrayLike,
+    start: Cell,
+    cardinal: bool | None = None,
+    diagonal: bool | None = None,
+    *,
+    edge_map: ArrayLike | None = None,
+) -> Cells:
+    """The cells from `start` to a lowest point, each the lowest neighbor of the last."""
+    heights, (row, col) = whole_numbers(distance), start
+    if not (0 <= row < heights.shape[0] and 0 <= col < heights.shape[1]):
+        raise IndexError(f"Starting point {start!r} not in shape {heights.shape!r}")
+    if edge_map is not None and (cardinal is not None or diagonal is not None):
+        raise TypeError(EDGES_TWICE)
+    steps = (
+        CARDINALS * bool(cardinal) + DIAGONALS * bool(diagonal) if edge_map is None else tuple(dict(_edges(edge_map)))
+    )
+    return kernels.climb_down(heights if heights.dtype == np.int32 else heights.astype(np.float64), row, col, steps)

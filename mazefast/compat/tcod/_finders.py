@@ -1,0 +1,89 @@
+"""`AStar` and `Dijkstra`, whose arrays are indexed [x, y] and whose paths leave out their first cell."""
+
+import math
+from operator import index
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._backend import kernels
+from ..._grid.codes import Cell, Cells, Floats
+from ..._grid.rules import Rules
+from .._shared import POSITIVE, as_tuples, distances_from, path_between
+from ._arrays import rules_for
+
+COST_TYPES = frozenset(map(np.dtype, "?bBhHiIf"))
+TIES = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (1, -1), (1, 1), (-1, 1))
+FIRST_MARGIN = 8  # cells round the ends
+
+
+class _Finder:
+    def __init__(self, cost: Any, diagonal: float = 1.41) -> None:
+        self.cost, self.diagonal = cost, diagonal
+        if not hasattr(cost, "walkable"):  # a tcod.map.Map has that
+            if callable(cost) or hasattr(cost, "callback"):
+                raise NotImplementedError("costs from a callback are not supported; give an array")
+            self.cost = np.asarray(cost)
+            if self.cost.ndim != 2 or self.cost.dtype not in COST_TYPES:
+                raise ValueError(f"cost must be 2-D, of float32 or integers up to 32 bits; not {self.cost.dtype}")
+        if diagonal < 0:
+            raise NotImplementedError("a negative diagonal is not supported")
+        self.shape: Cell = self._costs().shape
+
+    def _costs(self) -> NDArray[Any]:
+        """As they are now, since the array may be changed between searches."""
+        if type(self.cost) is np.ndarray:
+            return self.cost
+        return np.asarray(self.cost.walkable.T if self.cost._order == "C" else self.cost.walkable)
+
+    def _holds(self, x: int, y: int) -> bool:
+        return 0 <= x < self.shape[0] and 0 <= y < self.shape[1]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(cost={self.cost!r}, diagonal={self.diagonal!r})"
+
+
+class AStar(_Finder):
+    def get_path(self, start_x: int, start_y: int, goal_x: int, goal_y: int) -> list[Cell]:
+        """The cells after the start; none if there is no path."""
+        if not (self._holds(start_x, start_y) and self._holds(goal_x, goal_y)):
+            return []
+        ends, rules = ((index(start_x), index(start_y)), (index(goal_x), index(goal_y))), rules_for(1, self.diagonal)
+        assert rules is not None
+        return as_tuples(cheapest_within(self._costs(), rules, *ends)[1:])
+
+
+def cheapest_within(costs: NDArray[Any], rules: Rules, start: Cell, goal: Cell) -> Cells:
+    """Whole numbers cost at least 1, so the cost of any path shows how far a cheaper one could stray.
+
+    That lets a short query leave most of a large array unread.
+    """
+    margin, (shortest, longest) = FIRST_MARGIN + int(math.dist(start, goal)), rules.table(2).length_range
+    while costs.dtype.kind != "f" and (6 * margin) ** 2 < costs.size:
+        top, left = (max(min(pair) - margin, 0) for pair in zip(start, goal, strict=True))
+        part = costs[top : max(start[0], goal[0]) + margin + 1, left : max(start[1], goal[1]) + margin + 1]
+        path = path_between(part, POSITIVE, rules, (start[0] - top, start[1] - left), (goal[0] - top, goal[1] - left))
+        stray = int(part[tuple(path[1:].T)].sum() * longest / shortest / 2) if len(path) else 4 * margin
+        if stray <= margin:
+            return path + np.array([top, left], np.int32)
+        margin = stray
+    return path_between(costs, POSITIVE, rules, start, goal)
+
+
+class Dijkstra(_Finder):
+    _distances: Floats | None = None
+
+    def set_goal(self, x: int, y: int) -> None:
+        if self._holds(x, y):
+            rules = rules_for(100, int(self.diagonal * 100 + 0.1))  # the original counts in hundredths
+            assert rules is not None
+            self._distances, _ = distances_from(
+                self._costs(), POSITIVE, rules, np.array([(x, y)], np.int32), np.zeros(1)
+            )
+
+    def get_path(self, x: int, y: int) -> list[Cell]:
+        """The cells from next to the goal up to this one; none if there is no path."""
+        if self._distances is None or not self._holds(x, y) or self._distances[x, y] == math.inf:
+            return []
+        return as_tuples(kernels.climb_down(self._distances, x, y, TIES if self.diagonal else TIES[:4])[-2::-1])

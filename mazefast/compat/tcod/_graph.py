@@ -1,0 +1,121 @@
+"""`SimpleGraph` and `Pathfinder`."""
+
+from operator import index as as_index
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..._grid.codes import Cell, Cells
+from .._shared import POSITIVE, UNREACHED, distances_from, walk_back
+from ._arrays import CARDINALS, DIAGONALS, greatest_of, lower, maxarray, rules_for, sources_in, whole_numbers
+from ._finders import cheapest_within
+
+STEPS = CARDINALS + DIAGONALS
+FARTHEST = greatest_of(np.int32)
+
+
+class SimpleGraph:
+    ndim = 2
+
+    def __init__(self, *, cost: ArrayLike, cardinal: int, diagonal: int, greed: int = 1) -> None:
+        """Paths are cheapest whatever the greed."""
+        self._costs = np.asarray(cost)
+        if self._costs.ndim != 2:
+            raise TypeError(f"cost must be 2 dimensional, but its shape is {self._costs.shape}")
+        if greed <= 0:
+            raise ValueError(f"greed must be greater than zero, not {greed}")
+        self.set_heuristic(cardinal=cardinal, diagonal=diagonal)
+        self.shape, self._rules = self._costs.shape, rules_for(as_index(cardinal), as_index(diagonal))
+
+    def set_heuristic(self, *, cardinal: int, diagonal: int) -> None:
+        """It is checked as in the original, but each search makes its own estimate."""
+        if min(cardinal, diagonal) < 0 or 0 < diagonal < cardinal:
+            raise ValueError("cardinal and diagonal cannot be negative, nor diagonal lower than cardinal")
+
+
+class Pathfinder:
+    """The first path from one root is a search of its own. Anything more resolves the whole graph."""
+
+    def __init__(self, graph: SimpleGraph) -> None:
+        if not isinstance(graph, SimpleGraph):
+            raise NotImplementedError(f"{type(graph).__name__} is not supported; use this module's SimpleGraph")
+        self._graph = graph
+        self._distance: NDArray[Any] | None = None  # made when it is first needed
+        self.clear()
+
+    def clear(self) -> None:
+        self._frontier: dict[Cell, int] = {}
+        self._places: Any = None  # of the step in STEPS by which each cell is reached
+        self._is_owed = False  # whether a path has been given that `distance` does not show yet
+        if self._distance is not None:
+            self._distance[...] = FARTHEST
+
+    @property
+    def distance(self) -> NDArray[Any]:
+        if self._distance is None:
+            self._distance = maxarray(self._graph.shape)
+            for cell, value in self._frontier.items():
+                self._distance[cell] = value
+            if self._is_owed:
+                self.resolve()
+        return self._distance
+
+    @property
+    def traversal(self) -> NDArray[Any]:
+        """For each cell, the next one toward a root; or the cell itself."""
+        cells = np.moveaxis(np.indices(self.distance.shape, np.int32), 0, -1)
+        return cells if self._places is None else cells - np.array([*STEPS, (0, 0), (0, 0)], np.int32)[self._places]
+
+    def _cell(self, index: Cell) -> Cell:
+        cell, (rows, cols) = tuple(map(as_index, index)), self._graph.shape
+        if len(cell) != 2:
+            raise TypeError(f"an index must be 2 items, not {cell}")
+        if not (-rows <= cell[0] < rows and -cols <= cell[1] < cols):
+            raise IndexError(f"{cell} is out of bounds for shape {self._graph.shape}")
+        if min(cell) < 0:
+            raise NotImplementedError("a negative index is not supported")
+        return cell
+
+    def add_root(self, index: Cell, value: int = 0) -> None:
+        cell = self._cell(index)
+        if self._distance is None:
+            self._frontier[cell] = min(value, self._frontier.get(cell, value))
+        elif value < self._distance[cell]:
+            self._frontier[cell] = self._distance[cell] = value
+
+    def rebuild_frontier(self) -> None:
+        """After `distance` has been written to: every cell that has one becomes a root."""
+        cells, values = sources_in(self.distance)
+        self._frontier = dict(zip(map(tuple, cells.tolist()), values.tolist(), strict=True))
+
+    def resolve(self, goal: Cell | None = None) -> None:
+        if goal is not None:
+            self._cell(goal)
+        self._is_owed, distance, rules = False, self.distance, self._graph._rules
+        if not self._frontier or rules is None:
+            return
+        sources, initial = np.array(list(self._frontier), np.int32), np.array(list(self._frontier.values()), np.float64)
+        found, places = distances_from(
+            whole_numbers(self._graph._costs), POSITIVE, rules, sources, initial, offsets=STEPS
+        )
+        if self._places is not None or np.count_nonzero(distance != FARTHEST) > len(sources):  # what is known stays
+            are_better = found < distance
+            are_better[tuple(sources[places[tuple(sources.T)] < 0].T)] = True
+            found = np.where(are_better, found, distance)
+            places = np.where(are_better, places, np.int16(UNREACHED) if self._places is None else self._places)
+        lower(distance, found)
+        self._frontier, self._places = {}, places
+
+    def path_from(self, index: Cell) -> Cells:
+        """The cells from this one to a root; or this one alone, if there is no path."""
+        cell, rules = self._cell(index), self._graph._rules
+        if self._distance is None and not self._is_owed and len(self._frontier) == 1 and rules is not None:
+            path = cheapest_within(whole_numbers(self._graph._costs), rules, next(iter(self._frontier)), cell)
+            self._is_owed = True
+            return path[::-1] if len(path) else np.array([cell], np.int32)
+        self.resolve()
+        return np.array([cell], np.int32) if self._places is None else walk_back(self._places, STEPS, cell)
+
+    def path_to(self, index: Cell) -> Cells:
+        return self.path_from(index)[::-1]
