@@ -95,7 +95,7 @@ def _jobs(weights: np.ndarray, start: Cell, goal: Cell) -> Iterator[Job]:
         yield (
             "mazelib",
             (our_mazelib.ShortestPath, ShortestPath),
-            lambda each: each().solve(walls, start, goal),
+            lambda each: each().solve(walls, (1, 0), (goal[0], goal[1] + 1)),
             lambda found: len(found[0]),
         )
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -132,7 +133,7 @@ def short_queries() -> Iterator[tuple[str, np.ndarray, dict[str, Any], tuple[Cel
 
 def adapter_weights(side: int) -> Iterator[tuple[str, np.ndarray]]:
     yield "maze", np.where(mazefast.generate(side // 2, side // 2, seed=1).walls, np.float32(np.inf), np.float32(1))
-    yield next(terrains(side))
+    yield from islice(terrains(side), 2)
 
 
 def scattered_changes(cost: np.ndarray) -> dict[str, np.ndarray]:

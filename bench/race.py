@@ -143,6 +143,30 @@ def _repeated_queries() -> Iterator[tuple[str, Job]]:
     yield "prepare", lambda package: (lambda: package.Maze(walls).prepare().solve((1, 1), (399, 399)), cost_of)
 
 
+def _stacks() -> Iterator[tuple[str, Job]]:
+    """A release without batches runs a Python loop."""
+    count, ends = 100_000, ((1, 1), (19, 19))
+    stack = cache(partial(mazefast.generate_batch, count, 10, 10, seed=0))
+
+    def whole(workers: int, package: ModuleType) -> np.ndarray:
+        if not hasattr(package, "solve_batch"):
+            return np.stack([package.generate(10, 10, seed=seed).solve().marked() for seed in range(count)])
+        mazes = package.generate_batch(count, 10, 10, seed=0, workers=workers)
+        return package.solve_batch(mazes, *ends, workers=workers).marked()
+
+    def solved(workers: int, package: ModuleType) -> Any:
+        if not hasattr(package, "solve_batch"):
+            return [package.solve(grid, *ends).cost for grid in stack()]
+        return package.solve_batch(stack(), *ends, workers=workers).cost
+
+    for workers in (1, 2):
+        for name, call in (("generated, solved and marked", whole), ("solved", solved)):
+            yield (
+                f"100,000 mazes {name}, {workers} of 2 workers",
+                lambda package, call=call, workers=workers: (partial(call, workers, package), np.sum),
+            )
+
+
 def _files_and_adapters(folder: Path) -> Iterator[tuple[str, Job]]:
     def wall_count(maze: Any) -> float:
         return maze.walls.sum()
@@ -204,7 +228,7 @@ def run(commit: str, only: str) -> None:
     heading(f"Against {commit} (ms)", "job", "working tree", commit, "ratio")
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
-        for name, job in chain(_single_queries(), _repeated_queries(), _files_and_adapters(Path(folder))):
+        for name, job in chain(_single_queries(), _repeated_queries(), _stacks(), _files_and_adapters(Path(folder))):
             if re.search(only, name):
                 ours, theirs = times_of(job, commit)
                 ratios.append(theirs / ours)

@@ -43,6 +43,7 @@ def parser() -> Parser:
     top.add_argument("--version", action="version", version=f"mazefast {__version__}")
     command = top.add_subparsers(required=True, metavar="COMMAND").add_parser
     output = f"write to this file: {' '.join(SUFFIXES)}"
+    style = "blocks; or lines, which are thin walls to print, in a .png, .svg or .pdf"
 
     solve = command("solve", help="find the way through a maze")
     solve.set_defaults(run=solving.solve)
@@ -67,6 +68,7 @@ def parser() -> Parser:
     add("--threshold", type=float, metavar="N", help="the gray level, 0 to 255, below which a pixel is dark")
     add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a map that has them, else cells")
     add("-o", "--output", metavar="OUT", help=output)
+    add("--style", default="blocks", metavar="S", help=style)
     add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
 
     generate = command("generate", help="make a maze")
@@ -76,7 +78,10 @@ def parser() -> Parser:
     add("--method", default="dfs", metavar="M", help=", ".join(GENERATORS))
     add("--seed", type=int, metavar="N", help="the same seed gives the same maze")
     add("--loops", type=float, default=0.0, metavar="P", help="the share of dead ends to open, 0 to 1")
+    add("--mask", metavar="PICTURE", help="fill the dark part of this picture, stretched to the size")
+    add("--openings", action="store_true", help="cut a way in and a way out")
     add("-o", "--output", metavar="OUT", help=output)
+    add("--style", default="blocks", metavar="S", help=style)
 
     play = command("play", help="play a maze in the browser")
     play.set_defaults(run=commands.play)

@@ -5,14 +5,13 @@ import re
 import tempfile
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from .._core import generate as _generate
-from .._core.maze import Maze
 from .._errors import MazeError
 from .._read import load
+from .._read.picture.mask import read_mask
 from .._write import page
-from .._write.save import replacing, save
+from .._write.save import check_style, replacing, save
 from .._write.scene import Scene
 from .terminal import check_output, say, show, source_of
 
@@ -20,10 +19,14 @@ SIZE = re.compile(r"(-?[0-9]{1,18})[xX\xd7](-?[0-9]{1,18})")
 
 
 def generate(options: Namespace) -> int:
-    check_output(options.output, "-")
-    maze = _generated(options.size, method=options.method, seed=options.seed, loops=options.loops)
+    style = check_style(options.style, check_output(options.output, options.mask or "-"))
+    shape = _size_of(options.size)
+    mask = options.mask and read_mask(source_of(options.mask), shape)
+    maze = _generate.generate(
+        *shape, method=options.method, seed=options.seed, loops=options.loops, mask=mask, openings=options.openings
+    )
     if options.output:
-        save(options.output, maze)
+        save(options.output, maze, style=style)
     else:
         show(maze)
     return 0
@@ -34,7 +37,7 @@ def play(options: Namespace) -> int:
         raise MazeError(f"{options.output}: the game is a web page, so its name must end in .html")
     check_output(options.output, options.maze)
     is_size = SIZE.fullmatch(options.maze) and not os.path.exists(options.maze)
-    maze = _generated(options.maze) if is_size else load(source_of(options.maze))
+    maze = _generate.generate(*_size_of(options.maze)) if is_size else load(source_of(options.maze))
     target = Path(options.output or Path(tempfile.mkdtemp(prefix="mazefast-")) / "game.html")
     with replacing(target) as stream:
         scene = Scene.of(maze)
@@ -47,8 +50,8 @@ def play(options: Namespace) -> int:
     return 0
 
 
-def _generated(size: str, **options: Any) -> Maze:
+def _size_of(size: str) -> tuple[int, int]:
     match = SIZE.fullmatch(size)
     if match is None:
         raise MazeError(f"{size!r} is not a size; give ROWSxCOLS, such as 10x30")
-    return _generate.generate(int(match[1]), int(match[2]), **options)
+    return int(match[1]), int(match[2])

@@ -17,14 +17,15 @@ from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell, Ends
 from .._read import load
 from .._write import replay
-from .._write.save import save
+from .._write.save import check_style, save
 from .terminal import check_output, fits, say, show, source_of
 
 ENDS = "start", "goal"
 
 
 def solve(options: Namespace) -> int:
-    animated = check_output(options.output, options.file) in (".gif", ".html")
+    suffix = check_output(options.output, options.file)
+    style, animated = check_style(options.style, suffix), suffix in (".gif", ".html")
     loaded = load(
         source_of(options.file),
         invert=options.invert,
@@ -53,7 +54,7 @@ def solve(options: Namespace) -> int:
     solution = maze.solve(start, goal, method=options.method, order=options.order, trace=trace)
     seconds = time.perf_counter() - began
     if options.output:
-        save(options.output, solution)
+        save(options.output, solution, style=style)
     if options.json:
         cost = solution.cost if solution else None
         fields = {"found": solution.found, "steps": solution.steps, "cost": cost, "method": solution.method}

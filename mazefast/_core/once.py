@@ -26,6 +26,7 @@ from .packing import all_open
 from .query import Question, answer
 
 SMALL = 1 << 15  # cells
+HEIGHT_TYPES = np.dtype(np.int32), np.dtype(np.float64)
 KERNEL_TYPES = frozenset((*COST_TYPES, np.dtype(bool)))
 
 
@@ -93,3 +94,10 @@ def spread(
         if unit != 1:
             layout.plain(distances)[...] *= unit
     return layout.plain(distances), None if marks is None else layout.plain(marks)
+
+
+def lowered_in_place(costs: NDArray[Any], cheapest: float, rules: Rules, heights: NDArray[Any]) -> bool:
+    """The shortcut for `spread` from every cell that has a height. False if it does not apply."""
+    if costs.size > SMALL or kernels.Blank is None or heights.dtype not in HEIGHT_TYPES:
+        return False
+    return bool(_kept_blank_map(kernels.Blank, costs.shape, rules)[0].lower(readable(costs), cheapest, heights))

@@ -110,6 +110,9 @@ class Blank:
     ) -> None:
         """Likewise, `flood` outward and then `mark_field`."""
 
+    def lower(self, costs: NDArray[Any], cheapest: float, heights: NDArray[Any]) -> bool:
+        """Spread the distances that a flat array has, in place. False, with nothing done, if one is on a wall."""
+
     def solve_stack(
         self,
         walls: Bits,

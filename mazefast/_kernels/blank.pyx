@@ -1,26 +1,24 @@
 """Searches on plain arrays: stacks of maps, and the small maps of other libraries' calls."""
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_FORMAT, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset, strncpy
 
+from mazefast._kernels.bitmap cimport is_open
 from mazefast._kernels.costs cimport FLOAT32, FLOAT64, INT32, UINT8, UINT16, UNIT, Costs
 from mazefast._kernels.fields cimport fill_field
-from mazefast._kernels.filling cimport (Filling, Source, begin_filling, cells_in, end_filling, fill, pack_walls,
-                                        start_of_line)
+from mazefast._kernels.filling cimport Filling, Source, begin_filling, cells_in, end_filling, fill, start_of_line
 from mazefast._kernels.general.descent cimport mark_cells
 from mazefast._kernels.grid cimport Grid
+from mazefast._kernels.heights cimport height_at, open_heights, set_height
 from mazefast._kernels.interrupts cimport poll_interrupt
-from mazefast._kernels.marks cimport END_POINT, GOAL_SIDE, START_SIDE
-from mazefast._kernels.memory cimport Buffer, append, push
+from mazefast._kernels.marks cimport END_POINT
+from mazefast._kernels.memory cimport Buffer, append, zeroed
 from mazefast._kernels.queries cimport answer_by_auto
 from mazefast._kernels.query cimport Ends, Query, end_cell, plain_query
-from mazefast._kernels.route cimport route_cost
-from mazefast._kernels.scratch cimport begin_search
-from mazefast._kernels.square cimport side_by_side
-from mazefast._kernels.square.nibbles cimport join_nibbles, nibble_end
+from mazefast._kernels.route cimport Route, route_cost
 from mazefast._kernels.workspace cimport Workspace, path_array
 
 import numpy as np
@@ -121,6 +119,24 @@ cdef class Blank:
             end_filling(&filling)
             PyBuffer_Release(&view)
 
+    def lower(self, costs, double cheapest, heights):
+        cdef Source source = Source(NULL, Costs(UNIT, FLOAT64, NULL, 1, 1), cheapest, False)
+        cdef Filling filling
+        cdef Py_buffer view, known
+        open_heights(heights, &known, PyBUF_WRITABLE)
+        begin_filling(&filling, &self.full.grid, &self.straight.grid)
+        try:
+            self.open_costs(costs, 1, &view, &source)
+            if known.shape[0] != self.full.grid.shape[1] or known.shape[1] != self.full.grid.shape[2]:
+                raise ValueError("the distances do not fit the map")
+            fill(&filling, &source, 0)
+            return lower_heights(&filling, &known)
+        finally:
+            free(filling.route.distances)
+            end_filling(&filling)
+            PyBuffer_Release(&view)
+            PyBuffer_Release(&known)
+
     def solve_stack(self, const uint8_t[:, :, ::1] walls, costs, const int32_t[:, ::1] starts,
                     const int32_t[:, ::1] goals, bint paths, uint8_t[:, ::1] bits, const uint8_t[::1] cancelled):
         cdef Source source = Source(&walls[0, 0, 0], Costs(UNIT, FLOAT64, NULL, 1, 1), 0, False)
@@ -179,56 +195,46 @@ cdef class Blank:
         return 0
 
 
+cdef int lower_heights(Filling* filling, const Py_buffer* known) except -1 nogil:
+    cdef const Grid* grid = filling.grid
+    cdef int64_t row, col, count = 0, cells = cells_in(grid)
+    cdef Query query = plain_query(Ends(NULL, 0), Ends(NULL, 0))
+    filling.route.distances = <double*>zeroed((grid.size + 2 * cells) * sizeof(double))
+    cdef double* initial = filling.route.distances + grid.size
+    cdef int32_t* sources = <int32_t*>(initial + cells)
+    query.lowest = INFINITY
+    for row in range(grid.shape[1]):
+        for col in range(grid.shape[2]):
+            if height_at(known, row, col) < INFINITY:
+                if not is_open(grid.bitmap, start_of_line(grid, row) + col):
+                    return False
+                sources[2 * count], sources[2 * count + 1] = <int32_t>row, <int32_t>col
+                initial[count] = height_at(known, row, col)
+                query.lowest, count = min(query.lowest, initial[count]), count + 1
+    if count:
+        query.starts, query.initial = Ends(sources, count), initial
+        fill_field(grid, &query, &filling.scratch, &filling.route)
+    for row in range(grid.shape[1] if count else 0):
+        for col in range(grid.shape[2]):
+            set_height(known, row, col, filling.route.distances[start_of_line(grid, row) + col])
+    return True
+
+
 cdef inline Ends end_at(Ends ends, int64_t number) noexcept nogil:
     return Ends(ends.coordinates + 2 * number, 1)
 
 
 cdef int solve_all(Filling* filling, const Source* source, Ends starts, Ends goals, Answers* answers) except -1 nogil:
-    cdef const Grid* grid = &filling.full
-    cdef int64_t i = 0, count
-    while i < starts.count:
-        if source.costs.plane == NULL and side_by_side.applies(grid):
-            count = min(<int64_t>side_by_side.TOGETHER, starts.count - i)
-            solve_together(filling, source, starts, goals, i, count, answers)
-        else:
-            count = 1
-            fill(filling, source, i)
-            memcpy(answers.bits + i * (grid.size >> 3), filling.bits, grid.size >> 3)
-            keep(answers, i, filling, answer_by_auto(filling.grid, plain_query(end_at(starts, i), end_at(goals, i)),
-                                                     &filling.scratch, &filling.route))
-        i += count
-        poll_interrupt(&filling.scratch.interrupts, count * (grid.size >> 2))
-    return 0
-
-
-cdef int solve_together(Filling* filling, const Source* source, Ends starts, Ends goals, int64_t first, int64_t count,
-                        Answers* answers) except -1 nogil:
-    cdef const Grid* grid = &filling.full
-    cdef int64_t[side_by_side.TOGETHER] meetings
-    cdef int64_t i, size = grid.size
-    cdef uint8_t* marks = begin_search(&filling.scratch, count * (size // 2 + size // 8))
-    cdef uint8_t* bits = marks + count * (size // 2)
-    for i in range(count):
-        meetings[i] = 0
-        pack_walls(grid, source.walls + (first + i) * cells_in(grid), bits + i * (size >> 3))
-        push(&filling.scratch.frontiers[0], nibble_end(i * size + end_cell(grid, starts, first + i), START_SIDE))
-        push(&filling.scratch.frontiers[0], nibble_end(i * size + end_cell(grid, goals, first + i), GOAL_SIDE))
-    memcpy(answers.bits + first * (size >> 3), bits, count * (size >> 3))
-    side_by_side.search(grid, bits, marks, &filling.scratch.frontiers[0], meetings)
-    filling.grid, filling.route.method = &filling.full, "bibfs"
-    for i in range(count):
-        filling.route.steps.size = filling.scratch.records.size = 0
-        keep(answers, first + i, filling,
-             meetings[i] != 0 and join_nibbles(grid, marks, meetings[i], &filling.scratch, &filling.route))
-    return 0
-
-
-cdef inline int keep(Answers* answers, int64_t number, const Filling* filling, bint found) except -1 nogil:
-    strncpy(answers.names + 8 * number, filling.route.method, 8)
-    if found:
-        answers.costs[number] = route_cost(filling.grid, &filling.route)
-        answers.lengths[number] = filling.route.steps.size + 1
-        append(&answers.steps, filling.route.steps.data, filling.route.steps.size if answers.keeps_steps else 0)
+    cdef int64_t i, size = filling.full.size >> 3
+    cdef Route* route = &filling.route
+    for i in range(starts.count):
+        fill(filling, source, i)
+        memcpy(answers.bits + i * size, filling.bits, size)
+        if answer_by_auto(filling.grid, plain_query(end_at(starts, i), end_at(goals, i)), &filling.scratch, route):
+            answers.costs[i], answers.lengths[i] = route_cost(filling.grid, route), route.steps.size + 1
+            append(&answers.steps, route.steps.data, route.steps.size if answers.keeps_steps else 0)
+        strncpy(answers.names + 8 * i, route.method, 8)
+        poll_interrupt(&filling.scratch.interrupts, size)
     return 0
 
 

@@ -1,13 +1,15 @@
 """Passes over plain arrays: to and from bitmaps, how far cells are from walls, and the way downhill."""
 
+from cpython.buffer cimport PyBuffer_Release
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from mazefast._kernels.bitmap cimport pack_row
+from mazefast._kernels.heights cimport height_at, open_heights
 from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
-from mazefast._kernels.memory cimport Buffer, append, extend
+from mazefast._kernels.memory cimport Buffer, Stack, append, push
 
 import numpy as np
 
@@ -95,30 +97,28 @@ def unpack_walls(const uint8_t[:, ::1] bits, int64_t origin, int64_t stride, uin
                     walls[i, row, col] = eights[line[cols >> 3]][col & 7]
 
 
-ctypedef fused Height:
-    int32_t
-    double
-
-
-def climb_down(const Height[:, :] heights, int64_t row, int64_t col, tuple offsets):
-    cdef Buffer path = Buffer(NULL, 0, 0), table = Buffer(NULL, 0, 0)
+def climb_down(heights, int64_t row, int64_t col, tuple offsets):
+    cdef Buffer path = Buffer(NULL, 0, 0)
+    cdef Stack table = Stack(NULL, 0, 0)
     cdef int32_t[2] best = [<int32_t>row, <int32_t>col]
     cdef int64_t i, y, x
-    cdef bint moved = True
+    cdef double here = 0, lowest = -1
+    cdef Py_buffer view
+    open_heights(heights, &view, 0)
     try:
         for y, x in offsets:
-            (<int64_t*>extend(&table, 8))[0] = y
-            (<int64_t*>extend(&table, 8))[0] = x
-        while moved:
+            push(&table, y)
+            push(&table, x)
+        while lowest < here:
             append(&path, best, 8)
-            row, col, moved = best[0], best[1], False
-            for i in range(table.size // 16):
-                y, x = row + (<int64_t*>table.data)[2 * i], col + (<int64_t*>table.data)[2 * i + 1]
-                if not (0 <= y < heights.shape[0] and 0 <= x < heights.shape[1]):
-                    continue
-                if heights[y, x] < heights[best[0], best[1]]:
-                    best[0], best[1], moved = <int32_t>y, <int32_t>x, True
+            row, col = best[0], best[1]
+            here = lowest = height_at(&view, row, col)
+            for i in range(table.size // 2):
+                y, x = row + table.data[2 * i], col + table.data[2 * i + 1]
+                if 0 <= y < view.shape[0] and 0 <= x < view.shape[1] and height_at(&view, y, x) < lowest:
+                    best[0], best[1], lowest = <int32_t>y, <int32_t>x, height_at(&view, y, x)
         return np.ndarray((path.size // 8, 2), np.int32, bytearray((<char*>path.data)[:path.size]))
     finally:
         free(path.data)
         free(table.data)
+        PyBuffer_Release(&view)

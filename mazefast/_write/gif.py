@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core.internal import origin_of
 from .._errors import require
-from .._grid.codes import OPEN, WALL
+from .._grid.codes import ON_PATH, OPEN, WALL
 from .._read.notes import COLORS
 from .palette import check_pixels, picture_of, usual_scale
 from .replay import MOST_CELLS, events_of
@@ -34,11 +34,11 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
             latest, places = np.unique(cells[done:until][::-1], return_index=True)
             shown.flat[latest], done = kinds[done:until][::-1][places], until
             shown[tuple(scene.start.T)], shown[tuple(scene.goal.T)] = START, GOAL
-            frame = picture_of(shown.copy(), scale, colors)
-            if pixels is not None and until == len(cells):  # a route one pixel wide could not be seen
-                route = route_layer(scene, scale)
-                frame = picture_of(np.where(route == OPEN, frame, route), 1, colors)
-            yield frame
+            if pixels is None or until < len(cells):
+                yield picture_of(shown.copy(), scale, colors)
+            else:  # a route one pixel wide could not be seen
+                route, under = route_layer(scene, scale), picture_of(np.where(shown == ON_PATH, ground, shown), scale)
+                yield picture_of(np.where(route == OPEN, under, route), 1, colors)
 
     rest = frames()
     durations = [FRAME_MS] * (count - 1) + [LAST_FRAME_MS]

@@ -9,18 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from .._core.checks import check_count, listed
+from .._core.checks import check_choice, check_count, listed
 from .._core.field import Field
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._errors import FormatError
-from . import data, geo, gif, heat, page, raster, svg, text
+from . import data, geo, gif, heat, lines, page, pdf, raster, svg, text
 from .scene import Scene
 
 Writer = Callable[..., None]  # of a stream and a scene or a field; and of `scale` too, for a picture
 PICTURE_WRITERS: dict[str, Writer] = {".png": raster.write, ".svg": svg.write, ".gif": gif.write}
 WRITERS: dict[str, Writer] = {
     **PICTURE_WRITERS,
+    ".pdf": pdf.write,
     ".html": page.write,
     ".txt": text.write,
     ".csv": data.write_csv,
@@ -34,25 +35,33 @@ FIELD_WRITERS: dict[str, Writer] = {
     ".tif": geo.write_field,
     ".tiff": geo.write_field,
 }
-WITH_VOLUMES, WITHOUT_HEXAGONS = (".png", ".npy"), (".gif", ".html")
+LINE_WRITERS: dict[str, Writer] = {".png": lines.write_png, ".svg": lines.write_svg, ".pdf": pdf.write}
+STYLES = "blocks", "lines"
+WITH_VOLUMES, WITHOUT_HEXAGONS = (".png", ".npy"), (".gif", ".html", ".pdf")
 SUFFIXES = tuple(WRITERS)
 
 
 def save(
-    file: str | os.PathLike[str] | IO[bytes], maze_or_solution: Maze | Solution | Field, *, scale: int | None = None
+    file: str | os.PathLike[str] | IO[bytes],
+    maze_or_solution: Maze | Solution | Field,
+    *,
+    scale: int | None = None,
+    style: str = "blocks",
 ) -> None:
     """Write a maze, a solution or a field. If that fails, an older file of the same name is left as it was.
 
     Parameters
     ----------
     file : path or open file
-        Its suffix picks the format: .png, .svg, .gif, .html, .txt, .csv, .npy or .map. A .gif or .html of a solution
-        replays its trace, and a .html of a maze is a game. A route on a GeoTIFF may be a .geojson. A field
+        Its suffix picks the format: .png, .svg, .pdf, .gif, .html, .txt, .csv, .npy or .map. A .gif or .html of a
+        solution replays its trace, and a .html of a maze is a game. A route on a GeoTIFF may be a .geojson. A field
         may be a .tif, a .npy or a .png heat map.
     maze_or_solution : Maze, Solution or Field
         What to write.
     scale : int, optional
         Pixels per cell, in a picture.
+    style : {"blocks", "lines"}
+        A square for each wall; or for print, in a .png, .svg or .pdf, thin walls with an arrow in and an arrow out.
 
     Examples
     --------
@@ -62,7 +71,15 @@ def save(
     name: Any = file if is_path else getattr(file, "name", None)
     writers = FIELD_WRITERS if isinstance(maze_or_solution, Field) else WRITERS
     suffix = check_suffix(name, writers)
-    writer = partial(page.write, title=Path(name).stem) if suffix == ".html" else writers[suffix]
+    if check_style(style, suffix) == "lines" and writers is FIELD_WRITERS:
+        raise FormatError("style 'lines' draws a maze or a solution, not a field")
+    writer = (
+        partial(page.write, title=Path(name).stem)
+        if suffix == ".html"
+        else (LINE_WRITERS if style == "lines" else writers)[suffix]
+    )
+    if suffix == ".pdf":
+        writer = partial(writer, style=style)
     if suffix in PICTURE_WRITERS:
         writer = partial(writer, scale=None if scale is None else check_count(scale, "scale"))
     elif scale is not None:
@@ -76,6 +93,12 @@ def save(
     else:
         file.flush()
         writer(getattr(file, "buffer", file), subject)
+
+
+def check_style(style: object, suffix: str | None) -> str:
+    if check_choice(style, "style", STYLES) == "lines" and suffix not in LINE_WRITERS:
+        raise FormatError(f"style 'lines' (--style) applies only to a file that is {listed(LINE_WRITERS)}")
+    return str(style)
 
 
 def check_suffix(name: object, writers: dict[str, Writer] = WRITERS) -> str:

@@ -23,12 +23,6 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     def filled(kind: int) -> str:
         return f'<path fill="{HEX_COLORS[kind]}" shape-rendering="crispEdges" d="{_runs(cells == kind)}"/>'
 
-    def line(points: NDArray[Any], width: float) -> str:
-        return (
-            f'<polyline fill="none" stroke="{HEX_COLORS[ON_PATH]}" stroke-width="{width}" stroke-linejoin="round"'
-            f' stroke-linecap="round" points="{" ".join(f"{x:.10g},{y:.10g}" for x, y in points.round(3).tolist())}"/>'
-        )
-
     if isinstance(scene.maze.moves, str):
         comb = hexagons.Honeycomb(scene)
         width, height = (round(side, 3) for side in comb.size)
@@ -36,6 +30,11 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     else:
         width, height, lines = cols, rows, (line(_corners(each)[:, ::-1] + 0.5, 0.6) for each in scene.stretches())
         shapes = [filled(EXPLORED), *lines, filled(WALL), filled(START), filled(GOAL)]
+    write_shapes(stream, scene, shapes, (width, height), scale)
+
+
+def write_shapes(stream: IO[bytes], scene: Scene, shapes: list[str], size: tuple[float, float], scale: int) -> None:
+    (rows, cols), (width, height) = scene.marks.shape, size
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * scale)}" height="{round(height * scale)}"'
         f' viewBox="0 0 {width} {height}" role="img">',
@@ -47,11 +46,26 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     stream.write("\n".join(parts).encode())
 
 
+def listed(points: NDArray[Any]) -> str:
+    return " ".join(f"{x:.10g},{y:.10g}" for x, y in points.round(3).tolist())
+
+
+def line(points: NDArray[Any], width: float) -> str:
+    return (
+        f'<polyline fill="none" stroke="{HEX_COLORS[ON_PATH]}" stroke-width="{width}" stroke-linejoin="round"'
+        f' stroke-linecap="round" points="{listed(points)}"/>'
+    )
+
+
 def _corners(path: Cells) -> Cells:
     return path.compress(np.r_[True, np.diff(path, 2, axis=0).any(axis=1), True][: len(path)], axis=0)
 
 
-def _runs(mask: Mask) -> str:
+def runs_in(mask: Mask) -> list[tuple[int, int, int]]:
+    """The row, the first column and the end of each."""
     rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-    runs = zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True)
-    return "".join(f"M{begin} {row}H{end}v1H{begin}z" for row, begin, end in runs)
+    return list(zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def _runs(mask: Mask) -> str:
+    return "".join(f"M{begin} {row}H{end}v1H{begin}z" for row, begin, end in runs_in(mask))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..._backend import kernels
 from ..._core.maze import Maze
+from ..._core.once import lowered_in_place
 from ..._core.options import LONGEST_REACH
 from ..._grid.codes import Cell, Cells, Floats
 from ..._grid.moves import FOUR, MOST_STEPS, SQUEEZE
@@ -83,22 +84,27 @@ def dijkstra2d(
         raise TypeError(EDGES_TWICE)
     if out is not None and result is not given:
         result[...] = given
-    sources, initial = sources_in(result)
-    edges = {} if edge_map is None else {step: float(int(times)) for step, times in _edges(edge_map) if times >= 1}
-    if len({*edges, *((-down, -across) for down, across in edges)}) > MOST_STEPS or (
-        edges and max(map(max, edges)) > LONGEST_REACH
-    ):
-        raise NotImplementedError(f"an edge_map of over {MOST_STEPS} steps, with their opposites, is not supported")
+    edges = {} if edge_map is None else _checked_edges(edge_map)
     rules = (
         Rules(moves=tuple(edges), lengths=tuple(edges.values())) if edges else rules_for(cardinal or 0, diagonal or 0)
     )
-    if rules is None or not len(sources):
+    is_even = not edges or all(edges.get((-down, -across), times) == times for (down, across), times in edges.items())
+    if rules is None or (is_even and lowered_in_place(costs, POSITIVE, rules, result)):
         return result
-    if all(edges.get((-down, -across), times) == times for (down, across), times in edges.items()):
+    sources, initial = sources_in(result)
+    if len(sources) and is_even:
         lower(result, distances_from(costs, POSITIVE, rules, sources, initial)[0])
-    else:
+    elif len(sources):
         lower(result, _with_uneven_edges(costs, edges, sources, initial))
     return result
+
+
+def _checked_edges(edge_map: ArrayLike) -> dict[Cell, float]:
+    edges = {step: float(int(times)) for step, times in _edges(edge_map) if times >= 1}
+    both_ways = {*edges, *((-down, -across) for down, across in edges)}
+    if len(both_ways) > MOST_STEPS or max(map(max, both_ways), default=0) > LONGEST_REACH:
+        raise NotImplementedError(f"an edge_map of over {MOST_STEPS} steps, with their opposites, is not supported")
+    return edges
 
 
 def _edges(edge_map: ArrayLike) -> list[tuple[Cell, Any]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._backend import kernels
+from ..._core.once import SMALL, lowered_in_place
 from ..._grid.codes import Cell, Cells, Floats
 from ..._grid.rules import Rules
 from .._shared import POSITIVE, as_tuples, distances_from, path_between
@@ -21,8 +22,8 @@ FIRST_MARGIN = 8  # cells round the ends
 class _Finder:
     def __init__(self, cost: Any, diagonal: float = 1.41) -> None:
         self.cost, self.diagonal = cost, diagonal
-        if not hasattr(cost, "walkable"):  # a tcod.map.Map has that
-            if callable(cost) or hasattr(cost, "callback"):
+        if type(cost) is np.ndarray or not hasattr(cost, "walkable"):  # a tcod.map.Map has that
+            if type(cost) is not np.ndarray and (callable(cost) or hasattr(cost, "callback")):
                 raise NotImplementedError("costs from a callback are not supported; give an array")
             self.cost = np.asarray(cost)
             if self.cost.ndim != 2 or self.cost.dtype not in COST_TYPES:
@@ -59,8 +60,9 @@ def cheapest_within(costs: NDArray[Any], rules: Rules, start: Cell, goal: Cell) 
 
     That lets a short query leave most of a large array unread.
     """
-    margin, (shortest, longest) = FIRST_MARGIN + int(math.dist(start, goal)), rules.table(2).length_range
-    while costs.dtype.kind != "f" and (6 * margin) ** 2 < costs.size:
+    margin = FIRST_MARGIN + int(math.dist(start, goal)) if costs.size > 4096 else costs.size
+    while (6 * margin) ** 2 < costs.size and costs.dtype.kind != "f":
+        shortest, longest = rules.table(2).length_range
         top, left = (max(min(pair) - margin, 0) for pair in zip(start, goal, strict=True))
         part = costs[top : max(start[0], goal[0]) + margin + 1, left : max(start[1], goal[1]) + margin + 1]
         path = path_between(part, POSITIVE, rules, (start[0] - top, start[1] - left), (goal[0] - top, goal[1] - left))
@@ -78,9 +80,13 @@ class Dijkstra(_Finder):
         if self._holds(x, y):
             rules = rules_for(100, int(self.diagonal * 100 + 0.1))  # the original counts in hundredths
             assert rules is not None
-            self._distances, _ = distances_from(
-                self._costs(), POSITIVE, rules, np.array([(x, y)], np.int32), np.zeros(1)
-            )
+            costs, found = self._costs(), np.empty(self.shape)
+            if is_small := found.size <= SMALL:
+                found.fill(math.inf)
+                found[x, y] = 0
+            if not (is_small and lowered_in_place(costs, POSITIVE, rules, found)):
+                found, _ = distances_from(costs, POSITIVE, rules, np.array([(x, y)], np.int32), np.zeros(1))
+            self._distances = found
 
     def get_path(self, x: int, y: int) -> list[Cell]:
         """The cells from next to the goal up to this one; none if there is no path."""
