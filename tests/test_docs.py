@@ -12,7 +12,7 @@ import mazefast
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OPTIONAL = {"dask.distributed": "from dask", "mazelib": "from mazelib", "rasterio": r"\bland\b"}  # and what needs each
+OPTIONAL = {"dask.distributed": "from dask", "mazelib": "from mazelib", "rasterio": r"\bland\b", "reportlab": r"\.pdf"}  # and what needs each
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_examples(page, tmp_path, monkeypatch):
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0))
     assert result.attempted and not result.failed
     if missing:
-        pytest.skip(f"{len(missing)} of its examples needs the dependency group 'integration'")
+        pytest.skip(f"{len(missing)} of its examples needs the extra 'all' or the dependency group 'integration'")
 
 
 def public_objects():

@@ -173,3 +173,12 @@ def test_version_2_results_and_preparations(kept):
     cost = np.kron(HEIGHTS, np.ones((5, 4))) + 1
     cost[9, 9] = 1
     oracle.check(kept["landmarked"].solve((0, 0), (30, 30)), cost == 0, (0, 0), (30, 30), cost=cost)
+
+
+def test_version_2_stacks_and_pictures(kept):
+    stack = kept["stack"]
+    oracle.check(stack[0], MAZE.walls, *ENDS, "cut", cost=HEIGHTS)
+    assert stack.found.tolist() == [True, False] and np.array_equal(stack.marked() == 1, [MAZE.walls, CUT])
+    assert np.array_equal(stack[1].maze.cost, HEIGHTS) and stack[1].maze.diagonal == "cut"
+    assert kept["with_a_margin"].solve((0, 0)).path[[0, -1]].tolist() == [[0, 0], [33, 34]]
+    check_maze(mazefast.load(STORED / "2-solution.png"), MAZE.walls, ends=ENDS)
