@@ -116,6 +116,19 @@ def test_wrapping_connections_and_replaced_nodes(movement):
         assert mine == pytest.approx(theirs)
 
 
+def test_a_node_may_be_copied_and_put_back():
+    def build(grid_type, *_):
+        grid = grid_type(3, 2)
+        old = grid.nodes[0][1]
+        grid.nodes[0][1] = copy.copy(old)
+        grid.nodes[0][1].walkable = False
+        assert "#" in grid.grid_str([(9, 9)]) and old.walkable
+        grid.nodes[0][1] = old
+        return grid.node(0, 0), grid.node(2, 0), grid
+
+    assert costs_by_both(build) == [2, 2]
+
+
 def test_a_world_of_grids():
     for (upper, start, stairs), (lower, landing, goal) in pairwise(cases(40, 0)):
 

@@ -12,7 +12,12 @@ import mazefast
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OPTIONAL = {"dask.distributed": "from dask", "mazelib": "from mazelib", "rasterio": r"\bland\b", "reportlab": r"\.pdf"}  # and what needs each
+OPTIONAL = {
+    "dask.distributed": "from dask",
+    "mazelib": "from mazelib",
+    "rasterio": r"\bland\b",
+    "reportlab": r"\.pdf",
+}  # and what needs each
 
 
 @pytest.mark.parametrize(

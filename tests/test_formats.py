@@ -41,6 +41,7 @@ ROUND_IT = {
     "ends below": ("", "7 11\n1 1\n"),
     "ends in brackets": ("", "\n(1, 1)\n(7, 11)\n"),
     "named ends": ("start 1 1\nend 7 11\n", ""),
+    "marks below": ("", "\nS E\n"),
     "answer": ("", "\n42\n"),
     "ruler": ("0123456789012\n", ""),
 }
@@ -52,6 +53,18 @@ def test_what_stands_round_a_grid_is_never_cells(kind, dressing):
     above, below = ROUND_IT[dressing]
     for wall in (None, kind[0]):
         assert is_the_maze(parse(above + GRIDS[kind] + below, wall=wall))
+
+
+@pytest.mark.parametrize("title", ["Stage_number1", "Level00000001", "ABCDEFGHIJKLM"])
+def test_a_title_as_wide_as_the_grid(title):
+    assert is_the_maze(parse(f"{title}\n{typed()}", wall="#"))
+
+
+def test_rules_are_not_floor_but_empty_cells_are():
+    assert not parse("=====\nS.#.E\n..#..\n-----", wall="#").solve()
+    assert parse("S##E\n----").solve().steps == 5
+    assert parse("S,,1,,E\n,,1,,\n,,,,\n").solve().steps == parse(",,,,\n,,1,,\nS,,1,,E").solve().steps == 8
+    assert is_the_maze(parse("," * 12 + "\n" + typed("X", "", between=",") + "," * 12))
 
 
 def test_numbered_rows():
@@ -107,6 +120,7 @@ def test_uneven_line_art_is_read_by_characters():
         (typed("0", "1", "2", "3"), "--invert"),
         (typed("0", "1"), "--invert"),
         ("2 1 1 0\n0 0 1 0\n1 1 1 1\n1 1 0 3", "--invert"),
+        ("OOOOO\nOSXEO\nOOXOO\nOOXOO\nOOOOO", "'O'"),
         (typed("1", "0").replace("000", "CCC"), "'C'"),
         (typed("1", "0").replace("111", "1W1", 1), "'W'"),
         (typed("1", "0", "2", "3").replace("000", "040", 1), "'4'"),
@@ -215,7 +229,10 @@ def test_spreadsheets():
     )
     assert load(workbook([[1.5, 2], [3, 4]]), cost=True).cost.tolist() == [[1.5, 2], [3, 4]]
     with pytest.raises(FormatError, match="colors"):
-        load(workbook([["S", None, "E"]]))
+        load(workbook([["S", None, 0, "E"]]))
+    with pytest.raises(FormatError, match="row 1 has a formula"):
+        load(workbook([["S", "=D1", "E", 1]]))
+    assert load(workbook([["S", 1, 1, 1], [], [], [1, 1, 1, "E"]])).solve().steps == 6
     with pytest.raises(FormatError, match="damaged"):
         load(io.BytesIO(workbook(numbers).getvalue()[:-99]))
 

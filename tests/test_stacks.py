@@ -72,6 +72,11 @@ def test_a_batch_keeps_its_own_copy_and_takes_any_array():
     assert np.array_equal(batch.marked() == 1, walls) and batch[2].maze.goal == (3, 3)
 
 
+def test_masked_cells_are_walls():
+    grid = np.ma.array([[0, 0, 0]], mask=[[0, 1, 0]])
+    assert not any(solve_batch(each, (0, 0), (0, 2))[0] for each in ([grid], grid[None]))
+
+
 def test_no_paths_and_no_grids():
     batch = solve_batch(np.zeros((2, 1, 3)), (0, 0), (0, 2), paths=False)
     assert batch[1].steps == 2

@@ -179,6 +179,7 @@ class Stack:
 
 def _as_stack(value: Any, name: str) -> NDArray[Any]:
     try:
+        value = np.ma.stack(value) if isinstance(value, (list, tuple)) and any(map(np.ma.isMA, value)) else value
         array = np.ma.filled(value.astype(float), np.inf) if np.ma.is_masked(value) else np.asarray(value)
     except (ValueError, TypeError, RuntimeError) as error:
         for number, grid in enumerate(value if isinstance(value, (list, tuple)) else ()):

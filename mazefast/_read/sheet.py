@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import warnings
-from typing import IO
+from typing import IO, Any
 
 from .._errors import FormatError, require
 from .text.symbols import MARKS
@@ -19,20 +19,29 @@ def looks_like(head: bytes) -> bool:
 
 def as_csv(stream: IO[bytes]) -> str:
     openpyxl = require("openpyxl", "reading a spreadsheet")
-    text, values, cells = io.StringIO(), set(), 0
+    rows: list[tuple[Any, ...]] = []
+    width = 0
     try:
         with warnings.catch_warnings(action="ignore"):  # about what it would lose on saving
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            book.active.reset_dimensions()  # or each row is padded to the width that the file claims
-            for row in book.active.iter_rows(values_only=True):
-                if (cells := cells + len(row)) > MOST_CELLS:
+            sheets = [openpyxl.load_workbook(stream, read_only=True, data_only=each).active for each in (True, False)]
+            for sheet in sheets:
+                sheet.reset_dimensions()  # or each row is padded to the width that the file claims
+            for row, typed in zip(*(sheet.values for sheet in sheets), strict=True):
+                rows.append(row)
+                if len(rows) * (width := max(width, len(row), 1)) > MOST_CELLS:
                     raise FormatError(f"the sheet has over {MOST_CELLS:,} cells; save it as .csv")
-                values.update(row)
-                csv.writer(text, lineterminator="\n").writerow([*row, ""])
+                if any(
+                    value is None and str(cell).startswith("=") and '""' not in cell
+                    for value, cell in zip(row, typed, strict=True)
+                ):
+                    raise FormatError(f"row {len(rows)} has a formula with no value; open the sheet and save it again")
     except (FormatError, MemoryError):
         raise
     except Exception as error:  # zip, XML and openpyxl each fail in their own ways
         raise FormatError(f"it is an Office file but not an .xlsx workbook, or it is damaged: {error}") from None
-    if all(str(value) in MARKS for value in values - {None}):
+    if {str(value) for row in rows for value in row} <= {"None", "0", *MARKS}:
         raise FormatError("the sheet has no walls as values, and colors and borders are not read; type 1 in each wall")
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(
+        [*row, *[""] * (max(width, 2) - len(row))] for row in rows
+    )
     return text.getvalue()

@@ -84,6 +84,8 @@ class MCP:
             raise EndpointError("there are no start points")
         targets = self._cells(() if ends is None else ends, "end")
         own = costs[tuple(sources.T)].astype(np.float64)
+        if self._pricing == MEAN_OF_CELLS and len(sources) > 1 and own.min() < 0:
+            raise NotImplementedError("of several starts, one on a negative cell is not supported")
         initial = own if self._pricing == ENTERED_CELL else np.zeros(len(sources))
         if not (is_finite := np.isfinite(initial)).all():  # nothing is reached from such a start
             sources, initial = sources[is_finite], initial[is_finite]
@@ -129,6 +131,10 @@ class MCP:
         if (count := int(coverage * distances.size)) < distances.size:
             last = min(last, np.partition(distances, count - 1, axis=None)[count - 1] if count > 0 else -math.inf)
         beyond = distances > last
+        if (excess := np.count_nonzero(~beyond & (distances < np.inf)) - max(count, 0)) > 0:  # some tie for last place
+            if (self._costs == 0).any():
+                raise NotImplementedError("max_coverage is not supported where it ends among cells that cost nothing")
+            beyond[tuple(np.argwhere(distances == last)[-excess:].T)] = True
         if targets is not None and not find_all and len(targets) > 1 and last < math.inf:  # one end, even in a tie
             trail = set(as_tuples(walk_back(places, self._offsets, as_tuples(targets)[at_ends.argmin()])))
             beyond[tuple(targets.T)] |= [cell not in trail for cell in as_tuples(targets)]

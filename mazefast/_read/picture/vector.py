@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
@@ -39,7 +40,10 @@ def read_svg(text: str, path: Path | None, options: Options) -> Reading:
         png = resvg.svg_to_bytes(ElementTree.tostring(root, "unicode"), dpi=96, skip_system_fonts=True)
     except (ElementTree.ParseError, ValueError, RecursionError) as error:
         raise FormatError(f"this SVG cannot be drawn: {error}") from None
-    return from_picture(image.decode(io.BytesIO(bytes(png))), options)
+    reading = from_picture(image.decode(io.BytesIO(bytes(png))), options)
+    if undrawn := re.search(r"var\(--|non-scaling-stroke", text):
+        reading.origin = replace(reading.origin, hint=f"its {undrawn[0]!r} cannot be drawn, so export it as a PNG")
+    return reading
 
 
 def _size_of(root: ElementTree.Element) -> list[float]:

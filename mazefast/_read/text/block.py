@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..._errors import FormatError
 from .symbols import BLOCKS, MARKS, WALLS, is_box
+from .table import is_mostly_blank
 
 Line = tuple[int, str]  # its number and its text
 
@@ -56,9 +57,9 @@ def find(text: str, wall: str) -> Block:
         raise FormatError("it is empty: there are only blank lines")
     model = Model([line for _, line in filled[:: len(filled) // SAMPLE_LINES + 1]], wall)
     first, last = 0, len(filled) - 1
-    while first < last and model.is_outside(filled[first][1], filled[first + 1][1]):
+    while first < last and model.is_outside(filled[first], filled[first + 1]):
         first += 1
-    while first < last and model.is_outside(filled[last][1], filled[last - 1][1]):
+    while first < last and model.is_outside(filled[last], filled[last - 1]):
         if last == len(filled) - 1 and model.is_cut_short(*filled[-2:]):
             break
         last -= 1
@@ -109,8 +110,10 @@ class Model:
         symbols = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS] if char != " "]
         return sum(symbol not in known for symbol in symbols) / len(symbols)
 
-    def is_outside(self, line: str, inner: str) -> bool:
-        """`inner` is the next line toward the grid."""
+    def is_outside(self, outer: Line, next_inward: Line) -> bool:
+        line, inner, is_apart = outer[1], next_inward[1], abs(outer[0] - next_inward[0]) > 1
+        if not line.strip(",;\t "):  # a spreadsheet's empty row, which on open ground is floor
+            return not (self.fits(line) and self.fits(inner) and is_mostly_blank(re.split("[,;\t]", inner)))
         if self.is_prose(line) or _is_ruler(line):
             return True
         fits, foreign = self.fits(line), self.shares_foreign(line)
@@ -126,11 +129,16 @@ class Model:
             not fits or (len(numbers) <= 2 and foreign == 1) or (self.cells == 2 and not {"0", "1"} & set(numbers))
         ):
             return True
+        is_rule = RULE.fullmatch(line) and foreign == 1 and "|" not in self.row and not set(self.row).isdisjoint(". 0")
+        if (is_walled and is_apart and not fits) or (is_rule and len(line.strip()) > 2):
+            return True
         if foreign < FOREIGN or len(line.strip()) < 3:
             return False
         if is_walled:
             is_floor = set(line.strip()) <= set(" .0") | MARKS
-            return not is_floor and (foreign == 1 or not fits or (len(numbers) > 1 and not self.cells))
+            return not is_floor and (
+                foreign == 1 or not fits or (not self.cells and bool(numbers[1:] or self._words(line)))
+            )
         return not fits and not set(map(_kind_of, line.strip())) <= GRID_SYMBOLS | {"─"} and not self._is_top(line)
 
     def _could_be_cells(self, numbers: str) -> bool:
@@ -157,7 +165,7 @@ class Model:
 
     def is_prose(self, line: str) -> bool:
         fits, line = self.fits(line), line.strip()
-        if re.fullmatch("sep=.?|[,;\t]+", line):  # a spreadsheet's note of its separator, or its empty row
+        if re.fullmatch("sep=.?", line):  # a spreadsheet's note of its separator
             return True
         if not (words := self._words(line)):
             return False

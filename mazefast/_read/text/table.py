@@ -91,6 +91,16 @@ def _counts(cells: list[str], least: int = 3) -> bool:
     return any(numbers == [str(first + place) for place in range(len(labels))] for first in (0, 1))
 
 
+def is_mostly_blank(cells: list[str]) -> bool:
+    """Between its first and last filled cells, or else all along: so not an outer wall with a margin."""
+    filled = [place for place, cell in enumerate(cells) if cell.strip()]
+    return (
+        bool(filled)
+        and 2 * len(filled) <= len(cells) + 1
+        and (len(filled) < 3 or filled[-1] - filled[0] > 1.5 * len(filled))
+    )
+
+
 def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     """Without the empty rows and columns round the cells, or a spreadsheet's index."""
     filled = [any(map(str.strip, row)) for row in table]
@@ -98,6 +108,11 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
         raise FormatError("all its cells are empty")
     blanks_are_cells = not any(canonical(cell) in ("0", ".", "-") for row in table[:50] for cell in set(row))
     first, last = filled.index(True), len(filled) - filled[::-1].index(True)
+    if blanks_are_cells:  # on open ground, an empty row at the edge is floor
+        first, last = (
+            (0 if is_mostly_blank(table[first]) else first),
+            (len(table) if is_mostly_blank(table[last - 1]) else last),
+        )
     kept = [place for place in range(first, last) if filled[place] or blanks_are_cells]
     table, lines = [table[place] for place in kept], [lines[place] for place in kept]
     left = min(next((place for place, cell in enumerate(row) if cell.strip()), len(row)) for row in table)

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import lru_cache
+from operator import index
 from typing import Any, Literal
 
 import numpy as np
@@ -86,7 +87,9 @@ def dijkstra2d(
         result[...] = given
     edges = {} if edge_map is None else _checked_edges(edge_map)
     rules = (
-        Rules(moves=tuple(edges), lengths=tuple(edges.values())) if edges else rules_for(cardinal or 0, diagonal or 0)
+        Rules(moves=tuple(edges), lengths=tuple(edges.values()))
+        if edges
+        else rules_for(index(cardinal or 0), index(diagonal or 0))
     )
     is_even = not edges or all(edges.get((-down, -across), times) == times for (down, across), times in edges.items())
     if rules is None or (is_even and lowered_in_place(costs, POSITIVE, rules, result)):

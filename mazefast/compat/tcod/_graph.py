@@ -54,7 +54,7 @@ class Pathfinder:
     @property
     def distance(self) -> NDArray[Any]:
         if self._distance is None:
-            self._distance = maxarray(self._graph.shape)
+            self._distance = maxarray(self._graph.shape, order="C" if self._graph._costs.flags.c_contiguous else "F")
             for cell, value in self._frontier.items():
                 self._distance[cell] = value
             if self._is_owed:

@@ -99,7 +99,9 @@ class Grid:
                 for x, node in enumerate(row):
                     if (node.x, node.y) != (x, y):
                         raise NotImplementedError(f"nodes[{y}][{x}] is at {node.x, node.y}, which is not supported")
-                    if node is not self._made.get(first + x):
+                    if node is not (old := self._made.get(first + x)):
+                        if old is not None and getattr(old, "_grid", None) is self:  # it keeps its values
+                            old._own, old._grid = old._values(), None
                         self._made[first + x] = self._strangers[first + x] = node
         for key, node in self._strangers.items():
             y, x = divmod(key, self.width)
@@ -198,7 +200,8 @@ class Grid:
             weights = self._weights[self._walkable].tolist()
             cells[self._walkable] = ["+" if each > 10 else "-" if 0 < each < 1 else str(int(each)) for each in weights]
         for x, y, *_ in path or ():
-            cells[y, x] = path_chr
+            if self.inside(x, y):
+                cells[y, x] = path_chr
         for node, letter in ((end, end_chr), (start, start_chr)):
             if isinstance(node, GridNode):
                 cells[node.y, node.x] = letter

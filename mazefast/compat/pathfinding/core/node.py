@@ -64,6 +64,27 @@ class GridNode(Node):
     def grid_id(self) -> Any:
         return self._own["grid_id"] if self._grid is None else self._grid._grid_id
 
+    @grid_id.setter
+    def grid_id(self, value: Any) -> None:
+        if self._grid is not None:
+            raise NotImplementedError("setting a node's grid_id is not supported; give it to the Grid")
+        self._own["grid_id"] = value
+
+    @property
+    def closed(self) -> Any:
+        return self.__getattr__("closed")
+
+    @closed.setter
+    def closed(self, value: bool) -> None:
+        if value:
+            raise NotImplementedError("setting GridNode.closed is not supported; set walkable")
+
+    def _values(self) -> dict[str, Any]:
+        return {"walkable": self.walkable, "weight": self.weight, "grid_id": self.grid_id}
+
+    def __copy__(self) -> "GridNode":
+        return GridNode(self.x, self.y, **self._values(), connections=self.connections)
+
     def _set(self, name: str, value: Any) -> None:
         if self._grid is None:
             self._own[name] = value

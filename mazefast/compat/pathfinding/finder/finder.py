@@ -96,6 +96,7 @@ class Finder:
 
 def _grids_of(place: Any) -> dict[Any, Grid]:
     grids = place.grids if isinstance(place, World) else {getattr(place, "_grid_id", None): place}
+    grids = grids if isinstance(grids, dict) else dict(enumerate(grids))
     for each in (*grids.values(), *[place] * isinstance(place, World)):
         if not isinstance(each, (Grid, World)):
             raise NotImplementedError(f"{type(each).__module__}.{type(each).__name__} is not supported; use this Grid")
