@@ -131,7 +131,8 @@ def price_of(path, costs, cardinal, diagonal):
     path = np.reshape(path, (-1, 2))
     axes = np.abs(np.diff(path, axis=0)).sum(axis=1)
     assert np.abs(np.diff(path, axis=0)).max(initial=0) <= 1 and (costs[tuple(path[1:].T)] > 0).all()
-    assert (multiples := np.where(axes == 1, cardinal, diagonal)).all()
+    multiples = np.where(axes == 1, cardinal, diagonal)
+    assert multiples.all()
     return (costs[tuple(path[1:].T)] * multiples).sum()
 
 

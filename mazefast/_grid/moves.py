@@ -89,7 +89,8 @@ class Moves:
         chosen = np.array(list(combinations(range(len(sides)), ndim)))
         chosen = chosen[np.abs(np.linalg.det(sides[chosen])) > 0.5]
         corners = np.linalg.solve(sides[chosen], bounds[chosen, None])[..., 0]
-        corners = corners[(corners @ sides.T <= bounds * (1 + 1e-13) + 1e-15 * self.length_range[0]).all(axis=1)]
+        gains = (corners[:, None] * sides).sum(axis=2)
+        corners = corners[(gains <= bounds * (1 + 1e-13) + 1e-15 * self.length_range[0]).all(axis=1)]
         kept: list[Floats] = []
         for corner in corners[np.argsort(-corners.sum(axis=1))]:
             if not any((corner <= other * (1 + 1e-13)).all() for other in kept):

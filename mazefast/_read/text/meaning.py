@@ -71,8 +71,10 @@ def _by_role(symbols: Symbols, given: set[str]) -> Meaning | None:
         walls = given
     elif common & WALLS and common & FLOORS and not common & set("-_"):
         walls = common & WALLS
-    elif len(walls := {name for name in common - FLOORS if _is_border(symbols, name)}) != 1 or (common & WALLS and not walls & WALLS):
-        return None
+    else:
+        walls = {name for name in common - FLOORS if _is_border(symbols, name)}
+        if len(walls) != 1 or (common & WALLS and not walls & WALLS):  # or the border and convention disagree
+            return None
     try:
         starts, goals, scenery = _ends(counts.keys() - common, symbols, settled=bool(given))
     except FormatError:
