@@ -17,6 +17,16 @@ CHECKED = os.environ.get("MAZEFAST_CHECKED") == "1"
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 KERNELS = Path("mazefast/_kernels")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,  # plain built-in functions are quicker to call under the stable ABI
+    "freethreading_compatible": True,
+}
 
 if BACKEND not in ("auto", "c", "python"):
     raise SystemExit(f"MAZEFAST_BACKEND is {BACKEND!r}; it must be auto, c or python")
@@ -24,6 +34,15 @@ if BACKEND not in ("auto", "c", "python"):
 
 class BuildKernels(build_ext):
     """Gives flags per compiler, because CFLAGS would replace Python's own."""
+
+    def run(self) -> None:
+        """Cython runs only here, since pip reads this file several times before it builds."""
+        from Cython.Build import cythonize
+
+        translated = cythonize(self.extensions, build_dir="build", compiler_directives=DIRECTIVES, force=True)
+        for extension, in_c in zip(self.extensions, translated, strict=True):
+            extension.sources = in_c.sources
+        super().run()
 
     def build_extension(self, ext: Extension) -> None:
         if self.compiler.compiler_type == "msvc":
@@ -39,12 +58,10 @@ class BuildKernels(build_ext):
 def extensions() -> list[Extension]:
     if BACKEND == "python":
         return []
-    from Cython.Build import cythonize
-
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
     if os.environ.get("MAZEFAST_PORTABLE") == "1":
         macros.append(("MAZEFAST_PORTABLE", "1"))
-    modules = [
+    return [
         Extension(
             f"mazefast._kernels.{source.stem}",
             [source.as_posix()],
@@ -52,23 +69,10 @@ def extensions() -> list[Extension]:
             depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
             define_macros=macros,
             py_limited_api=STABLE_ABI,
+            optional=BACKEND == "auto",
         )
         for source in sorted(KERNELS.glob("*.pyx"))
     ]
-    directives = {
-        "language_level": 3,
-        "boundscheck": CHECKED,
-        "initializedcheck": CHECKED,
-        "wraparound": False,
-        "cdivision": True,
-        "auto_pickle": False,
-        "binding": False,  # plain built-in functions are quicker to call under the stable ABI
-        "freethreading_compatible": True,
-    }
-    built: list[Extension] = cythonize(modules, build_dir="build", compiler_directives=directives, force=True)
-    for extension in built:
-        extension.optional = BACKEND == "auto"  # cythonize drops it if it is set earlier
-    return built
 
 
 setup(

@@ -5,6 +5,7 @@ The functions take a maze's own options, such as `diagonal` or any list of `move
 
 import itertools
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -33,7 +34,20 @@ def hex_centers(cells, layout):
     return np.transpose([line * math.sqrt(3) / 2, along + (line % 2 == ("odd" in layout)) / 2])
 
 
-def steps_of(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered", wrap=False, links=()):
+LATEST = {}  # the steps of one map, which is usually asked about several times
+
+
+def steps_of(grid, diagonal=False, cost=None, **options):
+    if callable(options.get("step_cost")):
+        return list_steps(grid, diagonal, cost, **options)
+    key = pickle.dumps((np.array(grid), diagonal, None if cost is None else np.array(cost), options))
+    if (steps := LATEST.get(key)) is None:
+        LATEST.clear()
+        steps = LATEST[key] = list_steps(grid, diagonal, cost, **options)
+    return steps
+
+
+def list_steps(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered", wrap=False, links=()):
     """Every legal step: the flat cells that it leaves and enters, and its cost. Of two alike, only the cheaper."""
     free = ~blocked(grid, cost)
     cells, costs = np.argwhere(free), np.ones(free.shape) if cost is None else np.asarray(cost, float)
@@ -42,9 +56,15 @@ def steps_of(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cos
         around = itertools.product((-1, 0, 1), repeat=free.ndim)
         offsets = [move for move in around if any(move) and (diagonal or moves or np.abs(move).sum() == 1)]
 
+    reach, around = int(np.abs(offsets).max()), free
+    for axis, wraps in enumerate(np.broadcast_to(wrap, free.ndim)):
+        widths = [(reach * (each == axis),) * 2 for each in range(free.ndim)]
+        around = np.pad(around, widths, "wrap" if wraps else "constant")
+
     def is_open(offset):
-        there = cells + offset
-        return (((there >= 0) & (there < free.shape)) | wrap).all(axis=1) & free[tuple((there % free.shape).T)]
+        return around[tuple(slice(reach + by, reach + by + side) for by, side in zip(offset, free.shape, strict=True))][
+            free
+        ]
 
     steps = [(flat(grid, tail), flat(grid, head), [price]) for tail, head, price in links if free[tail] and free[head]]
     for move in offsets:

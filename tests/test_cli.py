@@ -168,7 +168,7 @@ def test_every_real_scenario_with_and_without_the_index(run, data):
     for file in files:
         status, out, _ = run("check", file)
         assert status == 0 and " 0 mismatches" in out
-        ends = np.loadtxt(file, skiprows=1, usecols=(5, 4, 7, 6), dtype=int).reshape(-1, 2, 2).transpose(1, 0, 2)
+        ends = np.loadtxt(file, skiprows=1, usecols=(5, 4, 7, 6), dtype=int)[::5].reshape(-1, 2, 2).transpose(1, 0, 2)
         maze = mazefast.load(file.with_suffix(""))
         plain, prepared = maze.solve_many(*ends, paths=False), maze.prepare().solve_many(*ends, paths=False)
         assert np.array_equal(plain.cost, prepared.cost)

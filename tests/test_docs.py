@@ -23,6 +23,7 @@ OPTIONAL = {
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if ">>>" in page.read_text("utf-8")], ids=lambda page: page.name
 )
+@pytest.mark.once
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks, missing = re.findall(r"```python\n(>>>.*?)```", page.read_text("utf-8"), re.DOTALL), []

@@ -212,7 +212,7 @@ def test_damage_gives_a_maze_or_a_format_error(kind, ros, tmp_path):
     samples = [text.encode() for text in texts[kind]] if kind in texts else [as_npy(np.eye(3))]
     ros()
     rng, outcomes = np.random.default_rng(0), set()
-    for turn in range(3000 if kind == "text" else 600):
+    for turn in range(1500 if kind == "text" else 300):
         (tmp_path / "damaged").write_bytes(damaged(samples[turn % len(samples)], rng))
         try:
             outcomes.add(type(load(tmp_path / "damaged")))

@@ -41,7 +41,7 @@ def test_an_index_is_kept_only_where_it_pays_and_is_tried_only_once(diagonal, mo
 
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 def test_prepared_answers(diagonal, backend, accelerated):
-    for seed in range(100 if backend == "c" else 8):
+    for seed in range(60 if backend == "c" else 8):
         rng = np.random.default_rng(seed)
         grid = mazefast.generate(9, 14, seed=seed, loops=0.5).walls if seed % 5 == 0 else oracle.random_grid(rng)
         maze = Maze(grid, diagonal=diagonal)

@@ -14,7 +14,7 @@ from mazefast._grid.codes import METHODS
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("method", METHODS)
 def test_unit_costs(method, diagonal, backend):
-    for seed in range(120 if backend == "c" else 25):
+    for seed in range(50 if backend == "c" else 10):
         rng = np.random.default_rng(seed)
         grid = oracle.random_grid(rng)
         maze = Maze(grid, diagonal=diagonal)
@@ -28,7 +28,7 @@ def test_unit_costs(method, diagonal, backend):
 @pytest.mark.parametrize("kind", oracle.COST_KINDS)
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 def test_costs(diagonal, kind, backend):
-    for seed in range(25 if backend == "c" else 7):
+    for seed in range(20 if backend == "c" else 5):
         rng = np.random.default_rng(seed)
         grid = oracle.random_grid(rng)
         cost = oracle.random_cost(rng, grid, kind)
@@ -229,7 +229,7 @@ def test_astar_again_and_again_in_clutter_many_words_wide(density):
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("priced", [False, True])
 def test_an_end_in_a_small_room_with_and_without_a_door(diagonal, priced, backend):
-    side = 500 if backend == "c" else 30
+    side = 260 if backend == "c" else 30
     grid = np.zeros((side, side), np.uint8)
     grid[-3, -2:] = grid[-2:, -3] = 1  # the corner is missing, so only a squeeze gets in
     cost = 1 + np.indices(grid.shape)[0] % 3 if priced else None

@@ -46,4 +46,4 @@ jobs:
       - run: python -m pip install ${{ matrix.pins }} -e ".[all,test]"
         env:
           MAZEFAST_BACKEND: c
-      - run: python -m pytest
+      - run: python -m pytest -n auto
