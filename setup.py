@@ -14,6 +14,7 @@ from setuptools.command.build_ext import build_ext
 
 BACKEND = "c" if os.environ.get("CIBUILDWHEEL") == "1" else os.environ.get("MAZEFAST_BACKEND") or "auto"
 CHECKED = os.environ.get("MAZEFAST_CHECKED") == "1"
+PORTABLE = os.environ.get("MAZEFAST_PORTABLE") == "1"
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 KERNELS = Path("mazefast/_kernels")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -48,8 +49,10 @@ class BuildKernels(build_ext):
         if self.compiler.compiler_type == "msvc":
             ext.extra_compile_args = ["/O2"]
         elif CHECKED:
-            ext.extra_compile_args = ["-O1", "-g", "-fno-wrapv", *SANITIZERS]
+            ext.extra_compile_args = ["-O1", "-g1", "-fno-wrapv", *SANITIZERS]
             ext.extra_link_args = SANITIZERS
+        elif PORTABLE:  # only tests use this build, so it is made quickly
+            ext.extra_compile_args = ["-O1", "-g0", "-ffp-contract=off"]
         else:  # no fused multiply-add, so that sums of costs round alike on every processor
             ext.extra_compile_args = ["-O3", "-g0", "-ffp-contract=off"]
         super().build_extension(ext)
@@ -59,7 +62,7 @@ def extensions() -> list[Extension]:
     if BACKEND == "python":
         return []
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
-    if os.environ.get("MAZEFAST_PORTABLE") == "1":
+    if PORTABLE:
         macros.append(("MAZEFAST_PORTABLE", "1"))
     return [
         Extension(

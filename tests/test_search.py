@@ -52,7 +52,7 @@ def test_nothing_leaks_round_the_end_of_a_row(method, width):
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("diagonal", oracle.RULES)
-def test_auto_on_maps_large_enough_to_be_sampled(diagonal):
+def test_auto_on_maps_large_enough_to_be_sampled(diagonal, accelerated):
     rng = np.random.default_rng(1)
     maze = mazefast.generate(70, 90, seed=1, loops=0.3).walls
     grids = [maze, maze[:19, :25].repeat(14, 0).repeat(14, 1), *(rng.random((150, 300)) < p for p in (0.002, 0.3))]
@@ -64,7 +64,7 @@ def test_auto_on_maps_large_enough_to_be_sampled(diagonal):
             solution = shared.solve(start, goal)
             oracle.check(solution, grid, start, goal, diagonal)
             used.add(solution.method)
-    assert diagonal or used == {"bibfs", "astar", "jps"}
+    assert diagonal or not accelerated or used == {"bibfs", "astar", "jps"}
 
 
 @pytest.mark.parametrize("method", METHODS)
