@@ -2,6 +2,7 @@
 
 import _thread
 import pickle
+import signal
 import threading
 
 import numpy as np
@@ -120,7 +121,9 @@ def test_bad_input_is_reported_with_its_place(call, message):
 
 @pytest.mark.compiled
 @pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_a_batch(workers):
+def test_ctrl_c_stops_a_batch(workers, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     grids = generate_batch(2000, 10, 10, seed=1)
     for call in (
         lambda: generate_batch(4, 300, 300, method="wilson", workers=workers),
@@ -129,7 +132,7 @@ def test_ctrl_c_stops_a_batch(workers):
     ):
         with pytest.raises(KeyboardInterrupt):
             threading.Timer(0.02, _thread.interrupt_main).start()
-            while True:
+            for _ in range(5000):
                 call()
     assert solve_batch(grids, (1, 1), (19, 19)).found.all()
 
