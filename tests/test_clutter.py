@@ -1,0 +1,139 @@
+"""Pictures with more in them than a maze, ends outside it, and what is drawn on them."""
+
+import io
+import pickle
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from test_pictures import Drawing
+
+from mazefast import generate, load, save
+from mazefast._read.notes import COLORS
+
+pytestmark = pytest.mark.once
+
+
+def surrounded(color, lines=False):
+    drawing = Drawing(margin=60)
+    page = Image.new("RGB", drawing.picture.size, color)
+    page.paste(drawing.picture.crop(box := (60, 60, page.width - 60, page.height - 60)), box)
+    drawing.picture = page
+    for cell, mark in (((0, 3), "lime"), ((18, 7), "cyan")) if lines else ():
+        x, y = drawing.center(cell)
+        ImageDraw.Draw(page).rectangle([x - 10, y - 2, x + 9, y + 1], mark)
+    return drawing
+
+
+def lit(light):
+    def change(picture):
+        rows, cols = np.indices(picture.size[::-1]) / max(picture.size)
+        return Image.fromarray((np.asarray(picture) * light(rows, cols)[..., None] * (1, 0.95, 0.8)).astype(np.uint8))
+
+    return change
+
+
+def solved_in(color, width):
+    drawing = Drawing()
+    steps = np.pad(generate(9, 12, seed=1).solve(*drawing.ends).path, ((1, 1), (0, 0)), "edge")
+    steps[[0, -1], 0] += (-1, 1)
+    ImageDraw.Draw(drawing.picture).line(list(map(drawing.center, steps)), color, width, "curve")
+    return drawing
+
+
+def lettered():
+    drawing = Drawing()
+    for left in range(140, 300, 12):
+        ImageDraw.Draw(drawing.picture).line([(left, 31), (left, 14), (left + 7, 14)], "black", 3)
+    return drawing
+
+
+def edged():
+    drawing = Drawing(wall=12, margin=0)
+    ImageDraw.Draw(drawing.picture).rectangle([0, 0, 999, 1], (70, 70, 80))
+    return drawing
+
+
+CLUTTERED = {
+    "yellow surround": lambda: surrounded("gold"),
+    "blue surround": lambda: surrounded("steelblue"),
+    "gray surround": lambda: surrounded("gray"),
+    "surround and gates": lambda: surrounded("gold", lines=True),
+    "fading light": lambda: Drawing(ink=(30, 30, 30)).changed(lit(lambda rows, cols: 1 - 0.7 * cols)),
+    "a lamp": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 1.6 * np.hypot(rows - 0.4, cols - 0.5) ** 2)),
+    "a hard shadow": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 0.55 * (cols > 0.55))),
+    "thick route": lambda: solved_in("blue", 18),
+    "thin route": lambda: solved_in("red", 3),
+    "lettering": lettered,
+    "edge line": edged,
+    "large and askew": lambda: Drawing(margin=50).turned(3).resized(3),
+}
+
+
+@pytest.mark.parametrize("kind", CLUTTERED)
+def test_cluttered_pictures(kind):
+    CLUTTERED[kind]().check()
+    CLUTTERED[kind]().check("JPEG", quality=85)
+
+
+def test_ends_outside_the_outline_go_through_the_maze():
+    drawing = Drawing()
+    for maze in (drawing.loaded(), pickle.loads(pickle.dumps(drawing.loaded()))):
+        path = maze.solve((3, 3), (275, 100)).path
+        assert path[[0, -1]].tolist() == [[3, 3], [275, 100]] and drawing.rooms_of(path) == drawing.rooms
+        assert (np.abs(np.diff(path, axis=0)).sum(axis=1) == 1).all()
+        assert drawing.rooms_of(maze.solve((275, 100)).path) == drawing.rooms
+
+
+def test_far_marks_stay_where_they_are():
+    solution = Drawing(margin=70).dot((-4.5, 3), "green").dot((22.5, 7), "red").check()
+    assert solution.path[0, 0] < 30 and solution.path[-1, 0] > 330
+
+
+def test_a_sketch_has_no_outside():
+    picture = Image.new("RGB", (240, 240), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.line([45, 20, 215, 20, 215, 170, 60, 170], "black", 3)
+    pen.line([60, 50, 20, 50, 20, 215, 170, 215], "black", 3)
+    pen.line([20, 130, 140, 130], "black", 3)
+    pen.line([90, 20, 90, 90, 130, 90], "black", 3)
+    pen.ellipse([4, 4, 12, 12], "green")
+    pen.ellipse([226, 226, 234, 234], "red")
+    picture.save(stream := io.BytesIO(), "PNG")
+    assert load(io.BytesIO(stream.getvalue())).solve().steps < 450
+
+
+def test_one_gap_and_one_end_are_enough():
+    drawing = Drawing()
+    x, y = drawing.center((18, 7))
+    ImageDraw.Draw(drawing.picture).rectangle([x - 12, y - 2, x + 12, y + 1], "black")
+    assert drawing.rooms_of(drawing.loaded().solve(goal=(int(y) - 9, int(x))).path) == drawing.rooms
+
+
+def test_with_no_path_the_ends_and_the_walls_are_shown(tmp_path):
+    drawing = Drawing(ink="navy")
+    ImageDraw.Draw(drawing.picture).line([30, 140, 320, 140], "navy", 3)
+    save(tmp_path / "none.png", drawing.loaded().solve())
+    shown = np.asarray(Image.open(tmp_path / "none.png"))
+    assert np.array_equal((shown == COLORS[1]).all(axis=2), np.asarray(drawing.picture)[..., 0] == 0)
+    assert all((shown == color).all(axis=2).sum() > 20 for color in COLORS[4:])
+
+
+def test_a_gif_shows_the_picture(tmp_path):
+    save(tmp_path / "search.gif", Drawing(ink="navy", paper="cornsilk").loaded().solve(trace=True))
+    with Image.open(tmp_path / "search.gif") as gif:
+        gif.seek(gif.n_frames - 1)
+        counts = {color: count for count, color in gif.convert("RGB").getcolors()}
+    assert min(counts[0, 0, 128], counts[255, 248, 220], counts[COLORS[2]]) > 2000
+
+
+def test_junk_exif_and_bigtiff():
+    Drawing().check(exif=b"Exif\0\0junk")
+    Drawing().check("TIFF", big_tiff=True)
+
+
+@pytest.mark.parametrize("kind", ["TIFF", "WEBP"])
+def test_pillows_own_limit_is_not_applied(kind, monkeypatch):
+    drawing = Drawing()
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
+    drawing.check(kind)
