@@ -19,11 +19,9 @@ from .._grid.moves import FOUR
 from .._grid.rules import Rules
 from .._grid.terrain import Terrain
 from .build import build_terrain
-from .checks import DEFAULT_ORDER
 from .flood import Flood
-from .origin import NO_FILE
 from .packing import all_open
-from .query import Question, answer
+from .query import path_on
 
 SMALL = 1 << 15  # cells
 HEIGHT_TYPES = np.dtype(np.int32), np.dtype(np.float64)
@@ -66,10 +64,7 @@ def cheapest_path(costs: NDArray[Any], cheapest: float, rules: Rules, start: Cel
     if costs.size <= SMALL and kernels.Blank is not None:
         path: Cells = _kept_blank_map(kernels.Blank, costs.shape, rules)[0].path(readable(costs), cheapest, start, goal)
         return path
-    question = Question(start, goal, "auto", DEFAULT_ORDER, False, False)
-    return answer(
-        kernels.Workspace(False), _terrain(costs, cheapest, rules, True)[0], question, (None, None), NO_FILE
-    ).path
+    return path_on(_terrain(costs, cheapest, rules, True)[0], start, goal)
 
 
 def spread(

@@ -4,14 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from .._backend import kernels
 from .._grid.codes import Cells, Mask
 from .._grid.rules import Rules
 from .build import build_terrain
-from .checks import DEFAULT_ORDER
 from .ends import inside
-from .origin import NO_FILE
-from .query import Question, answer
+from .query import path_on
 
 
 def approach(walls: Mask, ends: Cells, openings: Cells) -> Cells:
@@ -19,8 +16,7 @@ def approach(walls: Mask, ends: Cells, openings: Cells) -> Cells:
     ends, openings = (cells[~walls[tuple(cells.T)]] for cells in (ends, openings))
     if not (len(ends) and len(openings)):
         return np.empty((0, 2), np.int32)
-    question = Question(ends, openings, "auto", DEFAULT_ORDER, False, False)
-    return answer(kernels.Workspace(False), build_terrain(walls, None, Rules()), question, (None, None), NO_FILE).path
+    return path_on(build_terrain(walls, None, Rules()), ends, openings)
 
 
 def ends_among(outside: Mask, start: Any, goal: Any) -> Cells:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from .._backend import kernels
 from .._grid.codes import Cells, Ends
 from .._grid.terrain import Terrain
-from .checks import check_method
+from .checks import DEFAULT_ORDER, check_method
 from .ends import as_array, check_ends, open_among
 from .openings import from_openings, missing_ends, with_far_gap
-from .origin import Origin
+from .origin import NO_FILE, Origin
 
 FIRST_BUDGET, BUDGET_GROWTH = 128, 16  # in cells; _kernels/general/nearest.pxd explains them
 
@@ -56,6 +56,12 @@ def answer(
             if len(path):
                 break
     return Answer(found, path, cost, ran, events, (start, goal))
+
+
+def path_on(terrain: Terrain, start: Ends, goal: Ends) -> Cells:
+    """A cheapest path on a terrain that is searched only once."""
+    question = Question(start, goal, "auto", DEFAULT_ORDER, False, False)
+    return answer(kernels.Workspace(False), terrain, question, (None, None), NO_FILE).path
 
 
 def _filled_in(

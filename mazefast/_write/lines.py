@@ -21,7 +21,6 @@ Points = NDArray[np.float64]  # a row of (x, y) for each
 MARGIN = 3
 WALL_WIDTH, ROUTE_WIDTH, DOT_RADIUS = 0.25, 0.5, 0.55
 LEAST_SCALE = 4  # pixels to a cell, at which a wall is one
-MOST_CELLS = 2049**2
 OUTWARD = ((-1, 0), (0, -1), (0, 1), (1, 0))  # the sides in which a way in is cut, the best first
 # Along its direction and across it, from its tip.
 ARROW = np.array([(0, 0), (-0.9, 0.6), (-0.9, 0.2), (-1.7, 0.2), (-1.7, -0.2), (-0.9, -0.2), (-0.9, -0.6)])
@@ -59,8 +58,8 @@ class Drawing:
 
 def _checked_walls(scene: Scene) -> Mask:
     maze, walls = scene.maze, scene.marks == WALL
-    if walls.size > MOST_CELLS:
-        raise FormatError(f"style 'lines' takes at most {MOST_CELLS:,} cells; use style 'blocks'")
+    if walls.size > svg.MOST_CELLS:
+        raise FormatError(f"style 'lines' takes at most {svg.MOST_CELLS:,} cells; use style 'blocks'")
     if maze.moves or maze.wrap or maze.links or costs_of(maze) is not None or maze.step_cost == "function":
         raise FormatError("style 'lines' cannot show cost, moves, wrap or links; use style 'blocks'")
     if walls.ndim != 2 or not all(side % 2 and side > 1 for side in walls.shape) or not walls[::2, ::2].all():
@@ -108,9 +107,8 @@ def _strokes(walls: Mask, is_room: Mask) -> NDArray[Any]:
     strokes = []
     for turned, (cells, rooms) in enumerate(((walls, is_room), (walls.T, is_room.T))):
         drawn = cells[::2, 1::2] & (rooms[:-2:2, 2:-1:2] | rooms[2::2, 2:-1:2])
-        lines, edges = np.nonzero(np.diff(drawn, axis=1, prepend=False, append=False))
-        runs = 2 * np.stack([edges[::2], lines[::2], edges[1::2], lines[::2]], axis=1)
-        strokes.append(runs[:, [1, 0, 3, 2]] if turned else runs)
+        runs = 2 * np.array(svg.runs_in(drawn), np.intp).reshape(-1, 3)
+        strokes.append(runs[:, [0, 1, 0, 2] if turned else [1, 0, 2, 0]])
     return np.concatenate(strokes)
 
 

@@ -11,7 +11,7 @@ from ..._core.outside import approach
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from .ink import MOSTLY_DARK, Ink, Mark, Tones
-from .outline import Outline, corridor_width, inner_walled_box, trace_outline, walled_box
+from .outline import corridor_width, inner_walled_box, trace_outline, walled_box
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
@@ -117,11 +117,10 @@ def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
 
 
 def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
-    outline, marks = guess.outline, guess.ink.marks
-    openings = guess.openings
+    openings, marks = guess.openings, guess.ink.marks
     if len(openings) == 2:  # then specks on the walls are only noise
         marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (guess.width / 6) ** 2]
-    placed = [(mark, _place(mark, outline, guess)) for mark in marks]
+    placed = [(mark, _place(mark, guess)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
     if len(marks) == 2 and (is_open_ground or (guess.is_loose and all(map(guess.is_far, marks)))):
@@ -147,8 +146,9 @@ def _gap(one: Cells, other: Cells) -> float:
     return float(np.hypot(*(one - other.mean(axis=0)).T).min())
 
 
-def _place(mark: Mark, outline: Outline | None, guess: Guess) -> Cells | None:
+def _place(mark: Mark, guess: Guess) -> Cells | None:
     """The cells that a mark stands for: its own if it is in the maze, else those of the opening that it points at."""
+    outline = guess.outline
     if outline is None or not outline.openings:
         return mark.cells
     inside = outline.holds(mark.cells)
