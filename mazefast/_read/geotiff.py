@@ -17,6 +17,7 @@ from .source import check_cells
 
 MOST_STRETCH = 0.01  # the share by which cells' true sizes may differ from `spacing` without a warning
 MOST_SCALE_ERROR = 0.03  # past this, as in Web Mercator, a projection's meters are not taken for the ground's
+MOST_SHEAR = 1e-6  # what rounding leaves in the transform of a rotated raster
 
 
 @contextmanager
@@ -92,7 +93,7 @@ def _spacing_of(raster: Any, frame: Frame) -> tuple[tuple[float, float], str]:
     if raster.crs and raster.crs.is_geographic:
         return _at_the_middle(raster, frame, "in degrees")
     a, b, _, d, e, _ = tuple(raster.transform)[:6]
-    if abs(a * b + d * e) > 1e-6 * abs(a * e - b * d):
+    if abs(a * b + d * e) > MOST_SHEAR * abs(a * e - b * d):
         raise FormatError("its cells are sheared, not rectangles; reproject it first")
     unit = raster.crs.units_factor[1] if raster.crs else 1
     height, width = unit * math.hypot(b, e), unit * math.hypot(a, d)

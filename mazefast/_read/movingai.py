@@ -13,10 +13,11 @@ from .reading import Options, Reading
 from .source import Source, as_text, check_cells, normalized, opened
 
 PASSABLE, BLOCKED = ".GS", "@OTW"
+HEAD = 4096  # characters in which the header is looked for
 
 
 def looks_like(text: str) -> bool:
-    return re.match(r"\s*(type[ \t]+\w+\s+(height|width)|type[ \t]+octile)\b", text[:4096], re.IGNORECASE) is not None
+    return re.match(r"\s*(type[ \t]+\w+\s+(height|width)|type[ \t]+octile)\b", text[:HEAD], re.IGNORECASE) is not None
 
 
 def read(text: str, path: Path | None, options: Options) -> Reading:

@@ -22,6 +22,9 @@ from .text.symbols import canonical
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
 SIDE_NAMED = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}
 MOUSE_SIDE = 16
+HEAD = 4096  # characters in which a header, or one room, is looked for
+MOST_BLANKS = 200  # before the first hex digit
+FEWEST_HEX_DIGITS = 4  # different ones; with fewer, they are likelier symbols for cells
 HEX_ROWS = re.compile(r"\s*+((?:[0-9A-Fa-f]{2,}+ *+(?:\n *+|\Z)){2,}+)")
 HEX_ENDS = re.compile(r"\s*+([0-9]{1,9}) *, *([0-9]{1,9})\s++([0-9]{1,9}) *, *([0-9]{1,9})(?:\s++[NESW]++)?\s*+")
 Sides = NDArray[np.uint8]
@@ -47,7 +50,7 @@ def _first_at_odds(sides: Sides) -> Cell | None:
 
 def _pyamaze_header(text: str) -> tuple[int, str, list[str]] | None:
     """Its line's number, its separator and its names."""
-    for number, line in enumerate(text[:4096].split("\n"), 1):
+    for number, line in enumerate(text[:HEAD].split("\n"), 1):
         if separator := re.search(r"[,;\t]", line):
             names = [name.strip(' "').lower() for name in line.split(separator[0])]
             if "cell" in names and len(SIDE_NAMED.keys() & names) > 1:
@@ -69,7 +72,7 @@ def read_pyamaze(text: str, path: Path | None, options: Options) -> Reading:
         if not line.strip(" ,;\t`"):
             continue
         values = dict(
-            zip(names, next(csv.reader([line[:4096]], delimiter=separator, skipinitialspace=True)), strict=False)
+            zip(names, next(csv.reader([line[:HEAD]], delimiter=separator, skipinitialspace=True)), strict=False)
         )
         match = re.fullmatch(r" *\(([1-9][0-9]{0,8}), *([1-9][0-9]{0,8})\) *", values.get("cell", ""))
         ways = {side: canonical(values.get(name, "")) for name, side in SIDE_NAMED.items()}
@@ -87,7 +90,7 @@ def read_pyamaze(text: str, path: Path | None, options: Options) -> Reading:
 
 def _hex_sides(text: str) -> tuple[Sides, str] | None:
     """The rooms, and the text beneath them."""
-    if not re.match(r"\s*+[89A-Fa-f1]", text[:200]) or not (match := HEX_ROWS.match(text)):
+    if not re.match(r"\s*+[89A-Fa-f1]", text[:MOST_BLANKS]) or not (match := HEX_ROWS.match(text)):
         return None
     rows = match[1].split()
     if len(set(map(len, rows))) > 1 or not re.search("[A-Fa-f]", "".join(row[0] for row in rows)):
@@ -102,7 +105,9 @@ def is_hex(text: str) -> bool:
     if (found := _hex_sides(text)) is None:
         return False
     sides, rest = found
-    return bool(HEX_ENDS.fullmatch(rest)) or (len(np.unique(sides)) > 3 and _first_at_odds(sides) is None)
+    return bool(HEX_ENDS.fullmatch(rest)) or (
+        len(np.unique(sides)) >= FEWEST_HEX_DIGITS and _first_at_odds(sides) is None
+    )
 
 
 def read_hex(text: str, path: Path | None, options: Options) -> Reading:

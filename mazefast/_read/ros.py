@@ -15,6 +15,7 @@ from .reading import Options, Reading
 from .source import opened
 
 MAX_CHARACTERS = 1 << 16
+MOST_BRACKETS = 100  # deeper nesting makes the YAML parser slow
 FIELDS = ("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh")
 UNKNOWN_GRAY = 205  # as map_saver writes it
 MODES = ("trinary", "scale", "raw")
@@ -73,7 +74,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
 
 def _fields(text: str) -> dict[str, Any]:
     yaml = require("yaml", "reading a ROS map")
-    if len(text) > MAX_CHARACTERS or text.count("[") + text.count("{") > 100:
+    if len(text) > MAX_CHARACTERS or text.count("[") + text.count("{") > MOST_BRACKETS:
         raise FormatError("it is too long or too deeply nested for a ROS map's YAML")
     text = re.sub(r"\A%YAML:.*", "", text).replace("\t", " ")  # OpenCV's heading, and tabs, which yaml-cpp takes
     try:

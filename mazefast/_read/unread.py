@@ -28,6 +28,7 @@ TEXT = (
     ),
 )
 HEAD = 1 << 16  # characters that are searched
+MOST_BLANKS = 200  # before the first of them
 
 
 def check_bytes(head: bytes) -> None:
@@ -37,7 +38,7 @@ def check_bytes(head: bytes) -> None:
 
 
 def check_text(text: str) -> None:
-    if text[:200].lstrip()[:1] in tuple("{[<v"):
+    if text[:MOST_BLANKS].lstrip()[:1] in tuple("{[<v"):
         for pattern, kind, advice in TEXT:
             if re.search(pattern, text[:HEAD] + text[-HEAD:]):
                 raise FormatError(f"it is {kind}, which is not read; {advice}")

@@ -22,21 +22,29 @@ from .ink import (
 
 SMALLEST = 32  # pixels a side; anything less is a grid of cells
 LIGHT_SIDE = 128  # pixels along the longer side of the map of light
+LIGHT_SAMPLES = 8  # the most pixels looked at across one pixel of that map
 WIDEST_INK = 1 / 8  # of that side; anything dark that is wider is a shadow
+GLARE = 2  # the percent of paper at either extreme of brightness that is ignored
+DARKEST_PAPER = 30  # a gray level; anything darker is ink, and not paper in shadow
 UNEVEN = 0.8  # the dimmest paper as a share of the brightest
-PHOTO_LEVELS = 5  # bands of 8 gray levels that paper passes through in a photo, but not in a drawing
+PHOTO_LEVELS = 5  # bands of gray that paper passes through in a photo, but not in a drawing
+BAND = 8  # gray levels in one of those
+RAREST_BAND = 50  # a band counts if it holds more than one pixel in this many
+SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
 OUTERMOST = 0.9  # the share of that color that lies outside everything else
+LEAST_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
 ROUTE = 0.8  # the share of all color that is one stroke, for that to be a drawn route
 BLED = 0.75  # how far toward the route's color JPEG may take a wall beside it
 THICKEST_EDGE_LINE = 4  # pixels
+FAINTEST_EDGE_LINE = 15  # levels by which it differs from what lies next to it
 
 
 def paper_of(pixels: Pixels) -> Pixels | None:
     """A small map of the paper without its ink, by a morphological closing; None if it is evenly lit."""
     if min(pixels.shape[:2]) < LIGHT_SIDE or np.count_nonzero(np.bincount(gray_of(some_rows(pixels)).ravel())) < 3:
         return None
-    block, step = max(pixels.shape) // LIGHT_SIDE, max(pixels.shape) // (8 * LIGHT_SIDE) + 1
+    block, step = max(pixels.shape) // LIGHT_SIDE, max(pixels.shape) // (LIGHT_SAMPLES * LIGHT_SIDE) + 1
     small = pixels[::step, ::step].reshape(-1, len(pixels[0, ::step]), 3 if pixels.ndim == 3 else 1)
     block = max(block // step, 1)
     rows, cols = len(small) // block, small.shape[1] // block
@@ -44,13 +52,13 @@ def paper_of(pixels: Pixels) -> Pixels | None:
     side = int(WIDEST_INK * max(rows, cols)) | 1
     padded = np.pad(small, ((side, side), (side, side), (0, 0)), "edge")
     paper: Pixels = ndimage().grey_closing(padded, (side, side, 1))[side:-side, side:-side]
-    dim, bright = np.percentile(paper.mean(axis=2), (2, 98))
-    return paper if OFF_COLOR / 2 < dim < UNEVEN * bright else None
+    dim, bright = np.percentile(paper.mean(axis=2), (GLARE, 100 - GLARE))
+    return paper if DARKEST_PAPER < dim < UNEVEN * bright else None
 
 
 def is_photo(paper: Pixels) -> bool:
-    counts = np.bincount(paper.mean(axis=2).astype(np.uint8).ravel() // 8)
-    return bool((counts > counts.sum() / 50).sum() >= PHOTO_LEVELS)
+    counts = np.bincount(paper.mean(axis=2).astype(np.uint8).ravel() // BAND)
+    return bool((counts > counts.sum() / RAREST_BAND).sum() >= PHOTO_LEVELS)
 
 
 def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
@@ -74,10 +82,10 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     colors = pixels.reshape(*pixels.shape[:2], -1)
     edge = np.concatenate([colors[0], colors[-1], colors[:, 0], colors[:, -1]])
     color = np.median(edge, axis=0)
-    if (np.abs(edge - color).max(axis=1) < OFF_COLOR / 2).mean() < SURROUNDING or color.min() > 255 - OFF_COLOR / 2:
+    if (np.abs(edge - color).max(axis=1) < SAME_COLOR).mean() < SURROUNDING or color.min() > 255 - SAME_COLOR:
         return None
     sample = some_rows(pixels)
-    is_other = distance(sample, color) >= OFF_COLOR / 2
+    is_other = distance(sample, color) >= SAME_COLOR
     tones = two_tones(sample[is_other].reshape(-1, colors.shape[2])) if is_other.any() else None
     if (
         tones is None
@@ -85,14 +93,14 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     ):
         return None
     floor, wall = tones
-    if np.abs(floor - wall).max() < np.abs(color - wall).max() / 2 or not _is_outermost(~is_other):
+    if np.abs(floor - wall).max() < LEAST_CONTRAST * np.abs(color - wall).max() or not _is_outermost(~is_other):
         return None
     cleaned = colors.copy()
-    surround = distance(pixels, color) < OFF_COLOR / 2
+    surround = distance(pixels, color) < SAME_COLOR
     fringe = _grown(surround, blur_of(pixels) - 1) > surround
     blended = cleaned[fringe]
     is_wall = np.linalg.norm(blended - wall, axis=1) < np.linalg.norm(blended - color, axis=1)
-    is_blend = np.minimum(off_color(blended, color, wall), off_color(blended, color, floor)) < OFF_COLOR / 2
+    is_blend = np.minimum(off_color(blended, color, wall), off_color(blended, color, floor)) < SAME_COLOR
     blended[is_blend] = np.where(
         (is_wall & (off_color(blended, color, wall) <= off_color(blended, color, floor)))[is_blend, None], wall, floor
     )
@@ -144,11 +152,12 @@ def without_edge_lines(pixels: Pixels) -> Pixels | None:
         rows = np.rot90(pixels, turns)[: THICKEST_EDGE_LINE + 1, THICKEST_EDGE_LINE:-THICKEST_EDGE_LINE].astype(
             np.int16
         )
-        is_plain = (
-            np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < OFF_COLOR / 2
-        )
+        is_plain = np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
         thickness = int(is_plain.argmin())
-        if thickness and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > OFF_COLOR / 4:
+        if (
+            thickness
+            and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > FAINTEST_EDGE_LINE
+        ):
             cleaned = pixels.copy() if cleaned is None else cleaned
             np.rot90(cleaned, turns)[:thickness] = np.rot90(cleaned, turns)[thickness]
     return cleaned

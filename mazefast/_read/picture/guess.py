@@ -11,12 +11,15 @@ from ..._core.outside import approach
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from .ink import MOSTLY_DARK, Ink, Mark, Tones
-from .outline import corridor_width, inner_walled_box, trace_outline, walled_box
+from .outline import CELL_WIDTH, corridor_width, inner_walled_box, trace_outline, walled_box
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
+AT_AN_OPENING = 2  # corridor widths, for a lone mark to stand for one of two openings
+SMALLEST_MARK = 6  # a mark on a wall is noise if this many fit across a corridor
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
 LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
 MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
+WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
 ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall, for the reading to be wrong
 
 
@@ -73,7 +76,7 @@ class Guess:
         layout = self.layout
         if layout.start is None or layout.goal is None:
             return Trust.NO_ENDS
-        if self.width <= 2 and layout.source == "openings" and layout.outside is None:
+        if self.width <= CELL_WIDTH and layout.source == "openings" and layout.outside is None:
             return Trust.SOUND  # a grid of cells is as it is, with or without a route
         path = Maze(layout.walls).solve(layout.start, layout.goal).path
         return Trust.NO_ROUTE if not len(path) else Trust.WRONG if self._goes_round(path) else Trust.SOUND
@@ -111,15 +114,17 @@ def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
         return afloat[1]
     if len(light.openings) != 2 and inner_walled_box(dark.ink.walls):  # an outer wall, with paper round it
         return False
-    if len(light.openings) == 2 or (len(dark.openings) > 2 and dark.width > 2 and light.outline and not light.openings):
+    if len(light.openings) == 2 or (
+        len(dark.openings) > 2 and dark.width > CELL_WIDTH and light.outline and not light.openings
+    ):
         return True
-    return tones.dark_share > MOSTLY_DARK and light.width > max(2, 1.5 * dark.width)
+    return tones.dark_share > MOSTLY_DARK and light.width > max(CELL_WIDTH, WIDER_FLOOR * dark.width)
 
 
 def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
     openings, marks = guess.openings, guess.ink.marks
     if len(openings) == 2:  # then specks on the walls are only noise
-        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (guess.width / 6) ** 2]
+        marks = [mark for mark in marks if mark.afloat or len(mark.cells) >= (guess.width / SMALLEST_MARK) ** 2]
     placed = [(mark, _place(mark, guess)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
@@ -136,7 +141,7 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
         return usable[0][1], usable[1][1], "marks"
     if len(usable) == 1 and 1 <= len(openings) <= 2:
         mark, cells = usable[0]
-        if len(openings) == 1 or min(_gap(cells, each) for each in openings) <= 2 * guess.width:
+        if len(openings) == 1 or min(_gap(cells, each) for each in openings) <= AT_AN_OPENING * guess.width:
             other = max(openings, key=lambda each: _gap(cells, each))
             return (other, cells, "marks") if mark.color == "red" else (cells, other, "marks")
     return (openings[0], openings[1], "openings") if len(openings) == 2 else (None, None, "openings")

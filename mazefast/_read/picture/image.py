@@ -13,6 +13,7 @@ from ..source import check_cells, size_of
 
 Pixels = NDArray[np.uint8]  # (rows, cols) of gray, or (rows, cols, 3) of color
 
+PGM_HEAD = 4096  # bytes in which a PGM's header, with its comments, is looked for
 # Pillow's name for a format, its signature, and the most pixels that one byte of it can hold.
 FORMATS = (
     ("PNG", rb"\x89PNG", 8 * 1032),
@@ -112,7 +113,7 @@ def values_of(picture: Any) -> tuple[NDArray[Any], Any]:
 def unscaled(values: NDArray[Any], stream: IO[bytes]) -> NDArray[Any]:
     """Pillow stretches a PGM's levels to fill 8 or 16 bits. These are the levels that the file has."""
     stream.seek(0)
-    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(4096)))
+    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(PGM_HEAD)))
     if header is None or (top := int(header[1])) in (255, 65535):
         return values
     return np.asarray(np.rint(values * (top / (255 if top < 255 else 65535))), np.uint16)

@@ -16,9 +16,26 @@ SAMPLE = 1 << 20  # pixels, for statistics
 # A pixel is ink this far from the floor's color to the walls'. At a half, thin anti-aliased lines leak;
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
+FULL_INK = 75  # the percentile of the walls' contrast that is taken for their color
 OFF_COLOR = 60  # how far a mark lies from every blend of floor and wall
-SPECK, LEAST_BLUR = 12, 3  # pixels
+LEAST_BLUR = 3  # pixels over which the edge of a color may be spread
+SIDE_PER_BLUR = 400  # in a large picture, it is one pixel for this many of the longer side
+LIGHT_INK = 160  # the gray level above which ink on a transparent ground needs a black one
+DARK_DETAILS = 15  # the percent of that ink that may be darker
+CHANNEL_GAIN = 3  # how many times more than the gray one channel varies, for it to be read instead
 MOSTLY_DARK = 0.62  # the share of dark pixels past which they are likelier floor than walls
+SPECK = 12  # pixels; a smaller blob of color is noise
+ALWAYS_NOISE = 50  # so is one that is this many times smaller than the largest
+NEVER_NOISE = 10  # but not one that is at most this many times smaller
+MOST_MARKS = 64  # any more blobs are walls of several colors
+FILLED = 0.6  # the share of its bounding box that a solid blob fills
+SOLID_MARKS_ACROSS = 3  # a solid blob is a mark if this many fit across the picture
+THIN_MARKS_ACROSS = 8  # the same for any other, such as an arrow or a letter
+TINTED = 30  # levels between a wall's channels, for it to have a hue
+SAME_HUE = 1 / 12  # of the color wheel
+SPOT_RADIUS = 2  # pixels; a blob of the walls' hue must be thicker to be a mark
+TRUE_WALL = 0.25  # how far toward the floor's color a piece of wall beside a mark may be
+AFLOAT = 2  # pixels of floor all round a mark, for it to touch no wall
 HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
 START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
 
@@ -57,7 +74,7 @@ def bands_of(array: NDArray[Any]) -> list[slice]:
 
 def blur_of(pixels: Pixels) -> int:
     """How many pixels the edge of a color may be spread over."""
-    return max(LEAST_BLUR, max(pixels.shape) // 400)
+    return max(LEAST_BLUR, max(pixels.shape) // SIDE_PER_BLUR)
 
 
 def vivid_in(pixels: Pixels) -> Mask:
@@ -85,7 +102,7 @@ def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     if alpha is None:
         return pixels
     solid = some_rows(gray_of(pixels))[some_rows(alpha) > alpha.max() // 2]
-    ground = 0 if solid.size and np.percentile(solid, 15) > 160 else 255
+    ground = 0 if solid.size and np.percentile(solid, DARK_DETAILS) > LIGHT_INK else 255
     weight = (alpha if pixels.ndim == 2 else alpha[..., None]).astype(np.uint16)
     return np.asarray((pixels * weight + ground * (255 - weight) + 127) // 255, np.uint8)
 
@@ -114,7 +131,7 @@ class Tones:
         gray = gray_of(pixels)
         if threshold is None and pixels.ndim == 3:  # colors that are equally bright differ in some channel
             spreads = some_rows(pixels).std(axis=(0, 1))
-            gray = pixels[..., spreads.argmax()] if spreads.max() > 3 * some_rows(gray).std() else gray
+            gray = pixels[..., spreads.argmax()] if spreads.max() > CHANNEL_GAIN * some_rows(gray).std() else gray
         self.dark: Mask = gray < (_otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
@@ -132,7 +149,7 @@ class Tones:
         wall = np.median(seen[edges if edges.any() else seen_walls], axis=0)
         if not self.fixed:
             contrast = distance(pixels, floor)
-            walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], 75)
+            walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], FULL_INK)
         return Ink(walls, _lift_marks(pixels, walls, floor, wall) if pixels.ndim == 3 else [], light_walls)
 
 
@@ -152,16 +169,16 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
     scipy = ndimage()
     labels, _ = scipy.label(vivid, EIGHT)
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
-    found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / 50, sizes.max() / 10)).tolist()  # the rest is noise
+    found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / ALWAYS_NOISE, sizes.max() / NEVER_NOISE)).tolist()
     sprawling = [blob for blob in found if not is_compact(boxes[blob], sizes[blob], walls.shape)]
-    if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > 64:  # walls of several colors
+    if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > MOST_MARKS:  # walls of several colors
         return []
     marks, blur = [], blur_of(pixels)
     for blob in sorted(set(found) - set(sprawling)):
         box = tuple(slice(max(span.start - blur - 1, 0), span.stop + blur + 1) for span in boxes[blob])
         core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
         color = np.median(near[core], axis=0)
-        if _is_wall_color(color, wall) and not scipy.binary_erosion(core, EIGHT, 2).any():
+        if _is_wall_color(color, wall) and not scipy.binary_erosion(core, EIGHT, SPOT_RADIUS).any():
             continue  # JPEG leaves a colored wall more vivid in spots
         # Its blurred edge is open too, but not a wall that its color has bled into.
         as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
@@ -172,10 +189,10 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
             walls[box] &= ~as_mark
             # JPEG washes the color out of that edge, which leaves a gray ring. A true wall is darker, or leads on.
             leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
-            walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < np.linalg.norm(floor - wall) / 4)
+            walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < TRUE_WALL * np.linalg.norm(floor - wall))
             if blur > LEAST_BLUR:  # in a large picture the walls are too thick for its color to bleed through
                 walls[box] &= ~(core & (off_color(near, floor, color) < OFF_COLOR))
-            afloat = not (walls[box] & scipy.binary_dilation(core, iterations=2)).any()
+            afloat = not (walls[box] & scipy.binary_dilation(core, iterations=AFLOAT)).any()
             cells = np.argwhere(core & as_mark) + np.array([box[0].start, box[1].start])
             hue = HUES[round(6 * colorsys.rgb_to_hsv(*color)[0]) % 6]
             marks.append(Mark(cells.astype(np.int32), hue, afloat))
@@ -185,9 +202,10 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
 def _is_wall_color(color: NDArray[Any], wall: NDArray[Any]) -> bool:
     """Whether the walls have a hue, and this is it."""
     turn = abs(colorsys.rgb_to_hsv(*color)[0] - colorsys.rgb_to_hsv(*wall)[0])
-    return bool(np.ptp(wall) > OFF_COLOR / 2 and min(turn, 1 - turn) < 1 / 12)
+    return bool(np.ptp(wall) > TINTED and min(turn, 1 - turn) < SAME_HUE)
 
 
 def is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:
     height, width = (span.stop - span.start for span in box)
-    return bool(max(height, width) <= max(shape) / (3 if size > 0.6 * height * width else 8) + 1)
+    across = SOLID_MARKS_ACROSS if size > FILLED * height * width else THIN_MARKS_ACROSS
+    return bool(max(height, width) <= max(shape) / across + 1)

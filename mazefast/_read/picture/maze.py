@@ -17,6 +17,7 @@ from . import clean, image
 from .guess import Guess, Trust, likelier
 from .image import Pixels
 from .ink import Tones, flatten
+from .outline import CELL_WIDTH
 
 QUICK = 1 << 23  # bytes of pixels; a larger photo in which a maze has been found is not read again in other ways
 
@@ -106,7 +107,7 @@ def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:
         f"{'light' if guess.ink.light_walls else 'dark'} pixels are walls{remark}",
         ends_from="openings" if layout.source == "openings" else "marks",
         openings=len(guess.openings) if guess.outline else None,
-        picture=pixels if guess.width > 2 else None,  # one pixel per cell is better drawn afresh
+        picture=pixels if guess.width > CELL_WIDTH else None,  # one pixel per cell is better drawn afresh
         gaps=tuple(guess.openings) if layout.source == "openings" and len(guess.openings) <= 2 else (),
         outside=layout.outside,
     )

@@ -12,10 +12,24 @@ from ..._grid.layout import Window
 from ..._grid.rules import Rules
 from .ink import EIGHT, ndimage, some_rows
 
+CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
+SHORT_RUN = 0.2  # the quantile of the runs of floor that is a corridor's width
+INNER_RUNS = 0.25  # the share of runs that are not first or last in their line, for those alone to be measured
 WIDEST_OPENING = 3  # corridor widths
+NARROWEST_OPENING = 0.25  # corridor widths
+LEADS_IN = 0.5  # corridor widths that the floor behind an opening goes inward
+SPLIT_OPENING = 0.5  # corridor widths between two gaps, for them to be one that an arrow has split
 LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer wall
 SOLID_WALL = 0.85  # the ink in a side of the outer wall, as a share of that in the fullest row
 TRACED_PIXELS, TRACED_WIDTH = 500_000, 5  # a large picture is traced at this size, if its corridors stay this wide
+LONG_STROKE = 2  # corridor widths; a shorter stroke is a decoration
+BESIDE = 1.5  # corridor widths between two strokes of one maze
+FRAME_SPAN = 0.8  # the share of the picture's height and width that a frame spans
+FRAME_LENGTH = 4.4  # its edges' length over its height plus width; a plain rectangle's two edges make 4
+FRAME_WEIGHT = 0.25  # what its length counts for, in choosing the longest stroke
+FRAME_MARGIN = 2  # corridor widths between it and the maze, for it not to be the outer wall
+GATHERING_ROUNDS = 8  # of adding the strokes beside those that are kept
+LEAST_KEPT = 0.25  # the share of all strokes that lie in the maze; with less, they are scattered obstacles
 
 
 @dataclass
@@ -48,11 +62,11 @@ def corridor_width(walls: Mask) -> int:
         line = line[1:][between_walls]
         inner_runs.append(runs[-1][1:-1][line[2:] == line[:-2]])  # a line's first and last may cross a framed margin
     lengths, inner = np.sort(np.concatenate(runs)), np.sort(np.concatenate(inner_runs))
-    lengths = inner if 4 * len(inner) > len(lengths) else lengths
+    lengths = inner if len(inner) > INNER_RUNS * len(lengths) else lengths
     if not len(lengths):
         return 1
     covered = np.cumsum(np.sqrt(lengths))  # weighted, or the many tiny gaps in lettering would decide
-    return int(lengths[np.searchsorted(covered, 0.2 * covered[-1])])
+    return int(lengths[np.searchsorted(covered, SHORT_RUN * covered[-1])])
 
 
 def _box_round(mask: Mask) -> Window:
@@ -67,11 +81,11 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
     outline = _as_rectangle(walls, width)
     if outline and len(outline.openings) == 2:
         return outline
-    box = walled_box(walls) if width > 2 else inner_walled_box(walls)  # lettering may touch the outer wall
+    box = walled_box(walls) if width > CELL_WIDTH else inner_walled_box(walls)  # lettering may touch the outer wall
     trimmed = box and _as_rectangle(walls, width, box)
     if trimmed and len(trimmed.openings) == 2:
         return trimmed
-    if width <= 2:  # one pixel per cell: every pixel counts as it is
+    if width <= CELL_WIDTH:  # one pixel per cell: every pixel counts as it is
         return outline if outline and walls[outline.box].shape == walls.shape else None
     factor = max(min(math.ceil(math.sqrt(walls.size / TRACED_PIXELS)), width // TRACED_WIDTH), 1)
     outline = _traced(reduced(walls, factor), width // factor)
@@ -139,7 +153,9 @@ def _traced(walls: Mask, width: int) -> Outline | None:
 def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
     box = box or _box_round(walls)
     gaps = find_openings(build_terrain(walls[box], None, Rules()))
-    if gaps is None or (width > 2 and not all(width / 4 <= len(gap) <= WIDEST_OPENING * width for gap in gaps)):
+    if gaps is None:
+        return None
+    if width > CELL_WIDTH and not all(NARROWEST_OPENING <= len(gap) / width <= WIDEST_OPENING for gap in gaps):
         return None
     return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])
 
@@ -155,17 +171,17 @@ def _without_decorations(walls: Mask, width: int) -> Mask | None:
     spans = np.array([[(span.start, span.stop) for span in box] for box in scipy.find_objects(labels)])
     low, high = spans[..., 0], spans[..., 1]
     sides = high - low
-    is_long = sides.max(axis=1) > 2 * width
-    is_frame = (lengths < 4.4 * sides.sum(axis=1)) & (sides > 0.8 * np.array(walls.shape)).all(axis=1)
-    kept = np.arange(count) == np.where(is_frame & (count > 1), lengths / 4, lengths).argmax()
-    for _ in range(8):
+    is_long = sides.max(axis=1) > LONG_STROKE * width
+    is_frame = (lengths < FRAME_LENGTH * sides.sum(axis=1)) & (sides > FRAME_SPAN * np.array(walls.shape)).all(axis=1)
+    kept = np.arange(count) == np.where(is_frame & (count > 1), FRAME_WEIGHT * lengths, lengths).argmax()
+    for _ in range(GATHERING_ROUNDS):
         top_left, bottom_right = low[kept].min(axis=0), high[kept].max(axis=0)
         shared = np.minimum(high, bottom_right) - np.maximum(low, top_left)  # negative for a gap
         within = np.maximum(shared, 0).prod(axis=1) >= sides.prod(axis=1) / 2
-        beside = (shared >= -1.5 * width).all(axis=1) & (sides >= (bottom_right - top_left) / 2).any(axis=1)
-        far_round = is_frame & (np.maximum(top_left - low, high - bottom_right) > 2 * width).any(axis=1)
+        beside = (shared >= -BESIDE * width).all(axis=1) & (sides >= (bottom_right - top_left) / 2).any(axis=1)
+        far_round = is_frame & (np.maximum(top_left - low, high - bottom_right) > FRAME_MARGIN * width).any(axis=1)
         kept |= (within | beside) & is_long & ~far_round
-    if not (is_long & kept).any() or lengths[kept | within].sum() < lengths[~is_frame].sum() / 4:
+    if not (is_long & kept).any() or lengths[kept | within].sum() < LEAST_KEPT * lengths[~is_frame].sum():
         return None
     return np.asarray(np.r_[False, kept][labels])
 
@@ -187,12 +203,12 @@ def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     floors, _ = scipy.label(body & ~ink)
     depth = scipy.distance_transform_edt(body)
     leads_in = np.zeros(floors.max() + 1, bool)
-    leads_in[floors[depth > width / 2]] = True
+    leads_in[floors[depth > LEADS_IN * width]] = True
     leads_in[0] = False
     mouths = rim & leads_in[floors]
-    groups, count = scipy.label(scipy.maximum_filter(mouths, width // 2 + 2), EIGHT)  # an arrow may split one
+    groups, count = scipy.label(scipy.maximum_filter(mouths, int(SPLIT_OPENING * width) + 2), EIGHT)
     corner = np.array([box[0].start, box[1].start]) - margin
     cells, numbers = (np.argwhere(mouths) + corner).astype(np.int32), groups[mouths]
     openings = [cells[numbers == number] for number in range(1, count + 1)]
-    openings = sorted((each for each in openings if len(each) >= width / 4), key=lambda each: each[0].tolist())
-    return Outline(box, body[margin:-margin, margin:-margin], openings)
+    openings = [each for each in openings if len(each) >= NARROWEST_OPENING * width]
+    return Outline(box, body[margin:-margin, margin:-margin], sorted(openings, key=lambda each: each[0].tolist()))

@@ -16,10 +16,12 @@ from .maze import from_picture
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 SMALLEST, ENLARGED, LARGEST = 64, 512, 4096  # pixels along the longer side
 PDF_DPI = 200
+SVG_HEAD = 8192  # characters in which the <svg> tag is looked for
 
 
 def is_svg(text: str) -> bool:
-    return re.match(r"\s*+(?:<[?!][\s\S]*?)?<(?:\w+:)?svg[\s>]", text[:8192]) is not None and "<html" not in text[:8192]
+    head = text[:SVG_HEAD]
+    return re.match(r"\s*+(?:<[?!][\s\S]*?)?<(?:\w+:)?svg[\s>]", head) is not None and "<html" not in head
 
 
 def read_svg(text: str, path: Path | None, options: Options) -> Reading:

@@ -12,7 +12,11 @@ from .table import is_mostly_blank
 Line = tuple[int, str]  # its number and its text
 
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000
-LONGEST_CAPTION = 300
+LONGEST_CAPTION = 300  # characters; a longer line is not searched for words
+LONGEST_VOTE = 20  # lines vote on the grid's width with their length, up to this
+ROW_VOTES = 3  # how many times more a line counts if it is neither words nor a few numbers
+SHORTEST_LINE = 3  # characters, for a line to be a rule, a legend or an outer wall
+SHORTEST_RULER = 5  # digits
 WORDY = 0.4  # the share of a line that is words, for it to be prose though it is as wide as the grid
 FOREIGN = 0.25  # the share of a line's symbols that no row has, for it to be a legend or a rule
 SOLID = 0.8  # the share of a line that is one symbol, for it to be an outer wall
@@ -83,9 +87,8 @@ class Model:
         self.wall = wall
         votes: Counter[int] = Counter()
         for line in lines:
-            votes[len(line.rstrip())] += min(len(line.strip()), 20) * (
-                1 if self._words(line) or _are_numbers(line) else 3
-            )
+            weight = 1 if self._words(line) or _are_numbers(line) else ROW_VOTES
+            votes[len(line.rstrip())] += weight * min(len(line.strip()), LONGEST_VOTE)
         self.width = votes.most_common(1)[0][0]
         rows = [line for line in lines if len(line.rstrip()) == self.width]
         self.row = rows[len(rows) // 2].strip()
@@ -130,9 +133,9 @@ class Model:
         ):
             return True
         is_rule = RULE.fullmatch(line) and foreign == 1 and "|" not in self.row and not set(self.row).isdisjoint(". 0")
-        if (is_walled and is_apart and not fits) or (is_rule and len(line.strip()) > 2):
+        if (is_walled and is_apart and not fits) or (is_rule and len(line.strip()) >= SHORTEST_LINE):
             return True
-        if foreign < FOREIGN or len(line.strip()) < 3:
+        if foreign < FOREIGN or len(line.strip()) < SHORTEST_LINE:
             return False
         if is_walled:
             is_floor = set(line.strip()) <= set(" .0") | MARKS
@@ -205,12 +208,12 @@ def _are_numbers(line: str) -> bool:
 def _is_ruler(line: str) -> bool:
     """Such as 0123456789012, which numbers packed columns."""
     line = line.strip()
-    return len(line) > 4 and line[0] in "01" and line in "0123456789" * (len(line) // 10 + 2)
+    return len(line) >= SHORTEST_RULER and line[0] in "01" and line in "0123456789" * (len(line) // 10 + 2)
 
 
 def _is_outer_wall(line: str) -> bool:
     kinds = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS]]
     symbol, count = Counter(kinds or " ").most_common(1)[0]
     return bool(re.fullmatch(r" *\+[-+ ]+\+ *", line)) or (
-        symbol not in " .0-_" and count >= max(SOLID * len(kinds), 3)
+        symbol not in " .0-_" and count >= max(SOLID * len(kinds), SHORTEST_LINE)
     )

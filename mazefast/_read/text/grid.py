@@ -16,6 +16,11 @@ from .symbols import MARKS, WALLS, Symbols, check_widths, from_chars
 
 ENCLOSED = 0.7  # the share of rows that begin with a wall, in a maze that has an outer wall
 REGULAR = 0.8  # the share of rows that are equally wide, for any other width to be a slip
+FEWEST_ROWS = 3  # for their labels or their width to be a pattern
+MOST_SLIPS = 2  # rows that are too long; any more are meant to be
+MOST_GAPS = 2  # cells of an outer wall that are not wall
+SHORTEST_WALL = 3  # cells
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 20, 2000
 ROW_LABEL = re.compile(r" *([0-9]{1,9})(?::? +|:)")
 
 
@@ -43,8 +48,8 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
 
 def _unlabeled(body: list[Line]) -> list[Line]:
     """Without the numbers that count packed rows. A table's index is the table's affair."""
-    labels = [ROW_LABEL.match(row) for _, row in body[:3]]
-    if len(body) < 3 or not all(labels) or not re.search(r"[^\w\s,;.]{2}", body[0][1]):
+    labels = [ROW_LABEL.match(row) for _, row in body[:FEWEST_ROWS]]
+    if len(body) < FEWEST_ROWS or not all(labels) or not re.search(r"[^\w\s,;.]{2}", body[0][1]):
         return body
     labels = [ROW_LABEL.match(row) for _, row in body]
     numbers = [label and int(label[1]) for label in labels]
@@ -60,7 +65,7 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     body = [(number, row[indent:].rstrip()) for number, row in body]
     filled = [row for _, row in body if row]
     walls = WALLS | set(wall)
-    symbols = set("".join(row[:2000] for row in filled[:: len(filled) // 20 + 1]))
+    symbols = set("".join(row[:SAMPLE_CHARACTERS] for row in filled[:: len(filled) // SAMPLE_ROWS + 1]))
     spaces = any(" " in row for row in filled) or (not symbols & set("0.-_") and bool(symbols & walls - {"1"}))
     enclosed = sum(row[0] in walls for row in filled) > ENCLOSED * len(filled)
     if not double_spaced:
@@ -73,8 +78,8 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
         check_widths(widths, lines)
         return from_chars(rows, lines)
     width, (usual, count) = max(widths), Counter(widths).most_common(1)[0]
-    if enclosed and count >= max(REGULAR * len(rows), 3):
-        if width > usual and widths.count(width) <= 2 and rows[widths.index(width)][-1] not in MARKS:
+    if enclosed and count >= max(REGULAR * len(rows), FEWEST_ROWS):
+        if width > usual and widths.count(width) <= MOST_SLIPS and rows[widths.index(width)][-1] not in MARKS:
             check_widths([max(each, usual) for each in widths], lines)
         if not whole and widths[-1] < width - 1:
             raise FormatError(f"line {lines[-1]} is cut short: it has {widths[-1]} cells, but the others have {width}")
@@ -85,5 +90,9 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
 def _check_one_maze(body: list[Line], walls: frozenset[str]) -> None:
     """Two outer walls with a blank line between them belong to two mazes."""
     for (above, upper), (below, lower) in pairwise(line for line in body if line[1]):
-        if below > above + 1 and all(sum(map(row.count, walls)) > max(len(row) - 3, 2) for row in (upper, lower)):
+        if below > above + 1 and _is_outer_wall(upper, walls) and _is_outer_wall(lower, walls):
             raise FormatError(f"line {below}: a second maze seems to begin after a blank line; keep one in a file")
+
+
+def _is_outer_wall(row: str, walls: frozenset[str]) -> bool:
+    return sum(map(row.count, walls)) >= max(len(row) - MOST_GAPS, SHORTEST_WALL)

@@ -16,12 +16,13 @@ from ..source import check_cells
 from .symbols import MARKS, Symbols, char_codes, distinct, from_codes, is_box
 
 LEFT, RIGHT, UP, DOWN, POST, MARK, UNKNOWN = (1 << bit for bit in range(7))
+HEAD_ROWS = 4  # in which a drawing shows its first upright line
 ARM_WORDS = {"LEFT": LEFT, "RIGHT": RIGHT, "HORIZONTAL": LEFT | RIGHT, "UP": UP, "DOWN": DOWN, "VERTICAL": UP | DOWN}
 PLAIN = {"-": LEFT | RIGHT, "=": LEFT | RIGHT, "|": UP | DOWN, "+": POST, "o": POST, " ": 0, ".": 0, "·": 0, "~": 0}
 
 
 def looks_like(rows: list[str]) -> bool:
-    head = "".join(rows[:4])
+    head = "".join(rows[:HEAD_ROWS])
     ascii_art = "|" in head and "-" in rows[0] + rows[-1] and rows[0].lstrip()[:1] in tuple("+o.")
     return ascii_art or _is_underscored(rows) or (not head.isascii() and any(map(is_box, set(head))))
 

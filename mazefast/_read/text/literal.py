@@ -7,7 +7,8 @@ import numpy as np
 from ..._errors import FormatError
 from .symbols import Symbols, check_widths, from_chars, from_tokens
 
-DEEPEST = 16
+DEEPEST = 16  # brackets within brackets
+LONGEST_DECLARATION = 80  # characters before an array, in which its size is looked for
 STRING = r""""[^"\n]*"|'[^'\n]*'"""
 # What is not data: comments, prompts, and the `new int[]` before a row. Strings are matched so as to be kept.
 NOISE = re.compile(
@@ -53,7 +54,7 @@ def read(text: str) -> Symbols | None:
     if re.match(r"[\s,]*+[\[{(]", code[close.end() :]):
         raise FormatError(f"line {line}: the array has three dimensions, or several follow each other; keep one grid")
     symbols = _cells(rows, lines)
-    declared = DECLARED.search(code[max(first.start() - 80, 0) : first.start()])
+    declared = DECLARED.search(code[max(first.start() - LONGEST_DECLARATION, 0) : first.start()])
     rows_found, cols_found = found = symbols.codes.shape
     size = (int(declared[1]), int(declared[2])) if declared else found
     is_roomy_buffer = rows[0][2] and size[0] >= rows_found and size[1] >= cols_found  # C's strings end themselves

@@ -23,6 +23,12 @@ from .symbols import (
 SAMPLE_ROWS = 5
 MOST_PADDING = 1 << 24  # empty cells added to short rows; past this, the one long row is the slip
 BLOCK_ROWS = 64  # few enough to stay in the cache
+FLOOR_SAMPLE_ROWS = 50  # in which a symbol for open cells is looked for
+FEWEST_SPACED_ROWS = 3  # for blanks between spaced walls to be a pattern
+LONGEST_VALUE = 5  # digits, as in 65535; more are packed cells
+FEWEST_LABELS = 3  # for cells that count up to be an index
+SPARSE = 1.5  # the span of a row's filled cells over their number, for it to be open ground
+FEWEST_IN_A_WALL = 3  # filled cells
 
 
 def read(rows: list[str], lines: list[int]) -> Symbols | None:
@@ -66,7 +72,11 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
     if any(char in word for word in distinct for char in "0.-_·") or any(len(word) > 1 for word in distinct):
         return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
     # There is no symbol for open cells, so blanks are: "# # #" is three walls only if all keep to that spacing.
-    if len(rows) < 3 or 2 * len(words[0]) < len(rows[0]) // 2 + 2 or any(row[1::2].strip() for row in rows):
+    if (
+        len(rows) < FEWEST_SPACED_ROWS
+        or 2 * len(words[0]) < len(rows[0]) // 2 + 2
+        or any(row[1::2].strip() for row in rows)
+    ):
         return None
     width = max(len(row.rstrip()) for row in rows)
     check_cells(len(rows), width)
@@ -76,14 +86,14 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
 def _is_value(word: str, beside: set[str]) -> bool:
     """Whether a word is one cell, as 1.0 and true are, and not packed cells, as 111 may be."""
     if word.isdigit():
-        return "0" in beside and len(word) <= 5
+        return "0" in beside and len(word) <= LONGEST_VALUE
     return canonical(word) in ("0", "1") or bool(NUMBER.fullmatch(word)) or word.lower() == "nan"
 
 
-def _counts(cells: list[str], least: int = 3) -> bool:
+def _counts(cells: list[str], has_corner: bool = False) -> bool:
     """Whether these are the labels of an index: 0 1 2, 1 2 3, A B C, or V1 V2 V3."""
     labels = [canonical(cell) for cell in cells[:26]]
-    if len(labels) < least:
+    if len(labels) < (1 if has_corner else FEWEST_LABELS):
         return False
     if "".join(labels).upper() == "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(labels)]:
         return True
@@ -97,7 +107,7 @@ def is_mostly_blank(cells: list[str]) -> bool:
     return (
         bool(filled)
         and 2 * len(filled) <= len(cells) + 1
-        and (len(filled) < 3 or filled[-1] - filled[0] > 1.5 * len(filled))
+        and (len(filled) < FEWEST_IN_A_WALL or filled[-1] - filled[0] > SPARSE * len(filled))
     )
 
 
@@ -106,7 +116,9 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     filled = [any(map(str.strip, row)) for row in table]
     if not any(filled):
         raise FormatError("all its cells are empty")
-    blanks_are_cells = not any(canonical(cell) in ("0", ".", "-") for row in table[:50] for cell in set(row))
+    blanks_are_cells = not any(
+        canonical(cell) in ("0", ".", "-") for row in table[:FLOOR_SAMPLE_ROWS] for cell in set(row)
+    )
     first, last = filled.index(True), len(filled) - filled[::-1].index(True)
     if blanks_are_cells:  # on open ground, an empty row at the edge is floor
         first, last = (
@@ -124,9 +136,9 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
 
     header, side = table[0], [row[0] if row else "" for row in table]
     has_corner = canonical(side[0]) not in {"0", *WALLS, *MARKS} and (
-        max(len(header), len(side)) > 3 or not blanks_are_cells
+        max(len(header), len(side)) > FEWEST_LABELS or not blanks_are_cells
     )
-    if has_corner and _counts(header[1:], 1) and _counts(side[1:], 1):
+    if has_corner and _counts(header[1:], has_corner) and _counts(side[1:], has_corner):
         return from_tokens([row[1:] for row in table[1:]], lines[1:])
     if _counts(header) and len(table) > 1:
         table, lines, side = table[1:], lines[1:], side[1:]
