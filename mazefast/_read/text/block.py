@@ -114,35 +114,59 @@ class Model:
         return sum(symbol not in known for symbol in symbols) / len(symbols)
 
     def is_outside(self, outer: Line, next_inward: Line) -> bool:
+        """Whether the outermost line that is left stands round the grid, and is not a row of it."""
         line, inner, is_apart = outer[1], next_inward[1], abs(outer[0] - next_inward[0]) > 1
         if not line.strip(",;\t "):  # a spreadsheet's empty row, which on open ground is floor
             return not (self.fits(line) and self.fits(inner) and is_mostly_blank(re.split("[,;\t]", inner)))
         if self.is_prose(line) or _is_ruler(line):
             return True
-        fits, foreign = self.fits(line), self.shares_foreign(line)
-        is_walled = self.fits(inner) and _is_outer_wall(re.sub(r"[,;\t ]", "", inner) if self.cells else inner)
-        numbers = re.findall("[0-9]+", line) if _are_numbers(line) else []
-        if numbers and self._could_be_cells(line):
-            is_short = len(numbers) <= 2 and 2 * len(line.strip()) < self.width
-            is_among_numbers = _are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner)
-            return not fits and (
-                is_among_numbers or (is_short and (is_walled or (len(numbers) == 2 and "0" in self.row)))
-            )
-        if numbers and (
-            not fits or (len(numbers) <= 2 and foreign == 1) or (self.cells == 2 and not {"0", "1"} & set(numbers))
-        ):
-            return True
-        is_rule = RULE.fullmatch(line) and foreign == 1 and "|" not in self.row and not set(self.row).isdisjoint(". 0")
-        if (is_walled and is_apart and not fits) or (is_rule and len(line.strip()) >= SHORTEST_LINE):
-            return True
-        if foreign < FOREIGN or len(line.strip()) < SHORTEST_LINE:
+        if _are_numbers(line) and self._could_be_cells(line):
+            return self._is_count(line, inner)
+        foreign = self.shares_foreign(line)
+        return (
+            self._is_size(line, foreign)
+            or self._is_rule(line, foreign)
+            or (is_apart and not self.fits(line) and self._is_wall_row(inner))
+            or self._is_legend(line, inner, foreign)
+        )
+
+    def _is_wall_row(self, line: str) -> bool:
+        return self.fits(line) and _is_outer_wall(re.sub(r"[,;\t ]", "", line) if self.cells else line)
+
+    def _is_count(self, line: str, inner: str) -> bool:
+        """Whether zeros and ones that could be a short row are a count or a cell's place instead."""
+        if self.fits(line):
             return False
-        if is_walled:
-            is_floor = set(line.strip()) <= set(" .0") | MARKS
-            return not is_floor and (
-                foreign == 1 or not fits or (not self.cells and bool(numbers[1:] or self._words(line)))
-            )
-        return not fits and not set(map(_kind_of, line.strip())) <= GRID_SYMBOLS | {"─"} and not self._is_top(line)
+        if _are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner):
+            return True
+        count = len(re.findall("[0-9]+", line))
+        is_short = count <= 2 and 2 * len(line.strip()) < self.width
+        return is_short and (self._is_wall_row(inner) or (count == 2 and "0" in self.row))
+
+    def _is_size(self, line: str, foreign: float) -> bool:
+        """Whether it is numbers, such as a size, that are unlike a row even if they are as wide as one."""
+        if not _are_numbers(line):
+            return False
+        numbers = re.findall("[0-9]+", line)
+        is_pair = self.cells == 2 and {"0", "1"}.isdisjoint(numbers)
+        return not self.fits(line) or is_pair or (len(numbers) <= 2 and foreign == 1)
+
+    def _is_rule(self, line: str, foreign: float) -> bool:
+        """Such as -----, unless it could be line art's wall or the only floor."""
+        has_floor = "|" not in self.row and not set(self.row).isdisjoint(". 0")
+        return has_floor and foreign == 1 and len(line.strip()) >= SHORTEST_LINE and bool(RULE.fullmatch(line))
+
+    def _is_legend(self, line: str, inner: str, foreign: float) -> bool:
+        """Or a banner: symbols that the rows lack. Beyond an outer wall, that takes less proof."""
+        fits, text = self.fits(line), line.strip()
+        if foreign < FOREIGN or len(text) < SHORTEST_LINE:
+            return False
+        if not self._is_wall_row(inner):
+            return not fits and not set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"} and not self._is_top(line)
+        if set(text) <= set(" .0") | MARKS:  # floor
+            return False
+        is_caption = self._words(line) or (_are_numbers(line) and len(re.findall("[0-9]+", line)) > 1)
+        return foreign == 1 or not fits or (not self.cells and bool(is_caption))
 
     def _could_be_cells(self, numbers: str) -> bool:
         if numbers.strip() in ("0", "1"):
