@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,12 @@ from .ink import Tones, flatten
 from .outline import CELL_WIDTH
 
 QUICK = 1 << 23  # bytes of pixels; a larger photo in which a maze has been found is not read again in other ways
+
+
+class Version(NamedTuple):
+    pixels: Pixels | None  # None if this way of cleaning does not apply
+    remark: str
+    is_photo: bool = False
 
 
 def checked_level(options: Options) -> float | None:
@@ -67,17 +73,18 @@ def _as_saved(picture: Any) -> Reading | None:
     return notes.with_ends(cells, note, "gray cells are walls")
 
 
-def _versions(pixels: Pixels) -> Iterator[tuple[Pixels | None, str]]:
-    """The picture cleaned in each way that applies, the likeliest first, and what to say of it."""
-    paper = clean.paper_of(pixels)
+def _versions(pixels: Pixels) -> Iterator[Version]:
+    """The picture cleaned in each way, the likeliest first."""
+    original, paper = pixels, clean.paper_of(pixels)
     if is_photo := paper is not None and clean.is_photo(paper):
-        yield (pixels := clean.evenly_lit(original := pixels, paper)), ", in evened light"
-    yield clean.without_surround(pixels), ", without the surround"
-    yield (original if is_photo else pixels), ""
-    yield clean.without_route(pixels), ", without the route drawn on it"
-    yield clean.without_edge_lines(pixels), ", without the line along its edge"
+        pixels = clean.evenly_lit(pixels, paper)
+        yield Version(pixels, ", in evened light", is_photo=True)
+    yield Version(clean.without_surround(pixels), ", without the surround")
+    yield Version(original, "")
+    yield Version(clean.without_route(pixels), ", without the route drawn on it")
+    yield Version(clean.without_edge_lines(pixels), ", without the line along its edge")
     if paper is not None and not is_photo:
-        yield clean.evenly_lit(pixels, paper), ", in evened light"
+        yield Version(clean.evenly_lit(pixels, paper), ", in evened light")
 
 
 def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
@@ -85,7 +92,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     if options.threshold is not None:
         return Guess(Tones(pixels, checked_level(options)).ink(options.invert)), ""
     best: tuple[Guess, str] | None = None
-    for version, remark in _versions(pixels):
+    for version, remark, is_photo in _versions(pixels):
         if version is not None:
             tones = Tones(version, None)
             guess = Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)
@@ -93,7 +100,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
                 return guess, remark
             if best is None or best[0].trust == Trust.WRONG < guess.trust:
                 best = guess, remark
-            if pixels.size > QUICK and remark == ", in evened light" and guess.outline:
+            if is_photo and pixels.size > QUICK and guess.outline:
                 break
     assert best is not None
     return best
