@@ -22,8 +22,8 @@ PITCH = 24
 class Drawing:
     """The picture, and a twin that numbers its rooms and goes through the same changes of shape."""
 
-    def __init__(self, seed=1, wall=4, margin=30, ink="black", paper="white", gaps=True, notch=False):
-        walls = generate(9, 12, seed=seed).walls.copy()
+    def __init__(self, seed=1, wall=4, margin=30, ink="black", paper="white", gaps=True, notch=False, size=(9, 12)):
+        walls = generate(*size, seed=seed).walls.copy()
         if notch:  # an L: a smaller maze, joined on below by one door
             extra = np.pad(generate(4, 5, seed=seed).walls[1:], ((0, 0), (0, 14)))
             walls = np.vstack([walls, extra])
@@ -32,7 +32,7 @@ class Drawing:
         inside = walls | (np.indices(walls.shape) > np.reshape((18, 10), (2, 1, 1))).all(axis=0)
         steps = [oracle.distances(inside, end) for end in self.ends]
         self.numbers = np.zeros(walls.shape, np.int32)
-        self.numbers[1::2, 1::2] = 1 + np.arange(self.numbers[1::2, 1::2].size).reshape(-1, 12)
+        self.numbers[1::2, 1::2] = 1 + np.arange(self.numbers[1::2, 1::2].size).reshape(-1, size[1])
         self.rooms = set(self.numbers[steps[0] + steps[1] == steps[0][self.ends[1]]]) - {0}
         walls[0, 3] = walls[-1, 7] = not gaps
         self.wall, self.margin = wall, margin

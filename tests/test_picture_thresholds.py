@@ -1,0 +1,283 @@
+"""The picture that each of the picture reader's thresholds exists for. None is a JPEG, whose encoders differ."""
+
+import io
+from math import inf
+from types import SimpleNamespace
+from unittest import mock
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+from test_clutter import lit
+from test_pictures import Drawing, noisy, see_through
+from thresholds import check_needed
+
+from mazefast import generate, load
+from mazefast._core.internal import origin_of
+
+pytestmark = pytest.mark.once
+
+
+def small(margin=10, **options):
+    """Walls begin at 10, 34, 58 and so on. The gaps lead to the rooms at x, y = 48, 24 and 96, 96."""
+    return Drawing(size=(4, 5), margin=margin, **options)
+
+
+def drawn_on(drawing, *strokes):
+    """Each stroke is the name of one of Pillow's shapes, and its arguments."""
+    for shape, *arguments in strokes:
+        getattr(ImageDraw.Draw(drawing.picture), shape)(*arguments)
+    return drawing
+
+
+def box(left, top, right, bottom, color="black"):
+    return "rectangle", [left, top, right, bottom], color
+
+
+def line(*points, color="black", width=3):
+    return "line", points, color, width
+
+
+def sketch(width, height, *strokes, paper="white"):
+    return drawn_on(SimpleNamespace(picture=Image.new("RGB", (width, height), paper)), *strokes)
+
+
+def room(width, height, *strokes, wall="black", thickness=1):
+    floor = box(thickness, thickness, width - thickness - 1, height - thickness - 1, "white")
+    return sketch(width, height, floor, *strokes, paper=wall)
+
+
+def corridor(end_walls, *strokes):
+    return sketch(40, 40, box(15, end_walls, 24, 39 - end_walls, "white"), *strokes, paper="black")
+
+
+def cells(walls, *strokes, margin=0):
+    height, width = np.add(walls.shape, 2 * margin)
+    return sketch(width, height, ("bitmap", (margin, margin), Image.fromarray(walls), "black"), *strokes)
+
+
+def closed(**options):
+    """With no ends, there is no route to tell a wrong reading from the right one."""
+    return small(gaps=False, **options)
+
+
+def dotted(start="lime", radius=5, **options):
+    return small(**options).dot((1, 3), start, radius).dot((7, 7), "red", radius)
+
+
+def framed(drawing, color="black", thickness=2):
+    width, height = drawing.picture.size
+    return drawn_on(drawing, ("rectangle", [0, 0, width - 1, height - 1], None, color, thickness))
+
+
+def with_route(drawing):
+    steps = [(0, 3), *generate(4, 5, seed=1).solve(*drawing.ends).path, (8, 7)]
+    return drawn_on(drawing, line(*map(drawing.center, steps), color="blue", width=18))
+
+
+def fading(drawing, by=0.7):
+    drawing.picture = lit(lambda rows, cols: 1 - by * cols)(drawing.picture)
+    return drawing
+
+
+def blurred(drawing, radius):
+    drawing.picture = drawing.picture.filter(ImageFilter.GaussianBlur(radius))
+    return drawing
+
+
+def loaded(drawing):
+    drawing.picture.save(stream := io.BytesIO(), "PNG", compress_level=0)
+    return load(io.BytesIO(stream.getvalue()))
+
+
+def solved(drawing, *strokes):
+    path = loaded(drawn_on(drawing, *strokes)).solve().path
+    return len(path) > 0 and drawing.rooms_of(path) == drawing.rooms
+
+
+def is_wall(drawing, x, y):
+    return loaded(drawing).walls[y, x]
+
+
+def starts_near(drawing, x, y):
+    path = loaded(drawing).solve().path
+    return len(path) > 0 and np.hypot(*(path[0] - (y, x))) < 12
+
+
+def joins_dots(drawing, *strokes):
+    path = loaded(drawn_on(drawing, *strokes)).solve().path
+    return len(path) > 0 and np.abs(path[[0, -1]] - [(24, 48), (96, 96)]).max() < 9
+
+
+def is_exact(drawing):
+    return np.array_equal(loaded(drawing).walls, np.asarray(drawing.picture.convert("L")) < 128)
+
+
+def dim_gap_is_found():
+    return starts_near(fading(small(margin=14)), 52, 14)
+
+
+def dim_paper_is_floor(*strokes):
+    return not is_wall(drawn_on(fading(closed(margin=14)), *strokes), 148, 28)
+
+
+def gray_block_is_wall(blur):
+    return is_wall(blurred(drawn_on(closed(margin=14), box(40, 40, 90, 90, (90, 90, 90))), blur), 52, 52)
+
+
+def dark_ground_is_floor():
+    drawing, ground = closed(margin=14, ink="white", paper="black"), np.linspace(0, 60, 152).astype(np.uint8)[:, None]
+    return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, ground))), 28, 28)
+
+
+def gray_on_two_sides_is_wall():
+    return is_wall(room(60, 60, line(0, 59, 59, 59, 59, 9), box(20, 20, 30, 30), wall="gray"), 0, 30)
+
+
+def two_red_walls_block_the_way():
+    walls = line(10, 72, 133, 72, color="red"), line(70, 12, 133, 12, color="red")
+    return not loaded(drawn_on(small(), *walls)).solve()
+
+
+def anti_aliased_line_is_wall():
+    return is_wall(drawn_on(small(), line(60, 24, 80, 24, color=(150, 150, 150), width=1)), 70, 24)
+
+
+def red_corner_is_wall():
+    return is_wall(room(120, 120, line(20, 20, 50, 20, 50, 50, color="red"), box(80, 80, 100, 100)), 30, 20)
+
+
+def many_red_blocks_are_walls():
+    blocks = (box(x, y, x + 3, y + 3, "red") for x in range(8, 90, 10) for y in range(8, 90, 10))
+    return is_wall(sketch(100, 100, *(line(x, 0, x, 99, width=1) for x in range(4, 100, 10)), *blocks), 9, 9)
+
+
+def blurred_mark_leaves_no_ring(width, blur):
+    walls = line(30, 4, 100, 4, 100, 54, width=8), line(80, 54, 4, 54, 4, 0, width=8)
+    return not loaded(blurred(sketch(width, 60, *walls, box(40, 20, 60, 40, "green")), blur)).walls[14:46, 25:75].any()
+
+
+def speck_beside_large_marks_is_noise():
+    marks = box(10, 10, 40, 40, "lime"), box(100, 100, 130, 130, "red")
+    return starts_near(room(150, 150, *marks, box(80, 110, 83, 113, "lime")), 40, 40)
+
+
+def far_dots_are_not_ends():
+    return starts_near(small(margin=20).dot((7, -1.2), "green", 3).dot((0, 11.2), "red", 3), 58, 20)
+
+
+def loose_sketch_has_no_outside():
+    walls = line(22, 10, 107, 10, 107, 85, 30, 85), line(30, 25, 10, 25, 10, 107, 85, 107), line(10, 65, 70, 65)
+    marks = box(1, 1, 5, 5, "green"), box(113, 113, 117, 117, "red")
+    return loaded(sketch(120, 120, *walls, line(45, 10, 45, 45, 65, 45), *marks)).solve().steps < 225
+
+
+def way_round_is_pointed_out():
+    walls = generate(9, 12, seed=1).walls.copy()
+    walls[0, 3] = walls[0, 21] = walls[-1, 7] = False
+    drawing = cells(walls, box(6, 3, 6, 3, "lime"), box(24, 3, 24, 3, "red"), margin=3)
+    return "goes round" in origin_of(loaded(drawing)).hint
+
+
+def notch_is_no_opening():
+    return solved(Drawing(notch=True, margin=4).resized(0.5))
+
+
+def corridors_survive_tracing():
+    with mock.patch("mazefast._read.picture.outline.TRACED_PIXELS", 100):  # as if the picture were large
+        return solved(small().turned(6))
+
+
+def fishbone_has_no_outside():
+    return is_exact(sketch(120, 120, line(10, 60, 110, 60), *(line(x, 20, x, 100) for x in range(10, 120, 20))))
+
+
+def hut_among_obstacles_is_not_the_maze():
+    obstacles = (box(x, y, x + 9, y + 9) for x in range(80, 200, 20) for y in range(10, 200, 20))
+    return is_exact(sketch(200, 200, line(20, 10, 10, 10, 10, 50, 50, 50, 50, 10, 35, 10), *obstacles))
+
+
+def corridor_of_strokes_is_whole(*spans):
+    """The caption keeps the corridor from being the picture's rectangle."""
+    walls = (line(left, y, right, y) for left, right in spans for y in (40, 60))
+    return loaded(sketch(320, 80, *walls, box(90, 5, 99, 9))).solve().steps > 250
+
+
+BLOT = box(100, 1, 106, 6)  # in the margin
+
+# A threshold, a value that puts it out of action, and whether the picture that it exists for is read rightly.
+PICTURES = {
+    "clean.SMALLEST": (0, lambda: is_wall(room(16, 16, box(5, 5, 8, 8, (110, 110, 110))), 0, 8)),
+    "clean.LIGHT_SIDE": (inf, dim_gap_is_found),
+    "clean.WIDEST_INK": (0, dim_gap_is_found),
+    "clean.GLARE": (0, lambda: dim_paper_is_floor(box(0, 0, 10, 10))),
+    "clean.DARKEST_PAPER": (-1, dark_ground_is_floor),
+    "clean.UNEVEN": (0, dim_gap_is_found),
+    "clean.PHOTO_LEVELS": (0, lambda: gray_block_is_wall(blur=0)),
+    "clean.BAND": (255, dim_paper_is_floor),
+    "clean.RAREST_BAND": (inf, lambda: gray_block_is_wall(blur=1)),
+    "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
+    "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
+    "clean.OUTERMOST": (0, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
+    "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
+    "clean.ROUTE": (0, two_red_walls_block_the_way),
+    "clean.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),
+    "clean.THICKEST_EDGE_LINE": (1, lambda: loaded(corridor(0, box(0, 0, 39, 1, (70, 70, 80)))).solve()),
+    "clean.FAINTEST_EDGE_LINE": (-1, lambda: is_wall(corridor(2), 20, 0)),
+    "guess.NEAR_AN_OPENING": (inf, far_dots_are_not_ends),
+    "guess.AT_AN_OPENING": (inf, lambda: solved(small().dot((5, 1), "blue"))),
+    "guess.SMALLEST_MARK": (inf, lambda: solved(small().dot((0, 8), "lime", 1).dot((8, 2), "red", 1))),
+    "guess.FARTHEST_MOVE": (
+        inf,
+        lambda: starts_near(small(margin=30).dot((-2, 3), "green").dot((10, 7), "red"), 68, 2),
+    ),
+    "guess.LOOSE": (0, loose_sketch_has_no_outside),
+    "guess.MOSTLY_LIGHT": (0, lambda: is_exact(sketch(60, 40, line(10, 0, 10, 20, 45, 20, 45, 39, width=1)))),
+    "guess.WIDER_FLOOR": (0, lambda: is_exact(closed(wall=14, margin=0).resized(0.5))),
+    "guess.ROUND_THE_OUTSIDE": (1, way_round_is_pointed_out),
+    "ink.INK_SHARE": (0.5, anti_aliased_line_is_wall),
+    "ink.FULL_INK": (100, lambda: solved(small(ink=(180, 180, 180)), BLOT)),
+    "ink.OFF_COLOR": (0, lambda: solved(small().dot((3, 5), "wheat").dot((5, 5), "lightcyan"))),
+    "ink.LEAST_BLUR": (1, lambda: blurred_mark_leaves_no_ring(width=120, blur=1.5)),
+    "ink.SIDE_PER_BLUR": (inf, lambda: blurred_mark_leaves_no_ring(width=1600, blur=2.5)),
+    "ink.LIGHT_INK": (255, lambda: solved(small().changed(see_through("white")))),
+    "ink.DARK_DETAILS": (0, lambda: solved(small().changed(see_through("white")), BLOT)),
+    "ink.CHANNEL_GAIN": (inf, lambda: solved(small(ink="red", paper="green").changed(noisy))),
+    "ink.MOSTLY_DARK": (1, lambda: not is_wall(closed(margin=2, ink="white", paper="black"), 16, 16)),
+    "ink.SPECK": (0, lambda: joins_dots(dotted(radius=7), box(95, 71, 97, 73, "lime"))),
+    "ink.ALWAYS_NOISE": (inf, speck_beside_large_marks_is_noise),
+    "ink.NEVER_NOISE": (1, lambda: joins_dots(small(), box(47, 23, 49, 25, "lime"), box(95, 95, 96, 96, "red"))),
+    "ink.MOST_MARKS": (inf, many_red_blocks_are_walls),
+    "ink.FILLED": (0, red_corner_is_wall),
+    "ink.SOLID_MARKS_ACROSS": (1, lambda: is_wall(drawn_on(closed(), line(10, 72, 133, 72, color="red")), 24, 72)),
+    "ink.THIN_MARKS_ACROSS": (1, red_corner_is_wall),
+    "ink.TINTED": (-1, lambda: joins_dots(dotted(radius=2))),
+    "ink.SAME_HUE": (1, lambda: joins_dots(dotted(radius=2, ink="navy"))),
+    "ink.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
+    "ink.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
+    "ink.AFLOAT": (99, lambda: solved(dotted(radius=3, wall=12, gaps=False, ink="white", paper="black"))),
+    "maze.QUICK": (0, lambda: solved(fading(framed(small(margin=14), "gold", 10)))),
+    "outline.CELL_WIDTH": (0, lambda: is_exact(cells(np.random.default_rng(0).random((80, 60)).T < 0.45))),
+    "outline.SHORT_RUN": (0, lambda: solved(small(margin=50).decorated())),
+    "outline.INNER_RUNS": (1, lambda: solved(framed(small(wall=20, margin=40)))),
+    "outline.WIDEST_OPENING": (inf, notch_is_no_opening),
+    "outline.NARROWEST_OPENING": (0, lambda: solved(small(), box(120, 10, 120, 13, "white"))),
+    "outline.LEADS_IN": (0, notch_is_no_opening),
+    "outline.SPLIT_OPENING": (0, lambda: solved(small(), line(48, 10, 48, 36, 34, 36, width=4))),
+    "outline.LEAST_WALLED": (0, fishbone_has_no_outside),
+    "outline.SOLID_WALL": (0, notch_is_no_opening),
+    "outline.TRACED_WIDTH": (1, corridors_survive_tracing),
+    "outline.LONG_STROKE": (0, lambda: solved(drawn_on(small(), box(42, 10, 54, 13)).turned(3))),
+    "outline.BESIDE": (0, lambda: corridor_of_strokes_is_whole((20, 298))),
+    "outline.FRAME_SPAN": (0, hut_among_obstacles_is_not_the_maze),
+    "outline.FRAME_LENGTH": (0, lambda: solved(framed(small(margin=50)))),
+    "outline.FRAME_WEIGHT": (1, lambda: solved(framed(small(margin=100).resized(0.5)))),
+    "outline.FRAME_MARGIN": (inf, lambda: solved(framed(small(margin=50)))),
+    "outline.GATHERING_ROUNDS": (1, lambda: corridor_of_strokes_is_whole((20, 120), (122, 200), (202, 298))),
+    "outline.LEAST_KEPT": (0, hut_among_obstacles_is_not_the_maze),
+}
+
+
+@pytest.mark.parametrize("threshold", PICTURES)
+def test_a_picture_needs_it(threshold, monkeypatch):
+    check_needed(f"picture.{threshold}", *PICTURES[threshold], monkeypatch)

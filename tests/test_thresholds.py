@@ -1,0 +1,138 @@
+"""The input that each of the readers' thresholds exists for. Those for pictures are in test_picture_thresholds.py."""
+
+import ast
+import inspect
+import io
+import warnings
+from math import inf
+
+import numpy as np
+import pytest
+from test_formats import as_svg, is_the_maze
+from test_picture_thresholds import PICTURES
+from test_pictures import Drawing
+from test_text import drawn, typed
+from thresholds import MODULES, check_needed
+
+from mazefast import FormatError, load, parse
+
+pytestmark = pytest.mark.once
+
+
+def the_maze(text):
+    return lambda: is_the_maze(parse(text))
+
+
+def shaped(text, shape, **options):
+    return lambda: parse(text, **options).shape == shape
+
+
+def refused(text, message):
+    def is_refused():
+        try:
+            load(io.StringIO(text))
+        except FormatError as error:
+            return message in str(error)
+        return False
+
+    return is_refused
+
+
+def svg(size, width):
+    return lambda: pytest.importorskip("resvg_py") and parse(as_svg(size)).shape[1] == width
+
+
+def fine_print():
+    pytest.importorskip("pypdfium2")
+    return bool(Drawing(wall=2, size=(4, 5)).loaded("PDF", resolution=600).solve())
+
+
+def raster(crs, *transform):
+    """Its spacing, and the warnings that reading it gave."""
+    rasterio, stream = pytest.importorskip("rasterio"), io.BytesIO()
+    with rasterio.open(stream, "w", "GTiff", 4, 4, 1, crs, rasterio.Affine(*transform), "uint8") as file:
+        file.write(np.ones((1, 4, 4), np.uint8))
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        spacing = load(io.BytesIO(stream.getvalue()), cost=True).spacing
+    return tuple(map(round, spacing)), "".join(str(each.message) for each in caught)
+
+
+# A threshold, a value that puts it out of action, and whether the input that it exists for is read rightly.
+OTHERS = {
+    "text.block.LONGEST_CAPTION": (inf, shaped("CD " * 101 + "#\n" + "S" + " " * 302 + "E", (2, 304), wall="#")),
+    "text.block.LONGEST_VOTE": (inf, the_maze("=" * 400 + "\n" + typed())),
+    "text.block.ROW_VOTES": (1, shaped("A small maze\n*******\n###\nS.E\n###", (3, 3))),
+    "text.block.SHORTEST_LINE": (0, shaped("S#\n.E\n--", (3, 2))),
+    "text.block.SHORTEST_RULER": (0, shaped("01\n00\n10", (3, 2))),
+    "text.block.WORDY": (inf, shaped("my own maze\nS....#....E\n...........", (2, 11))),
+    "text.block.FOREIGN": (inf, the_maze("*" * 20 + "\n" + typed())),
+    "text.block.SOLID": (1, shaped("*********\n#S#####\n#     #\n#####E#", (3, 7))),
+    "text.grid.ENCLOSED": (0, shaped("S#\n\n#E\n #", (4, 2))),
+    "text.grid.REGULAR": (0, shaped("#####\n#S\n# #\n# #\n# #\n#  E\n#####\n", (7, 5))),
+    "text.grid.FEWEST_ROWS": (0, shaped("1 ## 2", (1, 6), wall="#")),
+    "text.grid.MOST_SLIPS": (inf, shaped("#    #\n" * 3 + "#  #\n" * 13, (16, 6))),
+    "text.grid.MOST_GAPS": (0, refused("# ###\n#   #\n### #\n\n" * 2, "a second maze")),
+    "text.grid.SHORTEST_WALL": (0, shaped("S#\n\n#E\n #", (4, 2))),
+    "text.lineart.HEAD_ROWS": (1, the_maze(drawn("+", "-", "|", 3))),
+    "text.literal.DEEPEST": (inf, refused("[" * 100, "nested")),
+    "text.literal.LONGEST_DECLARATION": (0, refused("int m[3][2] = {{0, 1}, {0, 0}};", "declared 3 x 2")),
+    "text.meaning.BORDER": (1, shaped("WSWWW\nWOOOW\nWWWEW", (3, 5))),
+    "text.meaning.MOST_MARKED": (1, the_maze(typed("1", "0", "5", "5"))),
+    "text.meaning.RARE": (inf, refused(typed("1", "0").replace("000", "CCC", 4), "'C'")),
+    "text.table.MOST_PADDING": (0, shaped("#," * 19 + "#\n" + "#,,#\n" * 9, (10, 20))),
+    "text.table.FLOOR_SAMPLE_ROWS": (1, shaped("1,1,1\n1,0,1\n,,\n1,0,1", (3, 3))),
+    "text.table.FEWEST_SPACED_ROWS": (0, shaped("S # E", (1, 5))),
+    "text.table.LONGEST_VALUE": (inf, shaped("0 111111\n0 100001\n0 111111", (3, 8))),
+    "text.table.FEWEST_LABELS": (2, shaped("0,1\n0,0\n1,0", (3, 2))),
+    "text.table.SPARSE": (0, shaped(",,,,,,\n,,X,X,X,,\n,,S,,E,,\n,,X,X,X,,", (3, 3))),
+    "text.table.FEWEST_IN_A_WALL": (0, shaped(",,,,\n,,1,,\nS,,1,,E", (3, 5))),
+    "rooms.FEWEST_HEX_DIGITS": (0, shaped("FFF\nFFF", (2, 3), wall="F")),
+    "ros.MOST_BRACKETS": (inf, refused("image: " + "[" * 101, "deeply nested")),
+    "picture.vector.SMALLEST": (0, svg('width="13" height="9"', 512)),
+    "picture.vector.ENLARGED": (13, svg('width="13" height="9"', 512)),
+    "picture.vector.LARGEST": (inf, svg('width="5000" height="9"', 4096)),
+    "picture.vector.PDF_DPI": (20, fine_print),
+    "geotiff.MOST_STRETCH": (inf, lambda: "reproject" in raster("EPSG:4326", 1, 0, 10, 0, -1, 61)[1]),
+    "geotiff.MOST_SCALE_ERROR": (inf, lambda: raster("EPSG:3857", 10, 0, 0, 0, -10, 8.4e6)[0] == (5, 5)),
+    "geotiff.MOST_SHEAR": (0, lambda: raster(None, 25.9807621, 10, 0, 15, -17.320508, 0)[0] == (20, 30)),
+}
+# The numbers that have no such input.
+REASONS = {
+    "a format defines it": """
+        picture.image.FORMATS picture.vector.PIXELS_PER_UNIT readers.HEAD_BYTES notes.COLORS notes.COLORS_IN_VERSION_1
+        rooms.NORTH rooms.EAST rooms.SOUTH rooms.WEST rooms.SIDE_NAMED rooms.MOUSE_SIDE ros.UNKNOWN_GRAY
+        tiff.GEO_TAGS tiff.BANDS_TAG""",
+    "it is a code, or the room for codes": """
+        text.lineart.LEFT text.lineart.RIGHT text.lineart.UP text.lineart.DOWN text.lineart.POST text.lineart.MARK
+        text.lineart.UNKNOWN text.lineart.ARM_WORDS text.lineart.PLAIN text.symbols.MOST_SYMBOLS""",
+    "it limits memory": "source.MAX_BYTES source.MAX_CELLS sheet.MOST_CELLS ros.MAX_CHARACTERS",
+    "it only saves time, by working on a part of a large input": """
+        picture.ink.SAMPLE picture.clean.LIGHT_SAMPLES picture.outline.TRACED_PIXELS picture.image.PGM_HEAD
+        picture.vector.SVG_HEAD movingai.HEAD rooms.HEAD rooms.MOST_BLANKS unread.HEAD unread.MOST_BLANKS
+        text.block.SAMPLE_LINES text.block.SAMPLE_CHARACTERS text.grid.SAMPLE_ROWS text.grid.SAMPLE_CHARACTERS
+        text.table.SAMPLE_ROWS text.table.BLOCK_ROWS""",
+}
+
+
+@pytest.mark.parametrize("threshold", OTHERS)
+def test_an_input_needs_it(threshold, monkeypatch):
+    check_needed(threshold, *OTHERS[threshold], monkeypatch)
+
+
+def holds_numbers(value):
+    if isinstance(value, (tuple, list, set, frozenset, dict)):
+        return any(map(holds_numbers, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, (int, float))
+
+
+def test_every_number_has_an_input_or_a_reason():
+    numbers = [
+        f"{home}.{node.id}"
+        for home, module in MODULES.items()
+        for statement in ast.parse(inspect.getsource(module)).body
+        if isinstance(statement, (ast.Assign, ast.AnnAssign))
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and holds_numbers(vars(module).get(node.id))
+    ]
+    listed = [*OTHERS, *(f"picture.{name}" for name in PICTURES), *" ".join(REASONS.values()).split()]
+    assert sorted(numbers) == sorted(listed)
