@@ -39,8 +39,10 @@ cdef inline void pack_row(const uint8_t* cells, int64_t cols, uint8_t* bits) noe
         sixteen = zero_bytes(cells + 16 * block)
         bits[2 * block], bits[2 * block + 1] = sixteen & 255, sixteen >> 8
     sixteen = 0
-    for col in range(cols & 15):
-        sixteen |= <unsigned>(cells[(cols & ~15) + col] == 0) << col
+    if cols >= 16:  # the last sixteen, less those that are done
+        sixteen = zero_bytes(cells + cols - 16) >> (16 - (cols & 15))
+    for col in range(cols if cols < 16 else 0):
+        sixteen |= <unsigned>(cells[col] == 0) << col
     bits[cols >> 4 << 1] = sixteen & 255
     if cols & 8:
         bits[cols >> 3] = sixteen >> 8

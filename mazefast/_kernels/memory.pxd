@@ -57,6 +57,12 @@ cdef inline int append_byte(Buffer* buffer, uint8_t byte) except -1 nogil:
     return append(buffer, &byte, 1)
 
 
+cdef inline void fill(double* values, int64_t count, double value) noexcept nogil:
+    cdef int64_t i
+    for i in range(count):
+        values[i] = value
+
+
 cdef inline int reserve(Stack* stack, int64_t extra) except -1 nogil:
     if stack.size + extra > stack.capacity:
         stack.data = <int64_t*>enlarged(stack.data, &stack.capacity, stack.size + extra, sizeof(int64_t))

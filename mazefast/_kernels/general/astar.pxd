@@ -5,10 +5,10 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from mazefast._kernels.general.estimate cimport Estimate, aim, cost_to_go
 from mazefast._kernels.general.offers cimport accept_offer, is_settled, levels_per_cost, offer_mark
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, parent_of, set_mark
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, parent_of, price_of_entry, set_mark
 from mazefast._kernels.grid cimport Grid, dearest_step, follow, legal_steps, place_of, step_price
 from mazefast._kernels.heap cimport Heap, heap_least, heap_pop, heap_push
-from mazefast._kernels.marks cimport FIRST_STEP, GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry, step_back
+from mazefast._kernels.marks cimport FIRST_STEP, GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
 from mazefast._kernels.portable cimport take_lowest
 from mazefast._kernels.query cimport Query, end_cell, start_distance
 from mazefast._kernels.route cimport ENTERED, Route, record
@@ -71,10 +71,9 @@ cdef inline double after_free_step(const Grid* grid, double key, int step) noexc
 cdef inline int settle(const Grid* grid, const Query* query, Scratch* scratch, Route* route, uint8_t* marks,
                        int64_t entry) except -1 nogil:
     """Mark a cell. A field's distance is summed from its parent's, because keys are not exact."""
-    cdef int64_t cell = entry >> MARK_BITS, parent
+    cdef int64_t cell = entry >> MARK_BITS
     cdef int mark = entry & MARK_MASK
     if route.distances != NULL and mark >= FIRST_STEP:
-        parent = parent_of(grid, cell, mark)
-        route.distances[cell] = (route.distances[parent]
-                                 + step_price(grid, cell, parent, step_back(mark), not query.backward))
+        route.distances[cell] = (route.distances[parent_of(grid, cell, mark)]
+                                 + price_of_entry(grid, entry, query.backward))
     return set_mark(scratch, marks, cell, mark)

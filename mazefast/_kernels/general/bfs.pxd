@@ -2,12 +2,12 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark, steps_beyond
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, look_ahead, set_mark, steps_beyond
 from mazefast._kernels.grid cimport Grid, cheapest_step, legal_steps
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport MARK_BITS, MARK_MASK, START_SIDE, end_entry, side_of
 from mazefast._kernels.memory cimport Stack, push
-from mazefast._kernels.portable cimport prefetch, take_lowest
+from mazefast._kernels.portable cimport take_lowest
 from mazefast._kernels.query cimport Ends, Query, end_cell
 from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
@@ -34,7 +34,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         level[0], scratch.frontiers[side] = scratch.frontiers[side], level[0]
         scratch.frontiers[side].size = 0
         for i in range(level.size):
-            look_ahead(grid, marks, level, i)
+            look_ahead(grid, marks, level.data[min(i + 8, level.size - 1)])
             steps = legal_steps(grid, level.data[i], query.backward ^ side)
             steps = steps_beyond(grid, marks, level.data[i], steps, side)
             while steps:
@@ -62,11 +62,3 @@ cdef inline int enter_or_meet(const Query* query, Scratch* scratch, Route* route
         set_mark(scratch, marks, cell, entry & MARK_MASK)
         push(&scratch.frontiers[side_of(entry)], cell)
     return met
-
-
-cdef inline void look_ahead(const Grid* grid, const uint8_t* marks, const Stack* level, int64_t i) noexcept nogil:
-    cdef int64_t cell = level.data[min(i + 8, level.size - 1)]
-    cdef int axis
-    for axis in range(3 - grid.ndim, 2):
-        prefetch(marks + cell - grid.strides[axis])
-        prefetch(marks + cell + grid.strides[axis])

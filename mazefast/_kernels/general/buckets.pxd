@@ -10,30 +10,35 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from mazefast._kernels.costs cimport ENTERED_CELL, UNIT, address_of_cost
+from mazefast._kernels.bitmap cimport is_open
+from mazefast._kernels.costs cimport ENTERED_CELL, PER_STEP, UNIT, address_of_cost
 from mazefast._kernels.general.offers cimport OFFERED, accept_offer, is_settled, levels_per_cost, offer_mark
 from mazefast._kernels.general.sorting cimport Offer, sorted_offers
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, set_mark
-from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, dearest_step, follow, legal_steps, step_price
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, look_ahead, price_of_entry, set_mark
+from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, dearest_step, is_irregular, legal_steps
 from mazefast._kernels.interrupts cimport poll_interrupt
-from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
+from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry, step_mark
 from mazefast._kernels.memory cimport Buffer, extend, zeroed
 from mazefast._kernels.portable cimport bit, highest_bit, prefetch, take_lowest
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
-from mazefast._kernels.scratch cimport BUCKETS, Scratch, touch
+from mazefast._kernels.scratch cimport BUCKETS, Scratch, lists_touches, touch
 from mazefast._kernels.watch cimport should_stop
 
 
 cdef enum:
     GROUP = 64  # cells that go through the stages together
+    AHEAD = 8   # the marks around a cell are fetched so many cells before its turn
 
 cdef struct Ring:
     Buffer* buckets
     int64_t mask             # one less than the number of buckets in use
     double buckets_per_cost
     int64_t waiting          # offers, in all the buckets
+    double levels_per_cost   # see offers.pxd
+    bint has_rules           # whether a step needs more than an open cell to land on
+    int64_t to_entry[MOST_STEPS]  # what each step adds to a cell's number, shifted up, to make its neighbor's entry
     bint goes_by_rank
     uint8_t ranks[MOST_STEPS]  # as marks; if it does not go by rank, they let every offer through
 
@@ -80,6 +85,11 @@ cdef inline int make_ring(Ring* ring, const Grid* grid, const Query* query, Scra
     ring.mask = (<int64_t>2 << highest_bit(<int64_t>(dearest_step(grid) * ring.buckets_per_cost) + 2)) - 1
     for i in range(ring.mask + 1):
         ring.buckets[i].size = 0
+    ring.levels_per_cost = levels_per_cost(dearest_step(grid))
+    ring.has_rules = (grid.moves.with_needs or grid.moves.staggered_axis or grid.costs.pricing == PER_STEP
+                      or grid.moves.allowed[0][query.backward] != bit(grid.moves.count) - 1)
+    for i in range(grid.moves.count):
+        ring.to_entry[i] = grid.moves.offsets[i] * (1 << MARK_BITS) + step_mark(i, START_SIDE)
     ring.goes_by_rank = not grid.links.count and (
         grid.costs.pricing == UNIT or (grid.costs.pricing == ENTERED_CELL and not query.backward))
     memset(ring.ranks, OFFERED if ring.goes_by_rank else OFFERED - 1, MOST_STEPS)
@@ -111,54 +121,64 @@ cdef inline int64_t drop_settled(Ring* ring, Buffer* bucket, const uint8_t* mark
     return live
 
 
+cdef inline Offer* list_offer(Offer* end, Offer offer, bint is_legal, uint8_t rank, uint8_t* marks) noexcept nogil:
+    """Add an offer to a list, unless its cell's mark rules it out. Returns the list's new end."""
+    cdef uint8_t mark = marks[offer.entry >> MARK_BITS]
+    cdef bint is_better = is_legal & (<uint8_t>(mark - 1) >= rank)  # the 0 for no offer wraps around to the greatest
+    if rank >= OFFERED:
+        marks[offer.entry >> MARK_BITS] = mark ^ ((mark ^ rank) & -is_better)
+    end[0] = offer
+    return end + (is_better | (is_legal & (mark == GOAL_MARK)))
+
+
 cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* ring, uint8_t* marks,
                                    const Offer* group, int64_t count, Offer* listed) noexcept nogil:
-    """Those that may be made an offer, each with its parent's distance and the step, and not yet a mark."""
+    """Those that may be made an offer, each with its parent's distance. Some may be walls."""
     cdef Offer* end = listed
-    cdef int64_t i, cell, neighbor
+    cdef Offer parent
+    cdef int64_t i, cell
     cdef uint64_t steps
-    cdef int step, axis
-    cdef uint8_t mark
+    cdef int step, moves = grid.moves.count
     for i in range(count):
-        cell = group[i].entry >> MARK_BITS
-        for axis in range(3 - grid.ndim, 2):
-            for step in range(-1, 2):
-                prefetch(marks + cell + step * grid.strides[axis])
-                prefetch(grid.bitmap.bits + ((cell + step * grid.strides[axis]) >> 3))
-    for i in range(count):
-        steps, cell = 0, group[i].entry >> MARK_BITS
-        for step in range(grid.moves.count):
-            mark = marks[follow(grid, cell, step)]  # less 1, the 0 for no offer wraps around to the greatest
-            steps |= <uint64_t>((<uint8_t>(mark - 1) >= ring.ranks[step]) | (mark == GOAL_MARK)) << step
-        steps = legal_steps(grid, cell, backward) & (steps | ~(bit(grid.moves.count) - 1))
-        while steps:
-            step = take_lowest(&steps)
-            neighbor = follow(grid, cell, step)
-            if ring.goes_by_rank and marks[neighbor] != GOAL_MARK:
-                marks[neighbor] = ring.ranks[step]
-            end.distance, end.entry = group[i].distance, cell << MARK_BITS | step
-            end += not is_settled(marks[neighbor])
+        look_ahead(grid, marks, group[min(i + AHEAD, count - 1)].entry >> MARK_BITS)
+        parent, cell = group[i], group[i].entry >> MARK_BITS
+        if is_irregular(grid, cell):
+            steps = legal_steps(grid, cell, backward)
+            while steps:
+                step = take_lowest(&steps)
+                end = list_offer(end, Offer(parent.distance, entry_after(grid, cell, step, START_SIDE)), True,
+                                 ring.ranks[step], marks)
+        elif ring.has_rules:
+            steps = legal_steps(grid, cell, backward)
+            for step in range(moves):
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[step]),
+                                 steps >> step & 1, ring.ranks[step], marks)
+        else:
+            for step in range(moves):
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[step]), True,
+                                 ring.ranks[step], marks)
     return end - listed
 
 
 cdef inline int make_offers(const Grid* grid, const Query* query, Scratch* scratch, Ring* ring, uint8_t* marks,
                             const Offer* group, int64_t count) except -1 nogil:
     cdef Offer[GROUP * MOST_STEPS + 1] listed
-    cdef double per_cost = levels_per_cost(dearest_step(grid))
-    cdef int64_t i, cell, neighbor
+    cdef int64_t i, cell, live = 0
     cdef bint wanted
-    cdef int step
     count = list_neighbors(grid, query.backward, ring, marks, group, count, listed)
-    for i in range(count if grid.costs.pricing != UNIT else 0):
-        prefetch(address_of_cost(&grid.costs, follow(grid, listed[i].entry >> MARK_BITS, listed[i].entry & MARK_MASK)))
+    for i in range(count if lists_touches(scratch) else 0):
+        touch(scratch, listed[i].entry >> MARK_BITS)
     for i in range(count):
-        cell, step = listed[i].entry >> MARK_BITS, listed[i].entry & MARK_MASK
-        listed[i].entry = entry_after(grid, cell, step, START_SIDE)
-        listed[i].distance += step_price(grid, cell, listed[i].entry >> MARK_BITS, step, query.backward)
-    for i in range(count):
-        neighbor, wanted = listed[i].entry >> MARK_BITS, listed[i].distance <= query.limit
+        listed[live], cell = listed[i], listed[i].entry >> MARK_BITS
+        live += is_open(grid.bitmap, cell)
+        if grid.costs.pricing != UNIT:
+            prefetch(address_of_cost(&grid.costs, cell))
+    for i in range(live):
+        listed[i].distance += price_of_entry(grid, listed[i].entry, query.backward)
+    for i in range(live):
+        wanted = listed[i].distance <= query.limit
         if not ring.goes_by_rank and wanted:
-            wanted = accept_offer(&marks[neighbor], offer_mark(listed[i].distance, per_cost))
-        touch(scratch, neighbor)
+            wanted = accept_offer(&marks[listed[i].entry >> MARK_BITS],
+                                  offer_mark(listed[i].distance, ring.levels_per_cost))
         file_offer(ring, listed[i], wanted)
     return poll_interrupt(&scratch.interrupts, count)

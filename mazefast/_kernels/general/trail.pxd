@@ -2,11 +2,12 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.grid cimport Grid, follow, opposite, way_back
+from mazefast._kernels.grid cimport Grid, follow, opposite, step_price, way_back
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport (FIRST_STEP, GOAL_MARK, GOAL_SIDE, MARK_BITS, MARK_MASK, START_SIDE, side_of,
                                       step_back, step_mark)
 from mazefast._kernels.memory cimport Buffer, append_byte
+from mazefast._kernels.portable cimport prefetch
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route, turn_around
 from mazefast._kernels.scratch cimport Scratch, begin_search, touch
@@ -48,6 +49,21 @@ cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* marks, int64_
 cdef inline int64_t parent_of(const Grid* grid, int64_t cell, int mark) noexcept nogil:
     """For an end point it is 0, a cell in the margin that never has a mark."""
     return follow(grid, cell, step_back(mark)) if mark >= FIRST_STEP else 0
+
+
+cdef inline double price_of_entry(const Grid* grid, int64_t entry, bint backward) noexcept nogil:
+    """Of the step that made it."""
+    cdef int64_t cell = entry >> MARK_BITS
+    cdef int back = step_back(entry & MARK_MASK)
+    return step_price(grid, cell, follow(grid, cell, back), back, not backward)
+
+
+cdef inline void look_ahead(const Grid* grid, const uint8_t* marks, int64_t cell) noexcept nogil:
+    """Fetch the marks around a cell whose turn will soon come."""
+    cdef int axis
+    for axis in range(3 - grid.ndim, 2):
+        prefetch(marks + cell - grid.strides[axis])
+        prefetch(marks + cell + grid.strides[axis])
 
 
 cdef inline int walk_back(const Grid* grid, const uint8_t* marks, int64_t cell, int mark, Scratch* scratch,

@@ -1,21 +1,24 @@
 # Breadth-first search for four neighbors, straight from the bitmap. It has nothing to set up and no limit on size, so
 # it takes the maps that are too small or too large for the room search.
 #
-# Both ends share one queue, so their levels alternate, and the first meeting is a shortest path.
+# Both ends share one queue, so their levels alternate, and the first meeting is a shortest path. In a tiny
+# lattice maze a step goes from room to room, as in rooms.pxd.
 
 from libc.stdint cimport int64_t, uint8_t
 
-from mazefast._kernels.bitmap cimport Bitmap
+from mazefast._kernels.bitmap cimport Bitmap, is_open
 from mazefast._kernels.grid cimport FOUR, Grid
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport GOAL_SIDE, START_SIDE, side_of
 from mazefast._kernels.memory cimport Stack, compact, push, reserve
-from mazefast._kernels.query cimport Query, end_cell
+from mazefast._kernels.query cimport Query, end_cell, is_one_pair
 from mazefast._kernels.route cimport Route
+from mazefast._kernels.sample cimport TINY
 from mazefast._kernels.scratch cimport Scratch, lists_touches, touch
 from mazefast._kernels.square.nibbles cimport (MARK_MASKS, NIBBLE_BITS, MarkMasks, SuccessorTable, begin_nibbles,
                                                join_nibbles, list_successors, nibble_end, queue_successors)
-from mazefast._kernels.square.steps cimport EAST, NORTH, SOUTH, WEST, straight_moves
+from mazefast._kernels.square.rooms cimport Lattice, all_posts_stand, is_door
+from mazefast._kernels.square.steps cimport EAST, NORTH, SOUTH, WEST, Point, end_point, straight_moves
 
 
 cdef enum:
@@ -26,13 +29,20 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     return grid.rule == FOUR and not query.tracing
 
 
+cdef inline int64_t span_for(const Grid* grid, const Query* query) noexcept nogil:
+    """2 if the map is tiny, and a lattice in which both ends are rooms."""
+    cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
+    cdef Lattice lattice = Lattice(2, Point(start.row & 1, start.col & 1))
+    return 1 + (grid.size <= TINY and is_one_pair(query) and not is_door(lattice, goal) and all_posts_stand(grid, lattice))
+
+
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef uint8_t* marks = begin_nibbles(grid, query, scratch)
     cdef Stack* queue = &scratch.frontiers[0]
     cdef uint8_t[4] order = [EAST, SOUTH, WEST, NORTH]
-    cdef int64_t i, first, head = 0, batch = 64
+    cdef int64_t i, first, head = 0, batch = 256, span = span_for(grid, query)
     cdef SuccessorTable successors
-    list_successors(&successors, grid.bitmap.stride, order)
+    list_successors(&successors, grid.bitmap.stride, span, order)
     for i in range(query.starts.count):
         push(queue, nibble_end(end_cell(grid, query.starts, i), START_SIDE))
     for i in range(query.goals.count if query.both_ends else 0):
@@ -42,18 +52,18 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         if query.both_ends and not first and not holds_both_sides(queue):
             break
         reserve(queue, 4 * batch)
-        head = expand(grid.bitmap, marks, &successors, queue, first, batch)
+        head = expand(grid.bitmap, marks, &successors, span, queue, first, batch)
         for i in range(first, head if lists_touches(scratch) else first):
             touch(scratch, queue.data[i] >> (NIBBLE_BITS + 1))
         if head != queue.size and head != first + batch:
-            return join_nibbles(grid, marks, queue.data[head], scratch, route)
+            return join_nibbles(grid, marks, queue.data[head], span, scratch, route)
         poll_interrupt(&scratch.interrupts, batch)
         batch = min(2 * batch, LONGEST_BATCH)
     return False
 
 
-cdef inline int64_t expand(Bitmap bitmap, uint8_t* marks, const SuccessorTable* successors, Stack* queue,
-                           int64_t first, int64_t batch) noexcept nogil:
+cdef inline int64_t expand(Bitmap bitmap, uint8_t* marks, const SuccessorTable* successors, int64_t span,
+                           Stack* queue, int64_t first, int64_t batch) noexcept nogil:
     """Take up to `batch` entries, or stop at one that meets the other side. In corridors no branch is a guess."""
     cdef int64_t* head = queue.data + first
     cdef int64_t* tail = queue.data + queue.size
@@ -66,8 +76,9 @@ cdef inline int64_t expand(Bitmap bitmap, uint8_t* marks, const SuccessorTable* 
         cell = entry >> NIBBLE_BITS
         pair, masks = marks[cell >> 1], &MARK_MASKS[entry & 31]
         if not pair & masks.half:
-            marks[cell >> 1] = pair | masks.mark
-            tail = queue_successors(successors, tail, entry, straight_moves(bitmap, cell) & masks.not_backward)
+            if span == 1 or is_open(bitmap, cell):  # a door may have a wall behind it
+                marks[cell >> 1] = pair | masks.mark
+                tail = queue_successors(successors, tail, entry, straight_moves(bitmap, cell) & masks.not_backward)
         elif (pair ^ masks.mark) & masks.half & 0x11:  # the lowest bit of a mark is its side
             break
         head += 1

@@ -34,7 +34,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef unsigned moves
     cdef int seen
     cdef SuccessorTable successors
-    list_successors(&successors, bitmap.stride, last_first)
+    list_successors(&successors, bitmap.stride, 1, last_first)
     for i in range(1, 16):
         preferred[i] = successors.offsets[i][successors.counts[i] - 1]
     for i in reversed(range(query.starts.count)):
@@ -54,7 +54,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
                     entry = (entry & ~NIBBLE) + preferred[moves]  # the top entry, without waiting for its store
                     continue
             elif seen == GOAL_MARK:
-                return join_nibbles(grid, marks, entry, scratch, route)
+                return join_nibbles(grid, marks, entry, 1, scratch, route)
             if top == stack.data:
                 return False
             top -= 1

@@ -54,19 +54,21 @@ cdef inline uint8_t* begin_nibbles(const Grid* grid, const Query* query, Scratch
     return marks
 
 
-cdef inline void list_successors(SuccessorTable* table, int64_t stride, const uint8_t* order) noexcept nogil:
-    """Lay out each set of moves in the given order of the four straight directions."""
-    cdef int k, moves, more, earlier = 0
-    memset(table, 0, sizeof(SuccessorTable))
+cdef inline void list_successors(SuccessorTable* table, int64_t stride, int64_t span,
+                                 const uint8_t* order) noexcept nogil:
+    """Lay out each set of moves, `span` cells long, in the given order of the four straight directions."""
+    cdef int[16] sets  # of the directions so far
+    cdef int k, i, moves, more
+    sets[0] = table.counts[0] = 0
+    memset(table.offsets[0], 0, 4 * sizeof(int64_t))
     for k in range(4):
-        for moves in range(16):
-            if not moves & ~earlier:
-                more = moves | 1 << order[k]
-                memcpy(table.offsets[more], table.offsets[moves], 4 * sizeof(int64_t))
-                table.offsets[more][table.counts[moves]] = (offset_of(stride, order[k]) * (1 << NIBBLE_BITS)
-                                                            + step_mark(order[k], START_SIDE))
-                table.counts[more] = table.counts[moves] + 1
-        earlier |= 1 << order[k]
+        for i in range(1 << k):
+            moves = sets[i]
+            more = sets[i + (1 << k)] = moves | 1 << order[k]
+            memcpy(table.offsets[more], table.offsets[moves], 4 * sizeof(int64_t))
+            table.offsets[more][table.counts[moves]] = (span * offset_of(stride, order[k]) * (1 << NIBBLE_BITS)
+                                                        + step_mark(order[k], START_SIDE))
+            table.counts[more] = table.counts[moves] + 1
 
 
 cdef inline int64_t* queue_successors(const SuccessorTable* table, int64_t* tail, int64_t entry,
@@ -76,44 +78,46 @@ cdef inline int64_t* queue_successors(const SuccessorTable* table, int64_t* tail
     return tail + table.counts[moves]
 
 
-cdef inline int join_nibbles(const Grid* grid, const uint8_t* marks, int64_t entry, Scratch* scratch,
+cdef inline int join_nibbles(const Grid* grid, const uint8_t* marks, int64_t entry, int64_t span, Scratch* scratch,
                              Route* route) except -1 nogil:
     """Build the route through an entry that has stepped onto a cell of the other side. Returns True."""
-    cdef int side = side_of(entry), mark = entry & NIBBLE
+    cdef int side = side_of(entry), mark = entry & NIBBLE, _
     cdef int64_t met = entry >> NIBBLE_BITS
     cdef int64_t[2] cells = [met, met]
     cdef Buffer* trails[2]
     trails[START_SIDE], trails[GOAL_SIDE] = &route.steps, &scratch.records
     cells[side] = 0  # a cell in the margin, which never has a mark
     if mark >= FIRST_STEP:
-        append_byte(trails[side], step_back(mark))
-        cells[side] = met + grid.moves.offsets[step_back(mark)]
-    walk_both_back(grid, marks, cells, trails, scratch)
+        for _ in range(span):
+            append_byte(trails[side], step_back(mark))
+        cells[side] = met + span * grid.moves.offsets[step_back(mark)]
+    walk_both_back(grid, marks, span, cells, trails, scratch)
     route.first = cells[START_SIDE] or met
     reverse_steps(route.steps.data, route.steps.size)
     append(&route.steps, scratch.records.data, scratch.records.size)
     return True
 
 
-cdef inline int walk_both_back(const Grid* grid, const uint8_t* marks, int64_t* cells, Buffer** trails,
+cdef inline int walk_both_back(const Grid* grid, const uint8_t* marks, int64_t span, int64_t* cells, Buffer** trails,
                                Scratch* scratch) except -1 nogil:
     """Follow the marks from two cells to their end points: both at once, since each step waits on a load."""
     cdef int64_t one = cells[0], other = cells[1], batch = 64, i, _
-    cdef int64_t[12] back
+    cdef int64_t[12] back, advance
     cdef int one_mark, other_mark
     cdef uint8_t* one_trail
     cdef uint8_t* other_trail
     for i in range(12):
-        back[i] = grid.moves.offsets[step_back(i)] if i >= FIRST_STEP else 0
+        advance[i] = span if i >= FIRST_STEP else 0
+        back[i] = advance[i] * grid.moves.offsets[step_back(i) & 3]
     while mark_at(marks, one) >= FIRST_STEP or mark_at(marks, other) >= FIRST_STEP:
-        one_trail, other_trail = <uint8_t*>extend(trails[0], batch), <uint8_t*>extend(trails[1], batch)
+        one_trail, other_trail = <uint8_t*>extend(trails[0], 2 * batch), <uint8_t*>extend(trails[1], 2 * batch)
         for _ in range(batch):
             one_mark, other_mark = mark_at(marks, one), mark_at(marks, other)
             if (one_mark | other_mark) < FIRST_STEP:
                 break
-            one_trail[0], other_trail[0] = step_back(one_mark), step_back(other_mark)
-            one_trail += one_mark >= FIRST_STEP
-            other_trail += other_mark >= FIRST_STEP
+            one_trail[0] = one_trail[1] = step_back(one_mark)
+            other_trail[0] = other_trail[1] = step_back(other_mark)
+            one_trail, other_trail = one_trail + advance[one_mark], other_trail + advance[other_mark]
             one, other = one + back[one_mark], other + back[other_mark]
         trails[0].size, trails[1].size = one_trail - trails[0].data, other_trail - trails[1].data
         poll_interrupt(&scratch.interrupts, batch)

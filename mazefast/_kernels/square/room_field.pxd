@@ -4,10 +4,11 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from mazefast._kernels.bitmap cimport cells_from
+from mazefast._kernels.bitmap cimport Bitmap, cells_from
 from mazefast._kernels.grid cimport Grid, cheapest_step
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport START_SIDE
+from mazefast._kernels.memory cimport extend, fill
 from mazefast._kernels.portable cimport prefetch
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
@@ -16,7 +17,7 @@ from mazefast._kernels.square.room_search cimport queue_successors
 from mazefast._kernels.square.rooms cimport (INNER, LONGEST_BATCH, SIDE_BIT, STRIP, TAG_BITS, Lattice, Rooms, Rule,
                                              all_posts_stand, are_alike, begin_rooms, each_cell, enter, fits, is_door,
                                              lattice_near, make_space, rooms_beside, take_root)
-from mazefast._kernels.square.steps cimport cell_at, end_point, is_plain_four
+from mazefast._kernels.square.steps cimport Point, cell_at, end_point, is_plain_four
 
 
 cdef enum:
@@ -96,63 +97,58 @@ cdef inline uint32_t note_level(uint32_t* levels, uint32_t level, uint32_t entry
 
 cdef inline int write_distances(const Rooms* rooms, const uint32_t* levels, double step, const Query* query,
                                 Scratch* scratch, double* distances) except -1 nogil:
-    cdef int64_t span = rooms.lattice.span, row, col
-    cdef int64_t head_start = is_door(rooms.lattice, end_point(query.starts, 0))
+    cdef Point first = rooms.lattice.first
+    cdef int64_t row, col, count = (rooms.cols - first.col) // 2 + 1  # the last room may lie just off the map
+    cdef double head_start = is_door(rooms.lattice, end_point(query.starts, 0))
+    scratch.records.size = 0
+    cdef double* above = <double*>extend(&scratch.records, 2 * (count + 1) * sizeof(double)) + 1
+    cdef double* below = above + count + 1
     cdef double* out
+    fill(above - 1, 2 * (count + 1), INFINITY)
     for row in range(rooms.rows):
         out = distances + cell_at(rooms.bitmap, row, 0)
-        if span == 1:
-            write_cells(rooms, levels + row * STRIP, step, out)
+        if rooms.lattice.span == 1:
+            measure_rooms(rooms, levels + row * STRIP, rooms.cols, step, 0, out)
         else:
-            write_lattice_row(rooms, levels, row, head_start, step, out)
+            if (row & 1) != first.row or row == 0:
+                above, below = below, above
+                measure_rooms(rooms, levels + (row + 1 - first.row) // 2 * STRIP, count, 2, head_start, below)
+            write_lattice_row(rooms.bitmap, cell_at(rooms.bitmap, row, first.col - 1), count, (row & 1) == first.row,
+                              above, below, step, distances)
         for col in range(rooms.cols if query.limit < INFINITY else 0):
             out[col] = out[col] if out[col] <= query.limit else INFINITY
         poll_interrupt(&scratch.interrupts, rooms.cols)
     return 0
 
 
-cdef inline double distance_of(int64_t steps, bint is_reached, double step) noexcept nogil:
-    cdef double[2] penalties = [INFINITY, 0]  # a table, so that there is no branch to guess
-    return steps * step + penalties[is_reached]
-
-
-cdef inline void write_cells(const Rooms* rooms, const uint32_t* levels, double step, double* out) noexcept nogil:
+cdef inline void measure_rooms(const Rooms* rooms, const uint32_t* levels, int64_t count, double length, double least,
+                               double* out) noexcept nogil:
+    """The distances of a row of rooms that are `length` apart."""
     cdef int64_t strip, col
     cdef double distance
-    for strip in range((rooms.cols + STRIP - 1) // STRIP):
+    for strip in range((count + STRIP - 1) // STRIP):
         prefetch(levels + 2 * STRIP)
-        for col in range(min(rooms.cols - strip * STRIP, STRIP)):
-            distance = (<int>(levels[col] // SIDE_BIT) - 1) * step
+        for col in range(min(count - strip * STRIP, STRIP)):
+            distance = (<int>(levels[col] // SIDE_BIT) - 1) * length + least
             out[col] = distance if distance >= 0 else INFINITY
         levels, out = levels + rooms.pitch, out + STRIP
 
 
-cdef inline uint32_t rank_of(const Rooms* rooms, const uint32_t* levels, int64_t row, int64_t col) noexcept nogil:
-    """The steps from room to room that reach this one. Out of reach, it wraps round to the greatest number."""
-    return levels[(col >> 4) * rooms.pitch + row * STRIP + (col & (STRIP - 1))] // SIDE_BIT - 1
+cdef inline void write_lattice_row(Bitmap bitmap, int64_t cell, int64_t count, bint has_rooms, const double* above,
+                                   const double* below, double step, double* distances) noexcept nogil:
+    """In pairs: a door and the room east of it, or a post and the door east of it. The ends may fall on the padding.
 
-
-cdef inline void write_lattice_row(const Rooms* rooms, const uint32_t* levels, int64_t row, int64_t head_start,
-                                   double step, double* out) noexcept nogil:
-    """A door is one step farther than the nearer of its rooms. The last write may fall on the wall after the row."""
-    cdef int64_t odd = rooms.lattice.first.col, count = (rooms.cols - odd + 1) // 2, col
-    cdef int64_t above = (row - rooms.lattice.first.row) >> 1, first = cell_at(rooms.bitmap, row, odd)
-    cdef bint has_rooms = not (row - rooms.lattice.first.row) & 1
-    cdef uint32_t nowhere = <uint32_t>-1, here, nearer, beside = rank_of(rooms, levels, max(above, 0), 0)
-    cdef uint64_t cells = cells_from(rooms.bitmap, first - 1, 0)
-    out[0] = distance_of(2 * <int64_t>beside + head_start + 1, has_rooms & (beside != nowhere) & cells & 1, step)
-    out += odd
-    for col in range(count):
-        if not col & (STRIP - 1):
-            cells = cells_from(rooms.bitmap, first + 2 * col, 0)
-            prefetch(levels + (col >> 4) * rooms.pitch + (above + 3) * STRIP)
+    `above` and `below` count the steps to the rooms over and under a row of doors; a row of rooms is `below`.
+    """
+    cdef double[2] through = [INFINITY, 1]  # a door is one step farther than the nearer of its rooms, if it is open
+    cdef uint64_t cells = 0
+    cdef int64_t i
+    for i in range(count):
+        cells = cells >> 2 if i % STRIP else cells_from(bitmap, cell, 0)
         if has_rooms:
-            here, beside = beside, rank_of(rooms, levels, above, col + 1) if col + 1 < count else nowhere
-            nearer = min(here, beside)
-            out[2 * col] = distance_of(2 * <int64_t>here + head_start, here != nowhere, step)
-            out[2 * col + 1] = distance_of(2 * <int64_t>nearer + head_start + 1, (nearer != nowhere) & cells >> 1, step)
+            distances[cell] = (min(below[i - 1], below[i]) + through[cells & 1]) * step
+            distances[cell + 1] = below[i] * step
         else:
-            nearer = min(rank_of(rooms, levels, max(above, 0), col), rank_of(rooms, levels, above + 1, col))
-            out[2 * col] = distance_of(2 * <int64_t>nearer + head_start + 1, (nearer != nowhere) & cells, step)
-            out[2 * col + 1] = INFINITY
-        cells >>= 2
+            distances[cell] = INFINITY
+            distances[cell + 1] = (min(above[i], below[i]) + through[cells >> 1 & 1]) * step
+        cell += 2

@@ -15,7 +15,7 @@ from libc.string cimport memmove, memset
 from mazefast._kernels.bitmap cimport Bitmap, cells_from
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.memory cimport Buffer, Stack, extend, reserve
-from mazefast._kernels.portable cimport bit, rarely, spread_bits
+from mazefast._kernels.portable cimport bit, load_word, rarely, spread_bits
 from mazefast._kernels.query cimport Ends
 from mazefast._kernels.scratch cimport Scratch, begin_search, left_clean
 from mazefast._kernels.square.steps cimport COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Point, cell_at, end_point
@@ -92,11 +92,13 @@ cdef inline Lattice lattice_near(const Grid* grid, Point point) noexcept nogil:
 cdef inline bint all_posts_stand(const Grid* grid, Lattice lattice) noexcept nogil:
     cdef const uint8_t* cells
     cdef int64_t i, row = 1 - lattice.first.row
-    cdef uint8_t opened = 0, posts = <uint8_t>alternate_cells(1 - lattice.first.col)
+    cdef int64_t words = grid.bitmap.stride >> 6
+    cdef uint64_t opened = 0, posts = alternate_cells(1 - lattice.first.col)
     while row < grid.shape[1] and not opened & posts:
         cells = grid.bitmap.bits + (cell_at(grid.bitmap, row, 0) >> 3)
-        for i in range(grid.bitmap.stride >> 3):
-            opened |= cells[i]
+        for i in range(words):
+            opened |= load_word(cells + 8 * i)
+        opened |= load_word(cells + 8 * words) & (bit(grid.bitmap.stride & 63) - 1)
         row += 2
     return not opened & posts
 

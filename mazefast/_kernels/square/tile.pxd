@@ -9,6 +9,7 @@ from libc.stdint cimport int64_t, uint64_t
 from mazefast._kernels.bitmap cimport cells_from
 from mazefast._kernels.costs cimport MEAN_OF_CELLS, PER_STEP, UNIT, copy_costs
 from mazefast._kernels.grid cimport CUT, SQUEEZE, Grid
+from mazefast._kernels.memory cimport fill
 from mazefast._kernels.portable cimport any_sum_below, bit, count_bits, take_lowest
 from mazefast._kernels.query cimport Query
 from mazefast._kernels.square.steps cimport (COL_STEP, EAST, NORTH, NORTH_WEST, ROW_STEP, SOUTH, WEST, Point, cell_at,
@@ -51,12 +52,6 @@ cdef inline void make_tile(Tile* tile, const Grid* grid, int64_t side, const Que
 cdef inline int64_t spot_at(const Tile* tile, int64_t row, int64_t col) noexcept nogil:
     """Rows and columns count from the tile's corner."""
     return (row + 1) * tile.pitch + col + 1
-
-
-cdef inline void fill(double* values, int64_t count, double value) noexcept nogil:
-    cdef int64_t i
-    for i in range(count):
-        values[i] = value
 
 
 cdef inline int64_t rows_on_map(const Tile* tile, const Grid* grid) noexcept nogil:

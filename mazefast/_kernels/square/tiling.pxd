@@ -6,11 +6,11 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from mazefast._kernels.grid cimport Grid
-from mazefast._kernels.memory cimport push
+from mazefast._kernels.memory cimport fill, push
 from mazefast._kernels.query cimport Ends
 from mazefast._kernels.scratch cimport Scratch, begin_search, left_clean
 from mazefast._kernels.square.steps cimport EAST, NORTH, SOUTH, Point, cell_at, end_point, offset_of
-from mazefast._kernels.square.tile cimport Tile, fill, rows_on_map, spot_at
+from mazefast._kernels.square.tile cimport Tile, rows_on_map, spot_at
 
 
 cdef struct Record:  # of a tile that the search has come to. Its rim follows it: four sides, by direction
