@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import mazefast
+from mazefast._core.generate import GENERATORS
+from mazefast._grid.codes import METHODS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -65,3 +67,10 @@ def test_every_public_name_is_on_the_interface_page():
     page = (ROOT / "docs" / "interface.md").read_text("utf-8")
     members = [name for kind in (mazefast.Maze, mazefast.Solution, mazefast.Field) for name in dir(kind)]
     assert [name for name in mazefast.__all__ + members if name[0] != "_" and not re.search(rf"\b{name}\b", page)] == []
+
+
+@pytest.mark.once
+def test_every_method_is_described():
+    page = (ROOT / "docs" / "interface.md").read_text("utf-8")
+    for names, function in ((METHODS, mazefast.solve), (GENERATORS, mazefast.generate)):
+        assert [name for name in names if f'"{name}"' not in function.__doc__ or name not in page] == []

@@ -10,8 +10,8 @@ import pytest
 from scipy import stats
 
 from mazefast import MazeError, generate
+from mazefast._core.generate import GENERATORS
 
-METHODS = ["dfs", "prim", "kruskal", "wilson", "division"]
 # A seed gives the same maze for ever, so these never change.
 PINNED = {
     "dfs": "6e40a7333e108204",
@@ -27,7 +27,7 @@ def dead_ends(walls):
     return int((np.sum(around, axis=0) == 3).sum())
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", GENERATORS)
 def test_a_maze_is_a_spanning_tree(method):
     sizes = [(rows, cols) for rows in range(1, 5) for cols in range(1, 5)] + [(1, 40), (33, 1), (17, 32), (40, 9)]
     for seed, (rows, cols) in enumerate(sizes * 2):
@@ -44,7 +44,7 @@ def test_a_maze_is_a_spanning_tree(method):
         assert (~walls).sum() == 2 * rows * cols - 1 == np.isfinite(oracle.distances(walls, (1, 1))).sum()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", GENERATORS)
 @pytest.mark.parametrize("loops", [0.1, 0.5, 1])
 def test_loops_open_that_share_of_dead_ends(method, loops):
     tree, braided = (generate(25, 30, method=method, seed=3, loops=each).walls for each in (0, loops))
@@ -62,7 +62,7 @@ def test_wilson_is_uniform():
     assert stats.chisquare(list(counts.values())).pvalue > 0.001
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", GENERATORS)
 def test_a_seed_is_for_ever(method):
     cases = [(23, 31, 7, 0), (8, 5, 2**64 - 1, 0.35), (1, 9, 0, 0), (12, 12, 2**32, 1)]
     mazes = b"".join(

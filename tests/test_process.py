@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import mazefast
+from mazefast._core.generate import GENERATORS
 
 PACKAGE = Path(mazefast.__file__).parent
 
@@ -17,7 +18,7 @@ def python(code, folder, **environment):
     return subprocess.run(
         [sys.executable, "-c", code],
         cwd=folder,
-        env={**os.environ, **environment},
+        env={**os.environ, "PYTHONPATH": str(PACKAGE.parent), **environment},
         capture_output=True,
         text=True,
         timeout=200,
@@ -61,7 +62,7 @@ LONG_CALLS = [
         for name in ("maze", "four", "priced", "wide")
         for call in ("solve((1, 1), (1499, 1499))", "field((1, 1))")
     ),
-    *(f"mazefast.generate(900, 900, method={name!r})" for name in ("dfs", "prim", "kruskal", "wilson", "division")),
+    *(f"mazefast.generate(900, 900, method={name!r})" for name in GENERATORS),
     "four.solve(ends[0], (5, 1400), closest=True)",
     "four.regions()",
     "Maze(maze).prepare()",

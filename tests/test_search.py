@@ -8,7 +8,7 @@ import pytest
 
 import mazefast
 from mazefast import Maze, solve
-from mazefast._grid.codes import METHODS
+from mazefast._grid.codes import METHODS, METHODS_WITH_COSTS
 
 
 @pytest.mark.parametrize("diagonal", oracle.RULES)
@@ -33,9 +33,9 @@ def test_costs(diagonal, kind, backend):
         grid = oracle.random_grid(rng)
         cost = oracle.random_cost(rng, grid, kind)
         maze = Maze(grid, cost=cost, diagonal=diagonal)
-        for method in ("auto", "astar", "dijkstra"):
+        for method in METHODS_WITH_COSTS:
             start, goal = oracle.random_ends(rng, grid, cost), oracle.random_ends(rng, grid, cost)
-            oracle.check(maze.solve(start, goal, method=method), grid, start, goal, diagonal, cost)
+            oracle.check(maze.solve(start, goal, method=method), grid, start, goal, diagonal, cost, method=method)
 
 
 @pytest.mark.parametrize("width", [7, 8, 9, 63, 64, 65])

@@ -10,8 +10,7 @@ import oracle
 import pytest
 
 from mazefast import EndpointError, Maze, MazeError, distance_batch, generate, generate_batch, solve, solve_batch
-
-METHODS = ["dfs", "prim", "kruskal", "wilson", "division"]
+from mazefast._core.generate import GENERATORS
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +18,7 @@ def small_parts(monkeypatch):
     monkeypatch.setattr("mazefast._core.threads.SMALLEST_PART", 2000)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", GENERATORS)
 def test_generate_batch(method):
     singles = [generate(5, 7, method=method, seed=9 + number, loops=0.3).walls for number in range(40)]
     for workers in (1, 3):
@@ -137,7 +136,7 @@ def test_ctrl_c_stops_a_batch(workers, request):
     assert solve_batch(grids, (1, 1), (19, 19)).found.all()
 
 
-@pytest.mark.parametrize("method", METHODS[:-1])
+@pytest.mark.parametrize("method", [method for method in GENERATORS if method != "division"])
 def test_a_masked_maze_is_a_spanning_tree_of_its_rooms(method, use_backend):
     mazes = []
     for seed in range(12):

@@ -38,8 +38,8 @@ def solve(
     start, goal : (row, col) or list of them, optional
         Of several, the best pair wins. Left out, they are the maze's marks, or the two openings in its outer wall.
     method : {"auto", "astar", "dijkstra", "jps", "bfs", "bibfs", "dfs", "bidfs"}
-        The first four find a cheapest path, "bfs" and "bibfs" the fewest steps, and "dfs" and "bidfs" some path.
-        Only the first three take costs.
+        "bfs" and "bibfs" find the fewest steps, "dfs" and "bidfs" some path, and the others a cheapest path.
+        Only "auto", "astar" and "dijkstra" take costs.
     cost : array_like, optional
         The cost of entering each cell, per unit of a step's length. `inf` is a wall.
     diagonal : {False, True, "cut", "squeeze"}, optional

@@ -28,7 +28,7 @@ class Step(NamedTuple):
     deltas: Cell
     length: float
     needs_all: int = 0  # corner rules: it is legal only if all of these earlier steps are,
-    needs_any: int = 0  # and, unless this is 0, one of these
+    needs_any: int = 0  # and one of these; if this is 0, the step has no corner rule at all
 
 
 @dataclass(frozen=True, eq=False)
