@@ -28,7 +28,7 @@ from .outside import ends_among, with_approaches
 from .prepare import prepared, regions_of
 from .query import Question, answer
 from .shared import SharedMap
-from .solution import Solution, Solutions
+from .solution import blank, Solution, Solutions
 from .stored import State, origin_from, origin_state, terrain_from, terrain_state
 
 
@@ -126,8 +126,10 @@ class Maze(Described):
         if method == "auto" and order is DEFAULT_ORDER and not (trace or closest):
             plain = self._shared.read_pair(kernels.search_plain, start, goal)
             if plain is not None:  # the usual case, in half the time of the general way
-                found, path, cost, ran, version, ends = plain
-                return Solution(found, path, cost, ran, None, self, version, ends)
+                made = blank(Solution)
+                made.found, made._path, made.cost, made.method, made._edits, made._ends = plain
+                made.trace, made._maze = None, self
+                return made
         maze = self if self._as_read.outside is None else self._reaching(start, goal)
         return maze._shared.read(maze._solve, Question(start, goal, method, order, trace, closest))
 

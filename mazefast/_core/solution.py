@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from .maze import Maze
 
 
+blank = object.__new__  # the shortest queries fill in a Solution themselves: its constructor would add a tenth
+
+
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     array.flags.writeable = False
     return array

@@ -12,7 +12,7 @@ from .checks import DEFAULT_ORDER
 from .maze import Maze
 from .origin import NO_FILE
 from .query import Question
-from .solution import Solution
+from .solution import Solution, blank
 
 BYTE_TYPES = frozenset(map(np.dtype, (np.uint8, np.int8, np.bool_)))
 
@@ -81,8 +81,10 @@ def solve(
             if grid.dtype in BYTE_TYPES and method == "auto" and order is DEFAULT_ORDER and not (trace or closest):
                 plain = kernels.solve_plain(grid, start, goal)
                 if plain is not None:
-                    (found, path, paid, ran, _, ends), packed = plain
-                    return Solution(found, path, paid, ran, None, (_unpacked, (packed, grid.shape, ends)), 0, ends)
+                    made = blank(Solution)
+                    (made.found, made._path, made.cost, made.method, made._edits, made._ends), packed = plain
+                    made.trace, made._maze = None, (_unpacked, (packed, grid.shape, made._ends))
+                    return made
         elif isinstance(grid, Maze):
             return grid.solve(start, goal, method=method, order=order, trace=trace, closest=closest)
     maze = Maze(grid, cost=cost, diagonal=diagonal)

@@ -11,7 +11,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 from mazefast._kernels.bitmap cimport Bitmap, is_open, neighborhood
 from mazefast._kernels.costs cimport ENTERED_CELL, MEAN_OF_CELLS, PER_STEP, UNIT, Costs, cost_at
 from mazefast._kernels.index.arrays cimport Index
-from mazefast._kernels.portable cimport bit, rarely, take_lowest
+from mazefast._kernels.portable cimport bit, quotient, rarely, take_lowest
 
 
 cdef enum:
@@ -32,6 +32,9 @@ cdef struct Moves:
     uint64_t needs_all[MOST_STEPS]   # corner rules: a step is legal only if all of these are,
     uint64_t needs_any[MOST_STEPS]   # and one of these
     uint64_t with_needs
+    uint64_t real                    # the steps that may be taken somewhere; the rest only fill gaps in the table
+    int real_count
+    uint8_t real_steps[MOST_STEPS]   # the same, as a list
     uint64_t allowed[2][2]           # on even and odd lines, which differ only for hexagons; forward, and backward
     int staggered_axis               # hexagons: along which every other line is shifted by half a cell; else 0
     int shifted_lines                # hexagons: 1 for the odd lines, 0 for the even
@@ -88,9 +91,10 @@ cdef inline int64_t cell_at_place(const Grid* grid, Place place) noexcept nogil:
 cdef inline Place place_of(const Grid* grid, int64_t cell) noexcept nogil:
     cdef Place place
     cell -= grid.origin
-    place.at[0] = cell // grid.strides[0] if grid.ndim == 3 else 0
+    place.at[0] = quotient(cell, grid.strides[0]) if grid.ndim == 3 else 0
     cell -= place.at[0] * grid.strides[0]
-    place.at[1], place.at[2] = cell // grid.strides[1], cell % grid.strides[1]
+    place.at[1] = quotient(cell, grid.strides[1])
+    place.at[2] = cell - place.at[1] * grid.strides[1]
     return place
 
 
@@ -173,7 +177,7 @@ cdef inline int line_of(const Grid* grid, int64_t cell) noexcept nogil:
     """For hexagons, 1 if a cell's row or column is odd."""
     if not grid.moves.staggered_axis:
         return 0
-    return (cell if grid.moves.staggered_axis == 1 else (cell - grid.origin) // grid.strides[1]) & 1
+    return (cell if grid.moves.staggered_axis == 1 else quotient(cell - grid.origin, grid.strides[1])) & 1
 
 
 cdef inline uint64_t open_landings(const Grid* grid, int64_t cell) noexcept nogil:
@@ -206,6 +210,12 @@ cdef inline uint64_t legal_steps(const Grid* grid, int64_t cell, bint backward) 
         step = take_lowest(&doubtful)
         steps ^= <uint64_t>(step_price(grid, cell, follow(grid, cell, step), step, backward) == INFINITY) << step
     return steps | open_links(grid, cell, backward) if is_irregular(grid, cell) else steps
+
+
+cdef inline bint needs_only_landing(const Grid* grid, bint backward) noexcept nogil:
+    """Whether, from a cell that is not irregular, every real step is legal that lands on an open cell."""
+    return not (grid.moves.with_needs or grid.moves.staggered_axis or grid.costs.pricing == PER_STEP
+                or grid.moves.allowed[0][backward] != grid.moves.real)
 
 
 cdef inline double step_price(const Grid* grid, int64_t cell, int64_t neighbor, int step, bint backward) noexcept nogil:

@@ -11,7 +11,7 @@ from mazefast._kernels.square cimport bfs_four, dfs_four, hadlock, jps, room_sea
 
 
 cdef enum:
-    MOST_JUMP_GOALS = 64  # each run looks at every goal, while any number of starts cost nothing
+    MOST_JUMP_GOALS = 16  # each run looks at every goal, while any number of starts cost nothing
 
 ctypedef int (*Method)(const Grid*, Query*, Scratch*, Route*) except -1 nogil
 

@@ -33,6 +33,11 @@ cdef inline int take_lowest(uint64_t* bits) noexcept nogil:
     return place
 
 
+cdef inline int64_t quotient(int64_t number, int64_t divisor) noexcept nogil:
+    """Many processors divide 32-bit numbers three times as fast as 64-bit ones."""
+    return number // divisor if rarely((number | divisor) >> 32 != 0) else <uint32_t>number // <uint32_t>divisor
+
+
 cdef inline uint64_t bits_of(double number) noexcept nogil:
     """Doubles that are not negative sort as these integers do."""
     cdef uint64_t bits

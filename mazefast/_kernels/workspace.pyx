@@ -84,6 +84,11 @@ cdef class Workspace:
         self.grid.spacing[0], self.grid.spacing[1], self.grid.spacing[2] = with_layer(moves.spacing, 1)
         table.allowed[0][0], table.allowed[0][1] = moves.allowed
         table.allowed[1][0], table.allowed[1][1] = moves.allowed_on_odd_lines or moves.allowed
+        table.real = table.allowed[0][0] | table.allowed[0][1] | table.allowed[1][0] | table.allowed[1][1]
+        table.real_count = 0
+        for step in range(table.count):
+            table.real_steps[table.real_count] = step
+            table.real_count += table.real >> step & 1
         table.staggered_axis, table.shifted_lines = moves.stagger or (-1, 0)
         table.staggered_axis += 1
         table.shortest, table.longest = moves.length_range

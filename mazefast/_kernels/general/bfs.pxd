@@ -2,63 +2,110 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, look_ahead, set_mark, steps_beyond
-from mazefast._kernels.grid cimport Grid, cheapest_step, legal_steps
+from mazefast._kernels.bitmap cimport Bitmap, is_open
+from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, list_entry_steps, look_ahead
+from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, is_irregular, legal_steps, needs_only_landing
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport MARK_BITS, MARK_MASK, START_SIDE, end_entry, side_of
-from mazefast._kernels.memory cimport Stack, push
-from mazefast._kernels.portable cimport take_lowest
+from mazefast._kernels.memory cimport Stack, reserve
+from mazefast._kernels.portable cimport rarely, take_lowest
 from mazefast._kernels.query cimport Ends, Query, end_cell
 from mazefast._kernels.route cimport ENTERED, Route, record
-from mazefast._kernels.scratch cimport Scratch
+from mazefast._kernels.scratch cimport Scratch, lists_touches, touch
 from mazefast._kernels.watch cimport should_stop
+
+
+cdef enum:
+    GROUP = 64  # cells between checks
+    AHEAD = 8
+
+cdef struct Level:  # as it is filled
+    int64_t* end
+    int64_t meeting  # an entry that has stepped onto a cell of the other side, or 0
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef uint8_t* marks = begin_marks(grid, query, scratch)
-    cdef Stack* level = &scratch.spare
-    cdef int64_t i, entry, depth = 1
-    cdef uint64_t steps
+    cdef Stack* last = &scratch.spare
+    cdef int64_t i, first, depth = 1
+    cdef Level level
     cdef Ends ends
     cdef int side
     for side in range(1 + query.both_ends):
         ends = query.goals if side else query.starts
+        reserve(&scratch.frontiers[side], ends.count + 1)
+        level = Level(scratch.frontiers[side].data, 0)
         for i in range(ends.count):
-            entry = end_entry(end_cell(grid, ends, i), side)
-            if route.distances != NULL:
-                route.distances[entry >> MARK_BITS] = 0
-            if enter_or_meet(query, scratch, route, marks, entry):
-                return join(grid, marks, entry, scratch, route)
+            enter(&level, marks, end_entry(end_cell(grid, ends, i), side), not level.meeting)
+        if close_level(level, &scratch.frontiers[side], 0, query, scratch, route):
+            return join(grid, marks, level.meeting, scratch, route)
     side = START_SIDE
     while scratch.frontiers[side].size and depth * cheapest_step(grid) <= query.limit:
-        level[0], scratch.frontiers[side] = scratch.frontiers[side], level[0]
-        scratch.frontiers[side].size = 0
-        for i in range(level.size):
-            look_ahead(grid, marks, level.data[min(i + 8, level.size - 1)])
-            steps = legal_steps(grid, level.data[i], query.backward ^ side)
-            steps = steps_beyond(grid, marks, level.data[i], steps, side)
-            while steps:
-                entry = entry_after(grid, level.data[i], take_lowest(&steps), side)
-                if enter_or_meet(query, scratch, route, marks, entry):
-                    return join(grid, marks, entry, scratch, route)
+        last[0], scratch.frontiers[side] = scratch.frontiers[side], last[0]
+        scratch.frontiers[side].size = first = 0
+        while first < last.size:
+            i = min(last.size - first, GROUP)
+            reserve(&scratch.frontiers[side], i * MOST_STEPS + 1)
+            level = expand(grid, query.backward ^ side, side, marks, last.data + first, i, &scratch.frontiers[side])
+            if close_level(level, &scratch.frontiers[side], depth * cheapest_step(grid), query, scratch, route):
+                return join(grid, marks, level.meeting, scratch, route)
             if query.both_ends:
-                poll_interrupt(&scratch.interrupts, 4)
-            elif should_stop(grid, query, scratch, 16):
+                poll_interrupt(&scratch.interrupts, 4 * i)
+            elif should_stop(grid, query, scratch, 16 * i):
                 return False
-        for i in range(scratch.frontiers[side].size if route.distances != NULL else 0):
-            route.distances[scratch.frontiers[side].data[i]] = depth * cheapest_step(grid)
+            first += i
         side, depth = side ^ query.both_ends, depth + 1
     return False
 
 
-cdef inline int enter_or_meet(const Query* query, Scratch* scratch, Route* route, uint8_t* marks,
-                              int64_t entry) except -1 nogil:
-    """Enter a cell that has no mark. True if it belongs to the other side."""
+cdef inline int close_level(Level level, Stack* cells, double distance, const Query* query, Scratch* scratch,
+                            Route* route) except -1 nogil:
+    """Note the cells that have been added. True if the sides have met."""
+    cdef int64_t i, size = level.end - cells.data
+    for i in range(cells.size, size if query.tracing or lists_touches(scratch) else 0):
+        touch(scratch, cells.data[i])
+        record(query, route, cells.data[i], ENTERED)
+    for i in range(cells.size, size if route.distances != NULL else 0):
+        route.distances[cells.data[i]] = distance
+    cells.size = size
+    if level.meeting and not query.both_ends:
+        record(query, route, level.meeting >> MARK_BITS, ENTERED)
+    return level.meeting != 0
+
+
+cdef inline void enter(Level* level, uint8_t* marks, int64_t entry, bint is_legal) noexcept nogil:
+    """Add a cell if it has no mark. The writes are made either way, which is quicker than guessing a branch."""
     cdef int64_t cell = entry >> MARK_BITS
-    cdef bint met = marks[cell] and side_of(marks[cell]) != side_of(entry)
-    if not marks[cell] or (met and not query.both_ends):
-        record(query, route, cell, ENTERED)
-    if not marks[cell]:
-        set_mark(scratch, marks, cell, entry & MARK_MASK)
-        push(&scratch.frontiers[side_of(entry)], cell)
-    return met
+    cdef uint8_t mark = marks[cell]
+    cdef bint is_new = is_legal & (mark == 0)
+    marks[cell], level.end[0] = mark | (entry & MARK_MASK & -is_new), cell
+    level.end += is_new
+    if rarely(is_legal & (mark != 0) & side_of(mark ^ entry)):
+        level.meeting = entry
+
+
+cdef inline Level expand(const Grid* grid, bint backward, int side, uint8_t* marks, const int64_t* cells, int64_t count,
+                         Stack* found) noexcept nogil:
+    """Enter the neighbors of some cells, up to the first cell that meets the other side."""
+    cdef int64_t[MOST_STEPS] to_entry
+    cdef Level level = Level(found.data + found.size, 0)
+    cdef Bitmap bitmap = grid.bitmap
+    cdef bint is_plain = needs_only_landing(grid, backward)
+    cdef int64_t i, cell, entry
+    cdef uint64_t steps
+    cdef int k, real_count = grid.moves.real_count
+    list_entry_steps(grid, to_entry)
+    for i in range(count):
+        look_ahead(grid, marks, cells[min(i + AHEAD, count - 1)])
+        cell = cells[i]
+        if is_plain and not is_irregular(grid, cell):
+            for k in range(real_count):
+                entry = (cell << MARK_BITS | side) + to_entry[k]
+                enter(&level, marks, entry, is_open(bitmap, entry >> MARK_BITS))
+        else:
+            steps = legal_steps(grid, cell, backward)
+            while steps:
+                enter(&level, marks, entry_after(grid, cell, take_lowest(&steps), side), True)
+        if rarely(level.meeting != 0):
+            break
+    return level

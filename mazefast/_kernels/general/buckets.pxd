@@ -11,16 +11,18 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from mazefast._kernels.bitmap cimport is_open
-from mazefast._kernels.costs cimport ENTERED_CELL, PER_STEP, UNIT, address_of_cost
+from mazefast._kernels.costs cimport ENTERED_CELL, UNIT, address_of_cost
 from mazefast._kernels.general.offers cimport OFFERED, accept_offer, is_settled, levels_per_cost, offer_mark
 from mazefast._kernels.general.sorting cimport Offer, sorted_offers
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, look_ahead, price_of_entry, set_mark
-from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, dearest_step, is_irregular, legal_steps
+from mazefast._kernels.general.trail cimport (begin_marks, entry_after, join, list_entry_steps, look_ahead,
+                                              price_of_entry, set_mark)
+from mazefast._kernels.grid cimport (MOST_STEPS, Grid, cheapest_step, dearest_step, is_irregular, legal_steps,
+                                     needs_only_landing)
 from mazefast._kernels.interrupts cimport poll_interrupt
-from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry, step_mark
+from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
 from mazefast._kernels.memory cimport Buffer, extend, zeroed
-from mazefast._kernels.portable cimport bit, highest_bit, prefetch, take_lowest
+from mazefast._kernels.portable cimport highest_bit, prefetch, take_lowest
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.scratch cimport BUCKETS, Scratch, lists_touches, touch
@@ -37,8 +39,7 @@ cdef struct Ring:
     double buckets_per_cost
     int64_t waiting          # offers, in all the buckets
     double levels_per_cost   # see offers.pxd
-    bint has_rules           # whether a step needs more than an open cell to land on
-    int64_t to_entry[MOST_STEPS]  # what each step adds to a cell's number, shifted up, to make its neighbor's entry
+    int64_t to_entry[MOST_STEPS]
     bint goes_by_rank
     uint8_t ranks[MOST_STEPS]  # as marks; if it does not go by rank, they let every offer through
 
@@ -86,10 +87,7 @@ cdef inline int make_ring(Ring* ring, const Grid* grid, const Query* query, Scra
     for i in range(ring.mask + 1):
         ring.buckets[i].size = 0
     ring.levels_per_cost = levels_per_cost(dearest_step(grid))
-    ring.has_rules = (grid.moves.with_needs or grid.moves.staggered_axis or grid.costs.pricing == PER_STEP
-                      or grid.moves.allowed[0][query.backward] != bit(grid.moves.count) - 1)
-    for i in range(grid.moves.count):
-        ring.to_entry[i] = grid.moves.offsets[i] * (1 << MARK_BITS) + step_mark(i, START_SIDE)
+    list_entry_steps(grid, ring.to_entry)
     ring.goes_by_rank = not grid.links.count and (
         grid.costs.pricing == UNIT or (grid.costs.pricing == ENTERED_CELL and not query.backward))
     memset(ring.ranks, OFFERED if ring.goes_by_rank else OFFERED - 1, MOST_STEPS)
@@ -138,7 +136,8 @@ cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* 
     cdef Offer parent
     cdef int64_t i, cell
     cdef uint64_t steps
-    cdef int step, moves = grid.moves.count
+    cdef int step, k, real_count = grid.moves.real_count
+    cdef bint is_plain = needs_only_landing(grid, backward)
     for i in range(count):
         look_ahead(grid, marks, group[min(i + AHEAD, count - 1)].entry >> MARK_BITS)
         parent, cell = group[i], group[i].entry >> MARK_BITS
@@ -148,15 +147,16 @@ cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* 
                 step = take_lowest(&steps)
                 end = list_offer(end, Offer(parent.distance, entry_after(grid, cell, step, START_SIDE)), True,
                                  ring.ranks[step], marks)
-        elif ring.has_rules:
-            steps = legal_steps(grid, cell, backward)
-            for step in range(moves):
-                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[step]),
-                                 steps >> step & 1, ring.ranks[step], marks)
+        elif is_plain:
+            for k in range(real_count):
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[k]), True,
+                                 ring.ranks[grid.moves.real_steps[k]], marks)
         else:
-            for step in range(moves):
-                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[step]), True,
-                                 ring.ranks[step], marks)
+            steps = legal_steps(grid, cell, backward)
+            for k in range(real_count):
+                step = grid.moves.real_steps[k]
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[k]),
+                                 steps >> step & 1, ring.ranks[step], marks)
     return end - listed
 
 

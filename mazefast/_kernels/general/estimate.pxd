@@ -117,8 +117,8 @@ cdef inline double shortest_gap(const Grid* grid, int axis, const Box* box, Plac
 
 
 cdef inline double free_length(const Grid* grid, const Box* box, Place place) noexcept nogil:
-    cdef double layers = shortest_gap(grid, 0, box, place), rows = shortest_gap(grid, 1, box, place)
-    cdef double cols = shortest_gap(grid, 2, box, place)
+    cdef double layers = shortest_gap(grid, 0, box, place) if grid.ndim == 3 else 0
+    cdef double rows = shortest_gap(grid, 1, box, place), cols = shortest_gap(grid, 2, box, place)
     cdef const double* weights = grid.moves.facets
     cdef double length = 0
     cdef int i

@@ -35,6 +35,14 @@ cdef inline int64_t entry_after(const Grid* grid, int64_t cell, int step, int si
     return follow(grid, cell, step) << MARK_BITS | step_mark(opposite(way_back(grid, cell, step)), side)
 
 
+cdef inline void list_entry_steps(const Grid* grid, int64_t* to_entry) noexcept nogil:
+    """For each real step, what to add to `cell << MARK_BITS | side` to make `entry_after`, if the cell is regular."""
+    cdef int i, step
+    for i in range(grid.moves.real_count):
+        step = grid.moves.real_steps[i]
+        to_entry[i] = grid.moves.offsets[step] * (1 << MARK_BITS) + step_mark(step, START_SIDE)
+
+
 cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* marks, int64_t cell, uint64_t steps,
                                   int side) noexcept nogil:
     """`steps`, less those that land on a cell this side has marked. Links are not filtered."""

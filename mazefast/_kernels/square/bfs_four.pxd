@@ -33,7 +33,9 @@ cdef inline int64_t span_for(const Grid* grid, const Query* query) noexcept nogi
     """2 if the map is tiny, and a lattice in which both ends are rooms."""
     cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
     cdef Lattice lattice = Lattice(2, Point(start.row & 1, start.col & 1))
-    return 1 + (grid.size <= TINY and is_one_pair(query) and not is_door(lattice, goal) and all_posts_stand(grid, lattice))
+    if grid.size > TINY or not is_one_pair(query) or is_door(lattice, goal):
+        return 1
+    return 2 if all_posts_stand(grid, lattice) else 1
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:

@@ -59,6 +59,9 @@ cdef inline double estimate(const Jumper* jumper, Point point) noexcept nogil:
     cdef double least = INFINITY, saved = 0 if jumper.rule == FOUR else 2 - M_SQRT2  # by each diagonal step
     cdef int64_t rows, cols
     cdef int i
+    if jumper.goals.count == 1:
+        rows, cols = llabs(point.row - jumper.low_goal.row), llabs(point.col - jumper.low_goal.col)
+        return stretched(rows + cols - saved * min(rows, cols))
     for i in range(jumper.aim.count):
         rows = gap_along(1, &jumper.aim.targets[i], as_place(point))
         cols = gap_along(2, &jumper.aim.targets[i], as_place(point))

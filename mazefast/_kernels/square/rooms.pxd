@@ -15,7 +15,7 @@ from libc.string cimport memmove, memset
 from mazefast._kernels.bitmap cimport Bitmap, cells_from
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.memory cimport Buffer, Stack, extend, reserve
-from mazefast._kernels.portable cimport bit, load_word, rarely, spread_bits
+from mazefast._kernels.portable cimport bit, load_word, quotient, rarely, spread_bits
 from mazefast._kernels.query cimport Ends
 from mazefast._kernels.scratch cimport Scratch, begin_search, left_clean
 from mazefast._kernels.square.steps cimport COL_STEP, EAST, NORTH, ROW_STEP, SOUTH, WEST, Point, cell_at, end_point
@@ -194,8 +194,8 @@ cdef inline void pack_block(Rooms* rooms, int64_t room) noexcept nogil:
     """An exit needs its door and the room behind it open. The posts at each room's corners are checked."""
     cdef uint8_t[STRIP] columns
     cdef uint32_t[4] exits
-    cdef int64_t span = rooms.lattice.span, strip = room // rooms.pitch, i
-    cdef int64_t top = room % rooms.pitch // (BLOCK_ROWS * STRIP) * BLOCK_ROWS
+    cdef int64_t span = rooms.lattice.span, strip = quotient(room, rooms.pitch), i
+    cdef int64_t top = (room - strip * rooms.pitch) // (BLOCK_ROWS * STRIP) * BLOCK_ROWS
     cdef int64_t row = span * top + rooms.lattice.first.row, left = span * STRIP * strip + rooms.lattice.first.col
     cdef uint8_t* block = rooms.states + strip * rooms.pitch + top * STRIP
     cdef uint64_t here = cells_of_row(rooms, row, left), doors = cells_of_row(rooms, row - 1, left), posts = doors
@@ -244,7 +244,8 @@ cdef inline int64_t room_at(const Rooms* rooms, Point point) noexcept nogil:
 
 
 cdef inline Point point_of_room(const Rooms* rooms, int64_t room) noexcept nogil:
-    cdef int64_t row = room % rooms.pitch // STRIP, col = room // rooms.pitch * STRIP + room % STRIP
+    cdef int64_t strip = quotient(room, rooms.pitch)
+    cdef int64_t row = (room - strip * rooms.pitch) // STRIP, col = strip * STRIP + room % STRIP
     return Point(row * rooms.lattice.span + rooms.lattice.first.row, col * rooms.lattice.span + rooms.lattice.first.col)
 
 

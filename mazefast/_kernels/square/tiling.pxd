@@ -7,6 +7,7 @@ from libc.string cimport memset
 
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.memory cimport fill, push
+from mazefast._kernels.portable cimport lowest_bit, quotient
 from mazefast._kernels.query cimport Ends
 from mazefast._kernels.scratch cimport Scratch, begin_search, left_clean
 from mazefast._kernels.square.steps cimport EAST, NORTH, SOUTH, Point, cell_at, end_point, offset_of
@@ -18,7 +19,7 @@ cdef struct Record:  # of a tile that the search has come to. Its rim follows it
     int32_t last_end[2]   # 1 + the last start and goal in it; `scratch.frontiers` chain the others
 
 cdef struct Tiling:
-    int64_t side, across  # tiles are numbered in reading order, with a spare ring around the map
+    int64_t side, across  # the side is a power of 2; tiles are numbered in reading order, with a spare ring around
     uint32_t* numbers     # of each tile's record; 0, a blank one, if it has none
     uint8_t* records
     int64_t record_size
@@ -47,11 +48,12 @@ cdef inline void end_tiling(Tiling* tiling, Scratch* scratch) noexcept nogil:
 
 
 cdef inline int64_t tile_holding(const Tiling* tiling, Point point) noexcept nogil:
-    return (point.row // tiling.side + 1) * tiling.across + point.col // tiling.side + 1
+    return ((point.row >> lowest_bit(tiling.side)) + 1) * tiling.across + (point.col >> lowest_bit(tiling.side)) + 1
 
 
 cdef inline Point corner_of(const Tiling* tiling, int64_t number) noexcept nogil:
-    return Point((number // tiling.across - 1) * tiling.side, (number % tiling.across - 1) * tiling.side)
+    cdef int64_t down = quotient(number, tiling.across)
+    return Point((down - 1) * tiling.side, (number - down * tiling.across - 1) * tiling.side)
 
 
 cdef inline Record* record_of(const Tiling* tiling, int64_t number) noexcept nogil:
