@@ -142,12 +142,17 @@ cdef inline int64_t follow_with_care(const Grid* grid, int64_t cell, int step) n
     return cell_at_place(grid, place_after(grid, place_of(grid, cell), step))
 
 
+cdef inline int64_t moved_along(const Grid* grid, int axis, int64_t at, int step) noexcept nogil:
+    at += grid.moves.deltas[step][axis]
+    if rarely(<uint64_t>at >= <uint64_t>grid.shape[axis]) and grid.wraps[axis]:
+        return (at % grid.shape[axis] + grid.shape[axis]) % grid.shape[axis]
+    return at
+
+
 cdef inline Place place_after(const Grid* grid, Place place, int step) noexcept nogil:
     cdef int axis
     for axis in range(3):
-        place.at[axis] += grid.moves.deltas[step][axis]
-        if grid.wraps[axis] and <uint64_t>place.at[axis] >= <uint64_t>grid.shape[axis]:
-            place.at[axis] = (place.at[axis] % grid.shape[axis] + grid.shape[axis]) % grid.shape[axis]
+        place.at[axis] = moved_along(grid, axis, place.at[axis], step)
     return place
 
 

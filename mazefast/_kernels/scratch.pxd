@@ -13,7 +13,6 @@ from mazefast._kernels.memory cimport Buffer, Stack, push, zeroed
 
 
 cdef enum:
-    BUCKETS = 1024
     FIRST_PROBE = 4096
     TOUCH_SHARE = 128  # once a query has touched 1 byte in this many, wiping all is as cheap as a list
 
@@ -27,7 +26,7 @@ cdef struct Scratch:
     Stack frontiers[3]
     Stack spare
     Heap heaps[2]
-    Buffer* buckets
+    Buffer pool, taken  # the offers in the buckets, and those of the bucket in hand
     Buffer records     # of whatever type the running search keeps
     Buffer room_rules  # kept, because they depend only on the map's shape
     int64_t room_rules_key
@@ -80,13 +79,12 @@ cdef inline void release(Scratch* scratch) noexcept nogil:
     """Free everything, which leaves the scratch as new."""
     cdef bint reused = scratch.reused
     cdef int i
-    for i in range(BUCKETS if scratch.buckets != NULL else 0):
-        free(scratch.buckets[i].data)
     for i in range(2):
         free(scratch.frontiers[i].data)
         free(scratch.heaps[i].items)
     free(scratch.frontiers[2].data)
-    free(scratch.buckets)
+    free(scratch.pool.data)
+    free(scratch.taken.data)
     free(scratch.marks)
     free(scratch.touched.data)
     free(scratch.spare.data)

@@ -13,6 +13,7 @@ from libc.string cimport memset
 from mazefast._kernels.bitmap cimport is_open
 from mazefast._kernels.costs cimport ENTERED_CELL, UNIT, address_of_cost
 from mazefast._kernels.general.offers cimport OFFERED, accept_offer, is_settled, levels_per_cost, offer_mark
+from mazefast._kernels.general.ring cimport BUCKETS, Ring, file_offer, make_ring, take_bucket
 from mazefast._kernels.general.sorting cimport Offer, sorted_offers
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.general.trail cimport (begin_marks, entry_after, join, list_entry_steps, look_ahead,
@@ -21,11 +22,10 @@ from mazefast._kernels.grid cimport (MOST_STEPS, Grid, cheapest_step, dearest_st
                                      needs_only_landing)
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport GOAL_MARK, MARK_BITS, MARK_MASK, START_SIDE, end_entry
-from mazefast._kernels.memory cimport Buffer, extend, zeroed
-from mazefast._kernels.portable cimport highest_bit, prefetch, take_lowest
+from mazefast._kernels.portable cimport prefetch, take_lowest
 from mazefast._kernels.query cimport Query, end_cell
 from mazefast._kernels.route cimport Route
-from mazefast._kernels.scratch cimport BUCKETS, Scratch, lists_touches, touch
+from mazefast._kernels.scratch cimport Scratch, lists_touches, touch
 from mazefast._kernels.watch cimport should_stop
 
 
@@ -33,15 +33,10 @@ cdef enum:
     GROUP = 64  # cells that go through the stages together
     AHEAD = 8   # the marks around a cell are fetched so many cells before its turn
 
-cdef struct Ring:
-    Buffer* buckets
-    int64_t mask             # one less than the number of buckets in use
-    double buckets_per_cost
-    int64_t waiting          # offers, in all the buckets
-    double levels_per_cost   # see offers.pxd
+cdef struct Ranking:
+    bint is_on
+    uint8_t ranks[MOST_STEPS]  # as marks; if it is off, they let every offer through
     int64_t to_entry[MOST_STEPS]
-    bint goes_by_rank
-    uint8_t ranks[MOST_STEPS]  # as marks; if it does not go by rank, they let every offer through
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
@@ -54,14 +49,16 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef Offer* offers
     cdef int64_t i, cell, count = 0, live, turn = 0
     cdef Ring ring
-    make_ring(&ring, grid, query, scratch)
+    cdef Ranking ranking
+    make_ring(&ring, cheapest_step(grid), dearest_step(grid), &scratch.pool)
+    rank_steps(&ranking, grid, query.backward)
     for i in range(query.starts.count):
         file_offer(&ring, Offer(0, end_entry(end_cell(grid, query.starts, i), START_SIDE)), True)
     while ring.waiting and not should_stop(grid, query, scratch, 32 * count):
-        while not ring.buckets[turn & ring.mask].size:
+        while not ring.ends[turn & ring.mask]:
             turn += 1
-        count, live = drop_settled(&ring, &ring.buckets[turn & ring.mask], marks), 0
-        offers = sorted_offers(<Offer*>ring.buckets[turn & ring.mask].data, count, turn / ring.buckets_per_cost,
+        count, live = take_bucket(&ring, turn, marks, &scratch.taken), 0
+        offers = sorted_offers(<Offer*>scratch.taken.data, count, turn / ring.buckets_per_cost,
                                1 / ring.buckets_per_cost, &scratch.records)
         for i in range(count):
             offers[live], cell = offers[i], offers[i].entry >> MARK_BITS
@@ -73,50 +70,19 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         for i in range(live if route.distances != NULL else 0):
             route.distances[offers[i].entry >> MARK_BITS] = offers[i].distance
         for i in range((live + GROUP - 1) // GROUP):
-            make_offers(grid, query, scratch, &ring, marks, offers + GROUP * i, min(live - GROUP * i, GROUP))
+            make_offers(grid, query, scratch, &ring, &ranking, marks, offers + GROUP * i, live - GROUP * i)
     return False
 
 
-cdef inline int make_ring(Ring* ring, const Grid* grid, const Query* query, Scratch* scratch) except -1 nogil:
+cdef inline void rank_steps(Ranking* ranking, const Grid* grid, bint backward) noexcept nogil:
     cdef int i, other
-    if scratch.buckets == NULL:
-        scratch.buckets = <Buffer*>zeroed(BUCKETS * sizeof(Buffer))
-    ring.buckets, ring.waiting = scratch.buckets, 0
-    ring.buckets_per_cost = (1 + 1e-6) / cheapest_step(grid)  # a shade narrower than a step, whatever the rounding
-    ring.mask = (<int64_t>2 << highest_bit(<int64_t>(dearest_step(grid) * ring.buckets_per_cost) + 2)) - 1
-    for i in range(ring.mask + 1):
-        ring.buckets[i].size = 0
-    ring.levels_per_cost = levels_per_cost(dearest_step(grid))
-    list_entry_steps(grid, ring.to_entry)
-    ring.goes_by_rank = not grid.links.count and (
-        grid.costs.pricing == UNIT or (grid.costs.pricing == ENTERED_CELL and not query.backward))
-    memset(ring.ranks, OFFERED if ring.goes_by_rank else OFFERED - 1, MOST_STEPS)
-    for i in range(grid.moves.count if ring.goes_by_rank else 0):
+    list_entry_steps(grid, ranking.to_entry)
+    ranking.is_on = not grid.links.count and (
+        grid.costs.pricing == UNIT or (grid.costs.pricing == ENTERED_CELL and not backward))
+    memset(ranking.ranks, OFFERED if ranking.is_on else OFFERED - 1, MOST_STEPS)
+    for i in range(grid.moves.count if ranking.is_on else 0):
         for other in range(grid.moves.count):
-            ring.ranks[i] += grid.moves.lengths[other] < grid.moves.lengths[i]
-    return 0
-
-
-cdef inline int file_offer(Ring* ring, Offer offer, bint wanted) except -1 nogil:
-    """An offer that is not wanted is written and taken back, which is quicker than guessing a branch."""
-    cdef Buffer* bucket = &ring.buckets[<int64_t>(offer.distance * ring.buckets_per_cost) & ring.mask]
-    (<Offer*>extend(bucket, sizeof(Offer)))[0] = offer
-    bucket.size -= sizeof(Offer) * (not wanted)
-    ring.waiting += wanted
-    return 0
-
-
-cdef inline int64_t drop_settled(Ring* ring, Buffer* bucket, const uint8_t* marks) noexcept nogil:
-    """Empty a bucket, leaving at its front the offers that still count. Returns their number."""
-    cdef Offer* offers = <Offer*>bucket.data
-    cdef int64_t i, live = 0, count = bucket.size // <int64_t>sizeof(Offer)
-    cdef Offer offer
-    ring.waiting, bucket.size = ring.waiting - count, 0
-    for i in range(count):
-        offer = offers[i]
-        offers[live] = offer
-        live += not is_settled(marks[offer.entry >> MARK_BITS])
-    return live
+            ranking.ranks[i] += grid.moves.lengths[other] < grid.moves.lengths[i]
 
 
 cdef inline Offer* list_offer(Offer* end, Offer offer, bint is_legal, uint8_t rank, uint8_t* marks) noexcept nogil:
@@ -129,16 +95,16 @@ cdef inline Offer* list_offer(Offer* end, Offer offer, bint is_legal, uint8_t ra
     return end + (is_better | (is_legal & (mark == GOAL_MARK)))
 
 
-cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* ring, uint8_t* marks,
+cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ranking* ranking, uint8_t* marks,
                                    const Offer* group, int64_t count, Offer* listed) noexcept nogil:
-    """Those that may be made an offer, each with its parent's distance. Some may be walls."""
+    """Those of the first GROUP cells that may be made an offer, with their parents' distances. Some are walls."""
     cdef Offer* end = listed
     cdef Offer parent
     cdef int64_t i, cell
     cdef uint64_t steps
     cdef int step, k, real_count = grid.moves.real_count
     cdef bint is_plain = needs_only_landing(grid, backward)
-    for i in range(count):
+    for i in range(min(count, GROUP)):
         look_ahead(grid, marks, group[min(i + AHEAD, count - 1)].entry >> MARK_BITS)
         parent, cell = group[i], group[i].entry >> MARK_BITS
         if is_irregular(grid, cell):
@@ -146,26 +112,27 @@ cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ring* 
             while steps:
                 step = take_lowest(&steps)
                 end = list_offer(end, Offer(parent.distance, entry_after(grid, cell, step, START_SIDE)), True,
-                                 ring.ranks[step], marks)
+                                 ranking.ranks[step], marks)
         elif is_plain:
             for k in range(real_count):
-                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[k]), True,
-                                 ring.ranks[grid.moves.real_steps[k]], marks)
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ranking.to_entry[k]), True,
+                                 ranking.ranks[grid.moves.real_steps[k]], marks)
         else:
             steps = legal_steps(grid, cell, backward)
             for k in range(real_count):
                 step = grid.moves.real_steps[k]
-                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ring.to_entry[k]),
-                                 steps >> step & 1, ring.ranks[step], marks)
+                end = list_offer(end, Offer(parent.distance, (cell << MARK_BITS) + ranking.to_entry[k]),
+                                 steps >> step & 1, ranking.ranks[step], marks)
     return end - listed
 
 
-cdef inline int make_offers(const Grid* grid, const Query* query, Scratch* scratch, Ring* ring, uint8_t* marks,
-                            const Offer* group, int64_t count) except -1 nogil:
+cdef inline int make_offers(const Grid* grid, const Query* query, Scratch* scratch, Ring* ring, const Ranking* ranking,
+                            uint8_t* marks, const Offer* group, int64_t count) except -1 nogil:
     cdef Offer[GROUP * MOST_STEPS + 1] listed
+    cdef double per_cost = levels_per_cost(dearest_step(grid))
     cdef int64_t i, cell, live = 0
     cdef bint wanted
-    count = list_neighbors(grid, query.backward, ring, marks, group, count, listed)
+    count = list_neighbors(grid, query.backward, ranking, marks, group, count, listed)
     for i in range(count if lists_touches(scratch) else 0):
         touch(scratch, listed[i].entry >> MARK_BITS)
     for i in range(count):
@@ -177,8 +144,7 @@ cdef inline int make_offers(const Grid* grid, const Query* query, Scratch* scrat
         listed[i].distance += price_of_entry(grid, listed[i].entry, query.backward)
     for i in range(live):
         wanted = listed[i].distance <= query.limit
-        if not ring.goes_by_rank and wanted:
-            wanted = accept_offer(&marks[listed[i].entry >> MARK_BITS],
-                                  offer_mark(listed[i].distance, ring.levels_per_cost))
+        if not ranking.is_on and wanted:
+            wanted = accept_offer(&marks[listed[i].entry >> MARK_BITS], offer_mark(listed[i].distance, per_cost))
         file_offer(ring, listed[i], wanted)
     return poll_interrupt(&scratch.interrupts, count)

@@ -104,12 +104,12 @@ cdef inline Place as_drawn(const Grid* grid, Place place) noexcept nogil:
     return place
 
 
-cdef inline int64_t gap_along(int axis, const Box* box, Place place) noexcept nogil:
-    return max(box.low.at[axis] - place.at[axis], place.at[axis] - box.high.at[axis], 0)
+cdef inline int64_t gap_along(int axis, const Box* box, int64_t at) noexcept nogil:
+    return max(box.low.at[axis] - at, at - box.high.at[axis], 0)
 
 
-cdef inline double shortest_gap(const Grid* grid, int axis, const Box* box, Place place) noexcept nogil:
-    cdef int64_t gap = gap_along(axis, box, place), extent
+cdef inline int64_t shortest_gap(const Grid* grid, int axis, const Box* box, int64_t at) noexcept nogil:
+    cdef int64_t gap = gap_along(axis, box, at), extent
     if not grid.wraps[axis]:
         return gap
     extent = grid.shape[axis] * (2 if axis and axis == grid.moves.staggered_axis else 1)
@@ -117,8 +117,8 @@ cdef inline double shortest_gap(const Grid* grid, int axis, const Box* box, Plac
 
 
 cdef inline double free_length(const Grid* grid, const Box* box, Place place) noexcept nogil:
-    cdef double layers = shortest_gap(grid, 0, box, place) if grid.ndim == 3 else 0
-    cdef double rows = shortest_gap(grid, 1, box, place), cols = shortest_gap(grid, 2, box, place)
+    cdef double layers = shortest_gap(grid, 0, box, place.at[0]) if grid.ndim == 3 else 0
+    cdef double rows = shortest_gap(grid, 1, box, place.at[1]), cols = shortest_gap(grid, 2, box, place.at[2])
     cdef const double* weights = grid.moves.facets
     cdef double length = 0
     cdef int i

@@ -27,7 +27,7 @@ from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
 from mazefast._kernels.square.nibbles cimport add_mark, begin_nibbles, mark_at
-from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, as_place, cell_at, cell_of,
+from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, cell_at, cell_of,
                                              end_point, is_plain_square, legal_moves, moved, offset_of, scan_mask)
 from mazefast._kernels.watch cimport should_stop
 
@@ -63,8 +63,8 @@ cdef inline double estimate(const Jumper* jumper, Point point) noexcept nogil:
         rows, cols = llabs(point.row - jumper.low_goal.row), llabs(point.col - jumper.low_goal.col)
         return stretched(rows + cols - saved * min(rows, cols))
     for i in range(jumper.aim.count):
-        rows = gap_along(1, &jumper.aim.targets[i], as_place(point))
-        cols = gap_along(2, &jumper.aim.targets[i], as_place(point))
+        rows = gap_along(1, &jumper.aim.targets[i], point.row)
+        cols = gap_along(2, &jumper.aim.targets[i], point.col)
         least = min(least, rows + cols - saved * min(rows, cols))
     return stretched(least)
 

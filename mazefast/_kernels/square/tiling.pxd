@@ -22,7 +22,7 @@ cdef struct Tiling:
     int64_t side, across  # the side is a power of 2; tiles are numbered in reading order, with a spare ring around
     uint32_t* numbers     # of each tile's record; 0, a blank one, if it has none
     uint8_t* records
-    int64_t record_size
+    int64_t record_size, record_count
     double* distances     # a field's, or NULL
 
 
@@ -33,7 +33,7 @@ cdef inline int begin_tiling(Tiling* tiling, const Grid* grid, int64_t side, dou
     cdef int64_t count = tiling.across * ((grid.shape[1] + side - 1) // side + 2) + 1 & ~1
     tiling.numbers = <uint32_t*>begin_search(scratch, count * (4 + tiling.record_size))
     tiling.records = <uint8_t*>(tiling.numbers + count)
-    push(&scratch.spare, 0)
+    tiling.record_count = 1
     blank(tiling, record_of(tiling, 0))
     return 0
 
@@ -41,7 +41,7 @@ cdef inline int begin_tiling(Tiling* tiling, const Grid* grid, int64_t side, dou
 cdef inline void end_tiling(Tiling* tiling, Scratch* scratch) noexcept nogil:
     cdef int64_t i
     if scratch.reused:
-        memset(tiling.records, 0, scratch.spare.size * tiling.record_size)
+        memset(tiling.records, 0, tiling.record_count * tiling.record_size)
         for i in range(scratch.spare.size):
             tiling.numbers[scratch.spare.data[i]] = 0
         left_clean(scratch)
@@ -71,8 +71,9 @@ cdef inline void blank(const Tiling* tiling, Record* record) noexcept nogil:
 
 cdef inline Record* own_record(Tiling* tiling, int64_t number, Scratch* scratch) except NULL nogil:
     if not tiling.numbers[number]:
-        push(&scratch.spare, number)
-        tiling.numbers[number] = <uint32_t>(scratch.spare.size - 1)
+        if scratch.reused:
+            push(&scratch.spare, number)
+        tiling.numbers[number], tiling.record_count = <uint32_t>tiling.record_count, tiling.record_count + 1
         blank(tiling, record_of(tiling, number))
     return record_of(tiling, number)
 
