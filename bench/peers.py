@@ -1,4 +1,4 @@
-"""The peers, each with every setting that might be its best, and its favourite input made beforehand."""
+"""The peers, each with every setting that might be its best, and its favorite input made beforehand."""
 
 import math
 from collections.abc import Callable, Iterator

@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from test_pictures import Drawing
 
 from mazefast import generate, load, save
@@ -31,6 +31,14 @@ def lit(light):
         return Image.fromarray((np.asarray(picture) * light(rows, cols)[..., None] * (1, 0.95, 0.8)).astype(np.uint8))
 
     return change
+
+
+def on_table(color, degrees, light=lambda rows, cols: 0.95 - 0.3 * cols, **options):
+    drawing = Drawing(margin=60, **options)
+    drawing.picture, drawing.twin = ImageOps.expand(drawing.picture, 70, color), ImageOps.expand(drawing.twin, 70)
+    drawing.picture = drawing.picture.rotate(degrees, Image.Resampling.BICUBIC, fillcolor=color)
+    drawing.twin = drawing.twin.rotate(degrees)
+    return drawing.changed(lit(light))
 
 
 def solved_in(color, width):
@@ -62,6 +70,9 @@ CLUTTERED = {
     "fading light": lambda: Drawing(ink=(30, 30, 30)).changed(lit(lambda rows, cols: 1 - 0.7 * cols)),
     "a lamp": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 1.6 * np.hypot(rows - 0.4, cols - 0.5) ** 2)),
     "a hard shadow": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 0.55 * (cols > 0.55))),
+    "on a wooden table": lambda: on_table((120, 80, 45), 6, notch=True),
+    "on a black table": lambda: on_table((20, 20, 20), -8),
+    "on a gray table": lambda: on_table((150, 150, 150), 3, lambda rows, cols: 0.9 + 0 * cols),
     "thick route": lambda: solved_in("blue", 18),
     "thin route": lambda: solved_in("red", 3),
     "lettering": lettered,
@@ -137,3 +148,10 @@ def test_pillows_own_limit_is_not_applied(kind, monkeypatch):
     drawing = Drawing()
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
     drawing.check(kind)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_thin_outer_wall_is_not_a_line_along_the_edge(seed):
+    Drawing(seed, margin=0, gaps=False, size=(4, 5)).picture.save(stream := io.BytesIO(), "PNG")
+    maze = load(io.BytesIO(stream.getvalue()))
+    assert maze.start is None and maze.walls[0].all()

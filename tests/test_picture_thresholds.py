@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit
+from test_clutter import lit, on_table
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
@@ -183,6 +183,10 @@ def notch_is_no_opening():
     return solved(Drawing(notch=True, margin=4).resized(0.5))
 
 
+def sliver_is_no_opening():
+    return origin_of(loaded(Drawing(notch=True, margin=4, gaps=False).resized(0.5))).openings == 0
+
+
 def corridors_survive_tracing():
     with mock.patch("mazefast._read.picture.outline.TRACED_PIXELS", 100):  # as if the picture were large
         return solved(small().turned(6))
@@ -203,6 +207,20 @@ def corridor_of_strokes_is_whole(*spans):
     return loaded(sketch(320, 80, *walls, box(90, 5, 99, 9))).solve().steps > 250
 
 
+def shadow_on_the_maze_is_no_table():
+    drawing = small(margin=30).changed(lit(lambda rows, cols: 1 - 0.55 * (cols > 0.7)))
+    return is_wall(drawing, 151, 60) and not is_wall(drawing, 140, 44)
+
+
+def grainy_page_is_solved():
+    return solved(on_table((50, 50, 50), 8).changed(noisy))
+
+
+def with_bay():
+    """A hook on the outer wall, with a pocket behind it."""
+    return drawn_on(small(margin=40), line(163, 66, 190, 66, 190, 116, 180, 116), line(163, 42, 163, 66)).turned(10)
+
+
 BLOT = box(100, 1, 106, 6)  # in the margin
 
 # A threshold, a value that puts it out of action, and whether the picture that it exists for is read rightly.
@@ -216,6 +234,11 @@ PICTURES = {
     "clean.PHOTO_LEVELS": (0, lambda: gray_block_is_wall(blur=0)),
     "clean.BAND": (255, dim_paper_is_floor),
     "clean.RAREST_BAND": (inf, lambda: gray_block_is_wall(blur=1)),
+    "clean.TABLE": (0, grainy_page_is_solved),
+    "clean.PAGE_EDGE": (0, grainy_page_is_solved),
+    "ink.GRAIN": (inf, lambda: solved(on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy))),
+    "clean.INK_IN_MARGIN": (1, shadow_on_the_maze_is_no_table),
+    "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
     "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
     "clean.OUTERMOST": (0, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
@@ -262,8 +285,11 @@ PICTURES = {
     "outline.INNER_RUNS": (1, lambda: solved(framed(small(wall=20, margin=40)))),
     "outline.WIDEST_OPENING": (inf, notch_is_no_opening),
     "outline.NARROWEST_OPENING": (0, lambda: solved(small(), box(120, 10, 120, 13, "white"))),
-    "outline.LEADS_IN": (0, notch_is_no_opening),
-    "outline.SPLIT_OPENING": (0, lambda: solved(small(), line(48, 10, 48, 36, 34, 36, width=4))),
+    "outline.LEADS_IN": (0, sliver_is_no_opening),
+    "outline.SPLIT_OPENING": (
+        0,
+        lambda: origin_of(loaded(drawn_on(small(), line(48, 0, 48, 50, width=4)))).openings == 2,
+    ),
     "outline.LEAST_WALLED": (0, fishbone_has_no_outside),
     "outline.SOLID_WALL": (0, notch_is_no_opening),
     "outline.TRACED_WIDTH": (1, corridors_survive_tracing),
@@ -271,7 +297,10 @@ PICTURES = {
     "outline.BESIDE": (0, lambda: corridor_of_strokes_is_whole((20, 298))),
     "outline.FRAME_SPAN": (0, hut_among_obstacles_is_not_the_maze),
     "outline.FRAME_LENGTH": (0, lambda: solved(framed(small(margin=50)))),
-    "outline.FRAME_WEIGHT": (1, lambda: solved(framed(small(margin=100).resized(0.5)))),
+    "outline.FRAME_WEIGHT": (
+        1,
+        lambda: solved(small(margin=100).resized(0.5), ("rectangle", [6, 6, 154, 143], None, "black", 2)),
+    ),
     "outline.FRAME_MARGIN": (inf, lambda: solved(framed(small(margin=50)))),
     "outline.GATHERING_ROUNDS": (1, lambda: corridor_of_strokes_is_whole((20, 120), (122, 200), (202, 298))),
     "outline.LEAST_KEPT": (0, hut_among_obstacles_is_not_the_maze),

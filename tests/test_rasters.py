@@ -248,6 +248,16 @@ def test_hexagons_are_drawn_where_they_lie(layout, tmp_path):
     pixels = np.asarray(Image.open(tmp_path / "map.png"))[tuple(spots.astype(int).T[:: 1 if layout[-1] == "r" else -1])]
     assert np.array_equal((pixels == COLORS[1]).all(axis=1), walls.ravel())
     assert (tmp_path / "map.svg").read_text().count("l-") == walls.size
+    field = Maze(0 * walls, moves=layout).field((2, 3), limit=1)
+    save(tmp_path / "map.png", field, scale=20)
+    pixels = np.asarray(Image.open(tmp_path / "map.png"))[tuple(spots.astype(int).T[:: 1 if layout[-1] == "r" else -1])]
+    assert np.array_equal((pixels != COLORS[0]).any(axis=1), field.distance.ravel() <= 1)
+
+
+def test_a_step_cost_function_may_read_the_maze_that_is_copied():
+    land = Maze(None, cost=np.array([[1, 5, 2]], np.uint8))
+    walker = Maze(land, step_cost=lambda here, there, length: np.abs(land.cost[there] - land.cost[here]))
+    assert walker.solve((0, 0), (0, 2)).cost == 7
 
 
 @pytest.mark.parametrize(

@@ -69,9 +69,11 @@ def solve(options: Namespace) -> int:
 def _cell(numbers: tuple[Any, ...], maze: Maze, world: bool) -> Cell:
     text = ",".join(map(str, numbers))
     if not world:
+        hint = "; for the map's own coordinates, add --world" * (maze.frame is not None)
         if not all(isinstance(number, int) for number in numbers):
-            hint = "; for the map's own coordinates, add --world" * (maze.frame is not None)
             raise EndpointError(f"{text!r} is not ROW,COL in whole numbers of cells{hint}")
+        if hint and not all(0 <= number < max(maze.shape) for number in numbers):
+            raise EndpointError(f"{text!r} is outside the {' x '.join(map(str, maze.shape))} grid{hint}")
         return numbers
     if maze.frame is None:
         raise MazeError("--world needs a map with coordinates of its own: a GeoTIFF or a ROS map")

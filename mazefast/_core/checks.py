@@ -45,7 +45,7 @@ def check_size(shape: Cell, name: str) -> None:
 
 def image_hint(shape: Cell) -> str:
     is_like_one = len(shape) == 3 and shape[2] in (3, 4)
-    return "; it looks like a colour image, so threshold it first or give its file to load()" * is_like_one
+    return "; it looks like a color image, so threshold it first or give its file to load()" * is_like_one
 
 
 def as_numbers(value: Any) -> NDArray[Any]:
@@ -152,16 +152,16 @@ def check_method(method: Any, order: Any, terrain: Terrain) -> tuple[str, bytes,
     if not isinstance(order, str) or order not in ORDERS:
         raise MazeError(f"unknown order {order!r}; use the letters N, E, S and W once each, or 'goal'")
     if order != DEFAULT_ORDER and method not in ("dfs", "bidfs"):
-        raise MazeError(f"method {method!r} cannot honour order={order!r}; only 'dfs' and 'bidfs' take an order")
+        raise MazeError(f"method {method!r} cannot honor order={order!r}; only 'dfs' and 'bidfs' take an order")
     if terrain.costs is not None and method not in METHODS_WITH_COSTS:
         priced_by = "step_cost" if terrain.rules.pricing == PER_STEP else "cost"
-        raise MazeError(f"method {method!r} cannot honour {priced_by}; use {listed(METHODS_WITH_COSTS)}")
+        raise MazeError(f"method {method!r} cannot honor {priced_by}; use {listed(METHODS_WITH_COSTS)}")
     if method == "jps" and (obstacle := _against_jumps(terrain)):
         raise MazeError(
-            f"method 'jps' cannot honour {obstacle}; it needs a flat map of squares, so use 'auto' or 'astar'"
+            f"method 'jps' cannot honor {obstacle}; it needs a flat map of squares, so use 'auto' or 'astar'"
         )
     if order not in (DEFAULT_ORDER, "goal") and isinstance(terrain.rules.moves, tuple):
-        raise MazeError(f"a list of moves cannot honour order={order!r}; use 'goal', or leave it out")
+        raise MazeError(f"a list of moves cannot honor order={order!r}; use 'goal', or leave it out")
     return method, ORDERS[order], order == "goal"
 
 

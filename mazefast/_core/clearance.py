@@ -31,7 +31,7 @@ def nearest_open(terrain: Terrain, cell: Cell) -> Cell:
 
 def _refuse_hexagons(terrain: Terrain, name: str) -> None:
     if terrain.moves.stagger:
-        raise MazeError(f"{name} measures square cells, so it cannot honour moves={terrain.rules.moves!r}")
+        raise MazeError(f"{name} measures square cells, so it cannot honor moves={terrain.rules.moves!r}")
 
 
 def clearance(terrain: Terrain) -> Floats:

@@ -84,6 +84,8 @@ def inside(value: Any, name: str, shape: Cell) -> Cells:
         given = np.asarray(None)
     if given.shape in ((0,), (0, ndim)):
         return np.empty((0, ndim), np.int32)
+    if given.dtype == bool and given.shape == shape:
+        raise EndpointError(f"{name} is a mask, not a list of cells; use np.argwhere(mask)")
     if given.dtype.kind not in "iuf" or given.ndim not in (1, 2) or given.shape[-1] != ndim:
         hint = f"; the grid has shape {shape}{image_hint(shape)}" if ndim == 3 and given.shape[-1:] == (2,) else ""
         raise EndpointError(

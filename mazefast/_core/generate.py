@@ -127,6 +127,8 @@ def _checked(
 def _checked_mask(mask: Any, shape: tuple[int, int], method: str) -> Mask:
     if method == "division":
         raise MazeError("method 'division' cannot honor a mask, because it divides rectangles; use another")
+    if isinstance(mask, (str, os.PathLike)):
+        raise MazeError("mask must be an array of bools, one for each room; only the command's --mask takes a picture")
     given = as_matrix(mask, "mask")
     if given.shape != shape:
         raise MazeError(f"mask has shape {given.shape}, but there are {shape[0]} x {shape[1]} rooms; give one for each")

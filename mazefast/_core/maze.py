@@ -28,7 +28,7 @@ from .outside import ends_among, with_approaches
 from .prepare import prepared, regions_of
 from .query import Question, answer
 from .shared import SharedMap
-from .solution import blank, Solution, Solutions
+from .solution import Solution, Solutions, blank
 from .stored import State, origin_from, origin_state, terrain_from, terrain_state
 
 
@@ -84,7 +84,12 @@ class Maze(Described):
     ) -> None:
         options = diagonal, spacing, step_cost, moves, wrap, links
         if isinstance(grid, Maze):
-            terrain, marks, origin = grid._shared.look(copy_with, cost, *options), grid._marks, grid._origin
+            marks, origin = grid._marks, grid._origin
+            if callable(step_cost):  # it may ask things of that maze, so it is called with no lock held
+                terrain = grid._shared.look(lambda now: replace(now, ground=now.ground.copy()))
+                terrain = copy_with(terrain, cost, *options)
+            else:
+                terrain = grid._shared.look(copy_with, cost, *options)
         else:
             terrain, marks, origin = terrain_with(grid, cost, *options), (None, None), NO_FILE
         first = marks[0] if start is None else check_ends(start, "start", terrain)

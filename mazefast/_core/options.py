@@ -158,7 +158,7 @@ def _check_together(rules: Rules, shape: Cell) -> None:
     if isinstance(rules.moves, str):
         across = 1 - HEXAGONS[rules.moves][0]
         if rules.spacing and len(set(rules.spacing)) > 1:
-            raise MazeError(f"moves={rules.moves!r} cannot honour spacing={rules.spacing}; hexagons have one size")
+            raise MazeError(f"moves={rules.moves!r} cannot honor spacing={rules.spacing}; hexagons have one size")
         if rules.wrap and rules.wrap[across] and shape[across] % 2:
             lines = ("rows", "columns")[across]
             raise MazeError(

@@ -15,6 +15,10 @@
 #    define MF_SSE2
 #    include <emmintrin.h>
 #  endif
+#  if defined(MF_GNU) && defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#    define MF_AVX /* used if the processor has it; the sanitizer build goes without, so that it tests SSE2 */
+#    include <immintrin.h>
+#  endif
 #  if defined(__aarch64__) || defined(_M_ARM64)
 #    define MF_NEON
 #    include <arm_neon.h>

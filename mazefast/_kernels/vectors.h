@@ -77,9 +77,31 @@ static inline void mf_spread_bits(uint8_t *to, const uint8_t *base, const uint32
 #endif
 }
 
+#if defined(MF_AVX)
+/* The next function is the tiles' test of convergence, and takes them longer than the sweeps do without this twin. */
+__attribute__((target("avx"))) static inline int mf_any_sum_below_avx(const double *a, const double *b, double margin,
+                                                                      const double *limit, int64_t side, int64_t pitch) {
+    for (int64_t band = 0; band < side * pitch; band += 8 * pitch) {
+        __m256d any = _mm256_setzero_pd();
+        for (int64_t left = band; left < band + side; left += 8)
+            for (int row = 0; row < 8; row++)
+                for (int col = 0; col < 8; col += 4) {
+                    int64_t i = left + row * pitch + col;
+                    __m256d sum = (_mm256_loadu_pd(a + i) + _mm256_loadu_pd(b + i)) * margin;
+                    any = _mm256_or_pd(any, _mm256_cmp_pd(sum, _mm256_loadu_pd(limit + i), _CMP_LT_OQ));
+                }
+        if (_mm256_movemask_pd(any)) return 1;
+    }
+    return 0;
+}
+#endif
+
 /* Whether (a[i] + b[i]) * margin < limit[i] anywhere in a square. Its side is a multiple of 8. */
 static inline int mf_any_sum_below(const double *a, const double *b, double margin, const double *limit, int64_t side,
                                    int64_t pitch) {
+#if defined(MF_AVX)
+    if (__builtin_cpu_supports("avx")) return mf_any_sum_below_avx(a, b, margin, limit, side, pitch);
+#endif
     for (int64_t band = 0; band < side * pitch; band += 8 * pitch) {
 #if defined(MF_SSE2)
         __m128d any = _mm_setzero_pd();

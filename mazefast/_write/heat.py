@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.field import Field
-from .._core.internal import walls_of
+from .._core.internal import maze_of, walls_of
 from .._errors import FormatError
 from .._grid.codes import EXPLORED, OPEN, WALL
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
+from .hexagons import Honeycomb
 from .palette import check_pixels, picture_of, ramp, usual_scale
 
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
@@ -28,7 +29,13 @@ def levels_of(distance: NDArray[np.float64], walls: NDArray[Any]) -> NDArray[np.
     return levels
 
 
+def draw(field: Field, levels: NDArray[np.uint8], scale: int) -> Any:
+    if isinstance(moves := maze_of(field).moves, str):
+        return Honeycomb(levels, PALETTE, moves).picture(scale)
+    return picture_of(levels, scale, PALETTE)
+
+
 def write(stream: IO[bytes], field: Field, scale: int | None) -> None:
     levels = levels_of(field.distance, walls_of(field))
     check_pixels(levels.shape, scale or 1, MAX_CELLS)
-    picture_of(levels, scale or usual_scale(levels.shape), PALETTE).save(stream, "PNG")
+    draw(field, levels, scale or usual_scale(levels.shape)).save(stream, "PNG")

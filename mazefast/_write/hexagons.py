@@ -1,6 +1,7 @@
 """A map of hexagons, in units of the distance between two centers."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ from numpy.typing import NDArray
 
 from .._core.internal import costs_of
 from .._errors import FormatError, require
-from .._grid.codes import ON_PATH, OPEN, WALL, Floats
+from .._grid.codes import ON_PATH, OPEN, WALL, Cells, Floats
 from .._grid.moves import HEXAGONS
+from .._read.notes import COLORS
 from .scene import GOAL, START, Scene
 from .shaded import PALETTE, shades_of
 
@@ -19,11 +21,12 @@ RADIUS = 1 / math.sqrt(3)
 
 
 class Honeycomb:
-    def __init__(self, scene: Scene) -> None:
-        shape, self.scene = scene.marks.shape, scene
+    def __init__(self, colors: NDArray[np.uint8], palette: NDArray[Any], moves: object) -> None:
+        """`colors` holds each cell's place in the palette."""
+        shape, self.colors, self.palette = colors.shape, colors, palette
         if math.prod(shape) > MOST_CELLS:
             raise FormatError(f"{shape[0]} x {shape[1]} is too many hexagons to draw; the limit is {MOST_CELLS:,}")
-        self.axis, self.shifted = HEXAGONS[str(scene.maze.moves)]
+        self.axis, self.shifted = HEXAGONS[str(moves)]
         turns = np.arange(6) * np.pi / 3 + self.axis * np.pi / 6
         self.corners = RADIUS * np.transpose([np.cos(turns), np.sin(turns)])
         along, across = shape[self.axis] + 0.5, 1.5 * RADIUS * shape[1 - self.axis] + RADIUS / 2
@@ -36,27 +39,29 @@ class Honeycomb:
         return np.transpose([along, across] if self.axis else [across, along])
 
     def by_color(self) -> list[tuple[tuple[int, ...], Floats]]:
-        """The centers of the hexagons of each color, with the ends last. The route is a line, so it is not here."""
-        cells, costs = self.scene.painted(), costs_of(self.scene.maze)
-        cells[cells == ON_PATH] = OPEN
-        if costs is not None:
-            cells = np.where(cells == OPEN, shades_of(costs, cells != WALL), cells)
-        kinds = sorted(np.unique(cells).tolist(), key=lambda kind: kind in (START, GOAL))
-        return [(tuple(PALETTE[kind].tolist()), self.centers(np.argwhere(cells == kind))) for kind in kinds]
+        """The centers of the hexagons of each color, with the ends last."""
+        kinds = sorted(np.unique(self.colors).tolist(), key=lambda kind: kind in (START, GOAL))
+        return [(tuple(self.palette[kind].tolist()), self.centers(np.argwhere(self.colors == kind))) for kind in kinds]
+
+    def picture(self, scale: int, stretches: Iterable[Cells] = ()) -> Any:
+        pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
+        picture = pillow.new("RGB", [math.ceil(side * scale) + 1 for side in self.size], COLORS[OPEN])
+        pen = drawing.Draw(picture)
+        for color, centers in self.by_color():
+            for corners in ((centers[:, None] + self.corners) * scale).reshape(-1, 12).tolist():
+                pen.polygon(corners, color, LINE if scale > 7 else color)
+        for stretch in stretches:
+            pen.line((self.centers(stretch) * scale).ravel().tolist(), COLORS[ON_PATH], max(scale // 4, 2), "curve")
+        return picture
 
 
-def draw(scene: Scene, scale: int) -> Any:
-    pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
-    comb = Honeycomb(scene)
-    picture = pillow.new("RGB", [math.ceil(side * scale) + 1 for side in comb.size], tuple(PALETTE[OPEN].tolist()))
-    pen = drawing.Draw(picture)
-    for color, centers in comb.by_color():
-        for corners in ((centers[:, None] + comb.corners) * scale).reshape(-1, 12).tolist():
-            pen.polygon(corners, color, LINE if scale > 7 else color)
-    for stretch in scene.stretches():
-        points = (comb.centers(stretch) * scale).ravel().tolist()
-        pen.line(points, tuple(PALETTE[ON_PATH].tolist()), max(scale // 4, 2), "curve")
-    return picture
+def comb_of(scene: Scene) -> Honeycomb:
+    """The route is a line, so it colors no hexagon."""
+    cells, costs = scene.painted(), costs_of(scene.maze)
+    cells[cells == ON_PATH] = OPEN
+    if costs is not None:
+        cells = np.where(cells == OPEN, shades_of(costs, cells != WALL), cells)
+    return Honeycomb(cells, PALETTE, scene.maze.moves)
 
 
 def svg_parts(comb: Honeycomb) -> list[str]:

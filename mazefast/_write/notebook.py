@@ -58,7 +58,7 @@ def _draw_field(field: Field) -> Any:
     if field.distance.ndim == 3:
         raise MazeError("a volume's field has no picture")
     levels = heat.levels_of(_thinned(field.distance), _thinned(walls_of(field)))
-    return _shrunk(picture_of(levels, usual_scale(levels.shape, SIDE), heat.PALETTE))
+    return _shrunk(heat.draw(field, levels, usual_scale(levels.shape, SIDE)))
 
 
 @png_of.register

@@ -21,7 +21,7 @@ def draw_cells(scene: Scene, scale: int) -> Any:
     if scene.marks.ndim == 3:
         return volume.draw(scene, scale)
     if isinstance(scene.maze.moves, str):
-        return hexagons.draw(scene, scale)
+        return hexagons.comb_of(scene).picture(scale, scene.stretches())
     if (costs := costs_of(scene.maze)) is not None or scene.maze.step_cost == "function":
         return shaded.draw(scene, costs, scale)
     picture = picture_of(scene.painted(), scale)

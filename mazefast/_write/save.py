@@ -12,8 +12,8 @@ from typing import IO, Any
 from .._core.checks import check_choice, check_count, listed
 from .._core.field import Field
 from .._core.maze import Maze
-from .._core.solution import Solution
-from .._errors import FormatError
+from .._core.solution import Solution, Solutions
+from .._errors import FormatError, MazeError
 from . import data, geo, gif, heat, lines, page, pdf, raster, svg, text
 from .scene import Scene
 
@@ -70,6 +70,8 @@ def save(
     is_path = isinstance(file, (str, os.PathLike))
     name: Any = file if is_path else getattr(file, "name", None)
     writers = FIELD_WRITERS if isinstance(maze_or_solution, Field) else WRITERS
+    if isinstance(name, (str, os.PathLike)) and not isinstance(maze_or_solution, (Maze, Solution, Field)):
+        raise MazeError(_not_savable(maze_or_solution))
     suffix = check_suffix(name, writers)
     if check_style(style, suffix) == "lines" and writers is FIELD_WRITERS:
         raise FormatError("style 'lines' draws a maze or a solution, not a field")
@@ -93,6 +95,12 @@ def save(
     else:
         file.flush()
         writer(getattr(file, "buffer", file), subject)
+
+
+def _not_savable(subject: object) -> str:
+    if isinstance(subject, Solutions):
+        return "expected a Maze, a Solution or a Field, not Solutions; save one of them, such as solutions[0]"
+    return f"expected a Maze, a Solution or a Field, not {type(subject).__name__}; Maze(grid) makes one from walls"
 
 
 def check_style(style: object, suffix: str | None) -> str:

@@ -24,7 +24,7 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
         return f'<path fill="{HEX_COLORS[kind]}" shape-rendering="crispEdges" d="{_runs(cells == kind)}"/>'
 
     if isinstance(scene.maze.moves, str):
-        comb = hexagons.Honeycomb(scene)
+        comb = hexagons.comb_of(scene)
         width, height = (round(side, 3) for side in comb.size)
         shapes = [*hexagons.svg_parts(comb), *(line(comb.centers(each), 0.25) for each in scene.stretches())]
     else:

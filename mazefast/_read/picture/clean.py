@@ -15,6 +15,7 @@ from .ink import (
     is_compact,
     ndimage,
     off_color,
+    otsu,
     some_rows,
     two_tones,
     vivid_in,
@@ -30,6 +31,9 @@ UNEVEN = 0.8  # the dimmest paper as a share of the brightest
 PHOTO_LEVELS = 5  # bands of gray that paper passes through in a photo, but not in a drawing
 BAND = 8  # gray levels in one of those
 RAREST_BAND = 50  # a band counts if it holds more than one pixel in this many
+TABLE = 0.7  # the most light that a table gives back, as a share of what the page on it does
+PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred; as many more make its margin
+INK_IN_MARGIN = 0.005  # the most of that margin that is dark
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
 OUTERMOST = 0.9  # the share of that color that lies outside everything else
@@ -53,7 +57,11 @@ def paper_of(pixels: Pixels) -> Pixels | None:
     padded = np.pad(small, ((side, side), (side, side), (0, 0)), "edge")
     paper: Pixels = ndimage().grey_closing(padded, (side, side, 1))[side:-side, side:-side]
     dim, bright = np.percentile(paper.mean(axis=2), (GLARE, 100 - GLARE))
-    return paper if DARKEST_PAPER < dim < UNEVEN * bright else None
+    return paper if dim < UNEVEN * bright else None
+
+
+def is_all_paper(paper: Pixels) -> bool:
+    return bool(np.percentile(paper.mean(axis=2), GLARE) > DARKEST_PAPER)
 
 
 def is_photo(paper: Pixels) -> bool:
@@ -73,6 +81,31 @@ def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
                 planes[0][band, :, channel] * np.float32(255) / (light[band] | 1), 255
             )
     return even
+
+
+def page_in(paper: Pixels) -> Mask | None:
+    """Where on the map of the paper a page lies, if it is in the middle of something much darker."""
+    scipy, light = ndimage(), paper.mean(axis=2).astype(np.uint8)
+    is_dark, middle = light < otsu(light), (len(light) // 2, light.shape[1] // 2)
+    if is_dark[middle] or not is_dark.any() or np.median(light[is_dark]) > TABLE * np.median(light[~is_dark]):
+        return None
+    pieces, _ = scipy.label(~is_dark)
+    page: Mask = scipy.binary_erosion(pieces == pieces[middle], EIGHT, PAGE_EDGE, border_value=1)
+    return page if page.any() else None
+
+
+def page_alone(even: Pixels, page: Mask) -> Pixels | None:
+    """The table around a page becomes paper. If ink runs up to it, it is a shadow or a wall, and not a table."""
+    pillow = require("PIL.Image", "pictures")
+    inner = ndimage().binary_erosion(page, EIGHT, PAGE_EDGE, border_value=1)
+    on_page, margin = (
+        np.asarray(pillow.fromarray(each).resize(even.shape[1::-1], pillow.Resampling.NEAREST))
+        for each in (page, page > inner)
+    )
+    if not margin.any() or (even[margin] < 255 / 2).mean() > INK_IN_MARGIN:
+        return None
+    blank = np.median(even[margin], axis=0).astype(np.uint8)
+    return np.where(on_page if even.ndim == 2 else on_page[..., None], even, blank)
 
 
 def without_surround(pixels: Pixels) -> Pixels | None:
@@ -157,6 +190,7 @@ def without_edge_lines(pixels: Pixels) -> Pixels | None:
         if (
             thickness
             and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > FAINTEST_EDGE_LINE
+            and distance(rows[[thickness]].astype(np.uint8), rows[0, 0]).min() > FAINTEST_EDGE_LINE  # or walls join it
         ):
             cleaned = pixels.copy() if cleaned is None else cleaned
             np.rot90(cleaned, turns)[:thickness] = np.rot90(cleaned, turns)[thickness]

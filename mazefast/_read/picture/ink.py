@@ -27,6 +27,7 @@ MOSTLY_DARK = 0.62  # the share of dark pixels past which they are likelier floo
 SPECK = 12  # pixels; a smaller blob of color is noise
 ALWAYS_NOISE = 50  # so is one that is this many times smaller than the largest
 NEVER_NOISE = 10  # but not one that is at most this many times smaller
+GRAIN = 3  # levels by which the floor varies in a photo, where specks alone are never marks
 MOST_MARKS = 64  # any more blobs are walls of several colors
 FILLED = 0.6  # the share of its bounding box that a solid blob fills
 SOLID_MARKS_ACROSS = 3  # a solid blob is a mark if this many fit across the picture
@@ -86,7 +87,7 @@ def two_tones(colors: Pixels) -> tuple[NDArray[Any], NDArray[Any]] | None:
     """The commoner and the rarer of the dark and the light, in a list of colors."""
     colors = colors[:: len(colors) // SAMPLE | 1]
     gray = colors.mean(axis=1).astype(np.uint8)
-    dark = gray < _otsu(gray)
+    dark = gray < otsu(gray)
     if dark.all() or not dark.any():
         return None
     floor = dark if dark.mean() > MOSTLY_DARK else ~dark
@@ -107,7 +108,7 @@ def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     return np.asarray((pixels * weight + ground * (255 - weight) + 127) // 255, np.uint8)
 
 
-def _otsu(values: Pixels) -> int:
+def otsu(values: Pixels) -> int:
     """The level that best splits the values in two: the lowest of the light ones."""
     counts = np.bincount(values.ravel(), minlength=256).astype(float)
     below, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))
@@ -132,7 +133,7 @@ class Tones:
         if threshold is None and pixels.ndim == 3:  # colors that are equally bright differ in some channel
             spreads = some_rows(pixels).std(axis=(0, 1))
             gray = pixels[..., spreads.argmax()] if spreads.max() > CHANNEL_GAIN * some_rows(gray).std() else gray
-        self.dark: Mask = gray < (_otsu(some_rows(gray)) if threshold is None else threshold)
+        self.dark: Mask = gray < (otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
     def ink(self, light_walls: bool) -> Ink:
@@ -169,6 +170,8 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
     scipy = ndimage()
     labels, _ = scipy.label(vivid, EIGHT)
     boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
+    if sizes.max() < SPECK and _is_grainy(some_rows(pixels), some_rows(walls), floor):
+        return []
     found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / ALWAYS_NOISE, sizes.max() / NEVER_NOISE)).tolist()
     sprawling = [blob for blob in found if not is_compact(boxes[blob], sizes[blob], walls.shape)]
     if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > MOST_MARKS:  # walls of several colors
@@ -197,6 +200,11 @@ def _lift_marks(pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[
             hue = HUES[round(6 * colorsys.rgb_to_hsv(*color)[0]) % 6]
             marks.append(Mark(cells.astype(np.int32), hue, afloat))
     return marks
+
+
+def _is_grainy(pixels: Pixels, walls: Mask, floor: NDArray[Any]) -> bool:
+    among_walls = (walls.any(axis=1, keepdims=True) & walls.any(axis=0)) > walls
+    return bool(among_walls.any() and np.median(distance(pixels, floor)[among_walls]) > GRAIN)
 
 
 def _is_wall_color(color: NDArray[Any], wall: NDArray[Any]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -26,6 +27,7 @@ class Version(NamedTuple):
     pixels: Pixels | None  # None if this way of cleaning does not apply
     remark: str
     is_photo: bool = False
+    needs_outline: bool = False  # it may have removed the walls around a map of open ground
 
 
 def checked_level(options: Options) -> float | None:
@@ -76,15 +78,19 @@ def _as_saved(picture: Any) -> Reading | None:
 def _versions(pixels: Pixels) -> Iterator[Version]:
     """The picture cleaned in each way, the likeliest first."""
     original, paper = pixels, clean.paper_of(pixels)
-    if is_photo := paper is not None and clean.is_photo(paper):
-        pixels = clean.evenly_lit(pixels, paper)
+    even = cache(lambda: original if paper is None else clean.evenly_lit(original, paper))
+    if paper is not None and (page := clean.page_in(paper)) is not None:
+        yield Version(clean.page_alone(even(), page), ", on the page alone", is_photo=True, needs_outline=True)
+    is_uneven = paper is not None and clean.is_all_paper(paper)
+    if is_photo := paper is not None and is_uneven and clean.is_photo(paper):
+        pixels = even()
         yield Version(pixels, ", in evened light", is_photo=True)
     yield Version(clean.without_surround(pixels), ", without the surround")
     yield Version(original, "")
     yield Version(clean.without_route(pixels), ", without the route drawn on it")
     yield Version(clean.without_edge_lines(pixels), ", without the line along its edge")
-    if paper is not None and not is_photo:
-        yield Version(clean.evenly_lit(pixels, paper), ", in evened light")
+    if is_uneven and not is_photo:
+        yield Version(even(), ", in evened light")
 
 
 def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
@@ -92,10 +98,12 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     if options.threshold is not None:
         return Guess(Tones(pixels, checked_level(options)).ink(options.invert)), ""
     best: tuple[Guess, str] | None = None
-    for version, remark, is_photo in _versions(pixels):
+    for version, remark, is_photo, needs_outline in _versions(pixels):
         if version is not None:
             tones = Tones(version, None)
             guess = Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)
+            if needs_outline and not (guess.outline and (guess.openings or guess.trust == Trust.SOUND)):
+                continue
             if guess.trust == Trust.SOUND:
                 return guess, remark
             if best is None or best[0].trust == Trust.WRONG < guess.trust:

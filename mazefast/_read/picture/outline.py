@@ -1,7 +1,7 @@
 """Where the maze lies in a picture, and where its outer wall is open."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ WIDEST_OPENING = 3  # corridor widths
 NARROWEST_OPENING = 0.25  # corridor widths
 LEADS_IN = 0.5  # corridor widths that the floor behind an opening goes inward
 SPLIT_OPENING = 0.5  # corridor widths between two gaps, for them to be one that an arrow has split
+MAIN_FLOOR = 0.8  # the share of the floor that two openings lead to, for any others to be bays
 LEAST_WALLED = 0.6  # the share of an outline that is ink, for it to be an outer wall
 SOLID_WALL = 0.85  # the ink in a side of the outer wall, as a share of that in the fullest row
 TRACED_PIXELS, TRACED_WIDTH = 500_000, 5  # a large picture is traced at this size, if its corridors stay this wide
@@ -146,8 +147,18 @@ def _traced(walls: Mask, width: int) -> Outline | None:
     outline = _as_any_shape(maze_ink, width, width + 1)
     if outline and len(outline.openings) > 2:  # the disc may have got in by a wide opening, and found doors behind it
         wider = _as_any_shape(maze_ink, width, WIDEST_OPENING * width)
-        return wider if wider and len(wider.openings) <= 2 else outline
+        return wider if wider and len(wider.openings) <= 2 else _without_bays(outline, maze_ink)
     return outline
+
+
+def _without_bays(outline: Outline, walls: Mask) -> Outline:
+    """A narrow bay in the outer wall looks like an opening, but leads to little of the floor."""
+    floors, _ = ndimage().label(~outline.shut_out(walls))
+    sizes = np.bincount(floors.ravel())[1:]
+    ways_in = [cells for cells in outline.openings if sizes.argmax() + 1 in floors[tuple(cells.T)]]
+    return (
+        replace(outline, openings=ways_in) if len(ways_in) == 2 and sizes.max() > MAIN_FLOOR * sizes.sum() else outline
+    )
 
 
 def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
