@@ -172,13 +172,17 @@ def _against_jumps(terrain: Terrain) -> str | None:
 
 
 def check_number(value: Any, name: str, greatest: float = math.inf, least: float = 0) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not least <= as_float(value) <= greatest:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, (float, numbers.Real))
+        or not least <= as_float(value) <= greatest
+    ):
         bounds = "" if least else " of 0 or more" if greatest == math.inf else f" from 0 to {greatest:g}"
         raise MazeError(f"{name} is {value!r}; it must be a number{bounds}")
     return as_float(value)
 
 
-def as_float(value: numbers.Real) -> float:
+def as_float(value: float | numbers.Real) -> float:
     try:
         return float(value)
     except OverflowError:
@@ -186,7 +190,7 @@ def as_float(value: numbers.Real) -> float:
 
 
 def check_count(value: Any, name: str, least: int = 1) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)) or int(value) < least:
         raise MazeError(f"{name} is {value!r}; it must be a whole number, {least} or more")
     return int(value)
 

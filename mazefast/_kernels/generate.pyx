@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 
 from mazefast._kernels.interrupts cimport Interrupts, poll_interrupt
 from mazefast._kernels.memory cimport Stack, pop, push, zeroed
-from mazefast._kernels.portable cimport prefetch
+from mazefast._kernels.portable cimport prefetch, quotient
 from mazefast._kernels.square.steps cimport offset_of
 from mazefast._kernels.union_find cimport root_of
 
@@ -137,7 +137,8 @@ cdef int kruskal(Canvas* c) except -1 nogil:
         one, other = root_of(parents, <int32_t>room), root_of(parents, far_room(c, doors[i]))
         if one != other:
             parents[max(one, other)] = min(one, other)
-            c.cells[room_at(c, room // c.cols, room % c.cols) + (c.width if doors[i] & 1 else 1)] = CARVED
+            row = quotient(room, c.cols)
+            c.cells[room_at(c, row, room - row * c.cols) + (c.width if doors[i] & 1 else 1)] = CARVED
         poll_interrupt(&c.interrupts, 4)
     return 0
 
@@ -274,11 +275,12 @@ def carve(uint8_t[:, :, ::1] grids, const uint8_t[:, ::1] mask, str method, uint
 
 
 cdef int shut_doors(Canvas* c, const uint8_t* mask) except -1 nogil:
-    cdef int64_t row, col
+    cdef int64_t row, col, cols = c.cols
+    cdef uint8_t* rooms
     memset(c.cells, SOLID, (2 * c.rows + 3) * c.width)
     for row in range(c.rows):
-        for col in range(c.cols):
-            if mask == NULL or mask[row * c.cols + col]:
-                c.cells[room_at(c, row, col)] = UNVISITED
+        rooms = c.cells + room_at(c, row, 0)
+        for col in range(cols):
+            rooms[2 * col] = UNVISITED if mask == NULL or mask[row * cols + col] else SOLID
         poll_interrupt(&c.interrupts, c.cols)
     return 0

@@ -14,7 +14,7 @@ from mazefast._kernels.query cimport Ends, end_cell
 cdef inline int is_walled_in(const Grid* grid, Ends ends, Ends others, bint backward, int64_t most_cells,
                              Interrupts* interrupts) except -1 nogil:
     """Whether `ends` reach at most `most_cells` cells, and none of `others`."""
-    if not 0 < ends.count <= most_cells:
+    if not 0 < ends.count <= most_cells or leads_far(grid, end_cell(grid, ends, 0), backward, most_cells):
         return False
     cdef CellSet pocket
     cdef int64_t i, done = 0
@@ -34,3 +34,17 @@ cdef inline int is_walled_in(const Grid* grid, Ends ends, Ends others, bint back
     free(pocket.slots)
     poll_interrupt(interrupts, done)
     return shut
+
+
+cdef inline bint leads_far(const Grid* grid, int64_t first, bint backward, int64_t most_cells) noexcept nogil:
+    """A quick proof of room: a walk to ever later cells, and one to ever earlier ones, can pass no cell twice."""
+    cdef int64_t cell, neighbor, count = 1
+    cdef uint64_t steps
+    cdef int hand
+    for hand in range(2):
+        cell, steps = first, legal_steps(grid, first, backward)
+        while steps and count <= most_cells:
+            neighbor = follow(grid, cell, take_lowest(&steps))
+            if neighbor < cell if hand else neighbor > cell:
+                cell, steps, count = neighbor, legal_steps(grid, neighbor, backward), count + 1
+    return count > most_cells

@@ -21,14 +21,14 @@ from mazefast._kernels.heap cimport heap_least, heap_pop, heap_push
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport END_POINT
 from mazefast._kernels.memory cimport Stack, extend, pop, push
-from mazefast._kernels.portable cimport highest_bit, lowest_bit
+from mazefast._kernels.portable cimport highest_bit, lowest_bit, rarely
 from mazefast._kernels.query cimport Ends, Query, is_one_pair
 from mazefast._kernels.route cimport ENTERED, Route, record
 from mazefast._kernels.scratch cimport Scratch
 from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
 from mazefast._kernels.square.nibbles cimport add_mark, begin_nibbles, mark_at
 from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SCAN, WEST, Point, cell_at, cell_of,
-                                             end_point, is_plain_square, legal_moves, moved, offset_of, scan_mask)
+                                             end_point, is_plain_square, legal_moves, moved, scan_mask)
 from mazefast._kernels.watch cimport should_stop
 
 
@@ -39,15 +39,17 @@ cdef struct Jump:
 
 cdef struct Jumper:  # what each part of the search needs
     Bitmap bitmap, columns
+    const int64_t* offsets
     int rule
     Ends goals
     Point low_goal, high_goal  # their bounding box
-    const Estimate* aim
+    const Estimate* aim        # for several goals
     const uint8_t* marks       # half a byte each
     Scratch* scratch
 
 cdef enum:
     NO_DIRECTION = 8
+    WORK_PER_REPORT = 2048
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
@@ -157,7 +159,7 @@ cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direct
         if jumper.rule >= CUT:
             forced |= (~moves >> side & 1) << diagonal
         else:
-            behind = offset_of(jumper.bitmap.stride, side) - offset_of(jumper.bitmap.stride, direction)
+            behind = jumper.offsets[side] - jumper.offsets[direction]
             forced |= (not is_open(jumper.bitmap, cell + behind)) * (1 << side | 1 << diagonal)
     return forced & moves
 
@@ -172,7 +174,7 @@ cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, doub
     while True:
         steps += 1
         point = moved(point, direction, 1)
-        cell += offset_of(jumper.bitmap.stride, direction)
+        cell += jumper.offsets[direction]
         moves = legal_moves(jumper.bitmap, cell, jumper.rule)
         if (mark_at(jumper.marks, cell) or forced_moves(jumper, cell, direction, moves)
                 or (steps & 3 == 0 and length + steps * step + estimate(jumper, point) > bound)):
@@ -187,24 +189,31 @@ cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, doub
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    if is_one_pair(query) and go_direct(grid, query, route):
+        return True
     cdef Box box = bounding_box(grid, query.goals)
     cdef uint8_t* marks = begin_nibbles(grid, query, scratch)
     cdef Estimate targets
-    cdef Jumper state = Jumper(grid.bitmap, grid.columns, grid.rule, query.goals, Point(box.low.at[1], box.low.at[2]),
-                               Point(box.high.at[1], box.high.at[2]), &targets, marks, scratch)
+    cdef Jumper state = Jumper(grid.bitmap, grid.columns, &grid.moves.offsets[0], grid.rule, query.goals,
+                               Point(box.low.at[1], box.low.at[2]), Point(box.high.at[1], box.high.at[2]), &targets,
+                               marks, scratch)
     cdef const Jumper* jumper = &state
-    cdef int64_t i, node, cell, swept = 0
+    cdef int64_t i, node, cell, work = 0
     cdef unsigned moves, natural
     cdef int seen, direction
     cdef double bound
     cdef Jump jump
-    if is_one_pair(query) and go_direct(grid, query, route):
-        return True
-    aim(&targets, grid, query)
+    targets.count = 1
+    if query.goals.count > 1:
+        aim(&targets, grid, query)
     for i in range(query.starts.count):
         queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
-    while scratch.heaps[0].size and not should_stop(grid, query, scratch, 64 + 16 * (targets.count + swept)):
-        swept = 0
+    while scratch.heaps[0].size:
+        work += 64 + 16 * targets.count
+        if rarely(work > WORK_PER_REPORT):
+            if should_stop(grid, query, scratch, work):
+                break
+            work = 0
         bound = 1.125 * heap_least(&scratch.heaps[0])
         node = heap_pop(&scratch.heaps[0])
         jump = (<Jump*>scratch.records.data)[node]
@@ -224,7 +233,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
             direction = lowest_bit(moves)
             moves &= moves - 1
             if is_sweep(direction, grid.rule):
-                swept += sweep(jumper, jump.point, direction, jump.length, node, bound)
+                work += 16 * sweep(jumper, jump.point, direction, jump.length, node, bound)
             else:
                 run(jumper, jump.point, direction, jump.length, node, <int64_t>bound)
     return False

@@ -191,20 +191,31 @@ cdef inline uint64_t cells_of_row(const Rooms* rooms, int64_t row, int64_t left)
 
 
 cdef inline void pack_block(Rooms* rooms, int64_t room) noexcept nogil:
+    """The span is passed as a constant, so that each gets a loop of its own."""
+    if rooms.lattice.span == 2:
+        pack_rows(rooms, room, 2)
+    else:
+        pack_rows(rooms, room, 1)
+
+
+cdef inline void pack_rows(Rooms* rooms, int64_t room, int64_t span) noexcept nogil:
     """An exit needs its door and the room behind it open. The posts at each room's corners are checked."""
     cdef uint8_t[STRIP] columns
     cdef uint32_t[4] exits
-    cdef int64_t span = rooms.lattice.span, strip = quotient(room, rooms.pitch), i
+    cdef int64_t strip = quotient(room, rooms.pitch), i
     cdef int64_t top = (room - strip * rooms.pitch) // (BLOCK_ROWS * STRIP) * BLOCK_ROWS
     cdef int64_t row = span * top + rooms.lattice.first.row, left = span * STRIP * strip + rooms.lattice.first.col
     cdef uint8_t* block = rooms.states + strip * rooms.pitch + top * STRIP
     cdef uint64_t here = cells_of_row(rooms, row, left), doors = cells_of_row(rooms, row - 1, left), posts = doors
     cdef uint64_t beyond = cells_of_row(rooms, row - span, left)
+    cdef Bitmap bitmap = rooms.bitmap
+    cdef int64_t first = cell_at(bitmap, 0, left - 2), last_row = rooms.rows  # which is padding, and all wall
     memset(columns, INNER, STRIP)
     columns[0], columns[STRIP - 1] = FIRST_COLUMN, LAST_COLUMN
     exits[NORTH] = <uint32_t>((doors & beyond) >> 2)
     for i in range(BLOCK_ROWS):
-        doors, beyond = cells_of_row(rooms, row + 1, left), cells_of_row(rooms, row + span, left)
+        doors = cells_from(bitmap, first, <int>min(row + 1, last_row))
+        beyond = cells_from(bitmap, first, <int>min(row + span, last_row))
         exits[WEST] = <uint32_t>(here >> 1 & here >> (2 - span))
         exits[EAST] = <uint32_t>(here >> 3 & here >> (2 + span))
         exits[SOUTH] = <uint32_t>((doors & beyond) >> 2)

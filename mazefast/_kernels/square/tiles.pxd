@@ -33,6 +33,7 @@ cdef enum:
     THINNEST = 8   # on a thinner map a tile would be mostly halo
     FEW_TARGETS = 2
     NEAR = 64      # cells between the ends, below which small tiles waste less
+    CLOSE = 24     # and below which, on rough ground with diagonals, even those waste more than they save
 
 cdef struct Guide:
     Estimate estimate
@@ -45,9 +46,15 @@ cdef struct Finish:
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
-    if grid.sample.corridors and grid.size > TINY and grid.landmarks.table == NULL and buckets.applies(grid, query):
-        return False  # every bend takes a sweep
-    return grid.rule >= FOUR and not query.tracing and min(grid.shape[1], grid.shape[2]) >= THINNEST
+    if grid.rule < FOUR or query.tracing or min(grid.shape[1], grid.shape[2]) < THINNEST:
+        return False
+    return grid.landmarks.table != NULL or not (suits_buckets(grid, query) and buckets.applies(grid, query))
+
+
+cdef inline bint suits_buckets(const Grid* grid, const Query* query) noexcept nogil:
+    if grid.sample.corridors and grid.size > TINY:
+        return True  # every bend takes a sweep
+    return grid.sample.rough and grid.rule != FOUR and not query.guided and are_within(query, CLOSE)
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -57,7 +64,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef Finish finish
     cdef double floor = 0
     cdef bint found = False
-    cdef int64_t side = WIDEST // 2 if grid.sample.rough or are_near(query) else WIDEST
+    cdef int64_t side = WIDEST // 2 if grid.sample.rough or are_within(query, NEAR) else WIDEST
     while not found:
         make_tile(&tile, grid, side, query, floor)
         begin_tiling(&tiling, grid, side, route.distances, scratch)
@@ -72,11 +79,11 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     return True
 
 
-cdef inline bint are_near(const Query* query) noexcept nogil:
+cdef inline bint are_within(const Query* query, int64_t gap) noexcept nogil:
     if not query.goals.count:
         return False
     cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
-    return max(llabs(start.row - goal.row), llabs(start.col - goal.col)) < NEAR
+    return max(llabs(start.row - goal.row), llabs(start.col - goal.col)) < gap
 
 
 cdef inline void make_guide(Guide* guide, const Grid* grid, const Query* query) noexcept nogil:

@@ -21,6 +21,7 @@ WORDY = 0.4  # the share of a line that is words, for it to be prose though it i
 FOREIGN = 0.25  # the share of a line's symbols that no row has, for it to be a legend or a rule
 SOLID = 0.8  # the share of a line that is one symbol, for it to be an outer wall
 GRID_SYMBOLS = WALLS | MARKS | set(" .0_|+")
+FILLED = re.compile(r"""[^\s"'`)]""")
 RULE = re.compile(r"[-=~ ]+")
 WORD = re.compile(r"[^\W\d_]{2,}")
 SIZE_WORDS = r"(?:(?:size|rows?|col(?:umn)?s?|height|width|[nmhw]) *[:=]? *)?"
@@ -56,7 +57,7 @@ class Block:
 
 def find(text: str, wall: str) -> Block:
     lines = list(enumerate(text.split("\n"), 1))
-    filled = [line for line in lines if re.search(r"""[^\s"'`)]""", line[1])]
+    filled = [line for line in lines if FILLED.search(line[1])]
     if not filled:
         raise FormatError("it is empty: there are only blank lines")
     model = Model([line for _, line in filled[:: len(filled) // SAMPLE_LINES + 1]], wall)

@@ -60,16 +60,18 @@ def is_box(char: str) -> bool:
     return "─" <= char <= "╿"
 
 
-def char_codes(rows: list[str]) -> NDArray[Any]:
-    """Rows of equal length as an array of code points."""
+def char_codes(rows: list[str], end: str = "") -> NDArray[Any]:
+    """Rows of equal length, each followed by `end`, as an array of code points."""
     check_cells(len(rows), len(rows[0]))
-    joined = "".join(rows)
+    joined = end.join([*rows, ""])
     if joined.isascii():
         return np.frombuffer(joined.encode(), np.uint8).reshape(len(rows), -1)
     return np.frombuffer(joined.encode("utf-32-le", "replace"), "<u4").reshape(len(rows), -1)
 
 
 def distinct(codes: NDArray[Any]) -> list[int]:
+    if (least := int(codes.min())) + 1 == codes.max():  # such as 0 and 1
+        return [least, least + 1]
     if codes.itemsize == 1:  # deleting the symbols of a sample leaves little to look at
         sample = codes.flat[:4096].tobytes()
         codes = np.frombuffer(sample + codes.tobytes().translate(None, sample), np.uint8)

@@ -55,7 +55,7 @@ def _single_characters(rows: list[str], lines: list[int], separator: str) -> Sym
         return None
     blocks = []
     for first in range(0, len(rows), BLOCK_ROWS):
-        codes = char_codes([row + separator for row in rows[first : first + BLOCK_ROWS]])
+        codes = char_codes(rows[first : first + BLOCK_ROWS], separator)
         bits = 8 * codes.itemsize  # a cell and its separator are read as one number, the separator on top
         cells = codes.view(f"<u{bits // 4}") ^ (ord(separator) << bits)
         if int(cells.max()) >> bits or (cells == ord(separator)).any():
