@@ -12,9 +12,10 @@ import numpy as np
 import mazefast
 
 from . import grids, peers
-from .measure import Entry, heading, row, timed
+from .measure import Entry, heading, row, take_turns, timed
 
 SIDE, SHOWN = 513, 10
+SUSPECT = 1.3  # a share above this may be noise, so the two are timed again in turns
 HOPELESS = 3  # a call this many times slower than "auto" is not timed again
 
 
@@ -99,6 +100,8 @@ def run() -> None:
                 named = [(*_least(partial(ask, method=method), HOPELESS * times[way]), method) for method in methods]
                 assert all(math.isclose(other.cost, solution.cost, rel_tol=1e-9) for _, other, _ in named), name
                 best, _, method = min(named, key=lambda each: each[0])
+                if times[way] > SUSPECT * best:
+                    (times[way], best), _ = take_turns([ask, partial(ask, method=method)])
                 by_name.append(Row(f"{name}, {way}", times[way], method, best))
             by_reuse.append(Row(name, times["reused"], "solve()", times["once"]))
             if ends in ("near", "far") and not diagonal:

@@ -31,6 +31,7 @@ PACKAGES = (
     "w9-pathfinding",
     "numba",
 )
+SET_THP_DISABLE = 41
 ENOUGH_SECONDS = float(os.environ.get("MAZEFAST_BENCH_SECONDS", 0.5))
 
 
@@ -89,14 +90,20 @@ def _status(field: str) -> int:
 
 
 def peak_memory(call: Callable[[], Any]) -> tuple[float, Any]:
-    """The growth of resident memory at its highest during one call; NaN off Linux with glibc."""
+    """The growth of resident memory at its highest during one call; NaN off Linux with glibc.
+
+    Huge pages are off meanwhile, since they round each block up to 2 MB.
+    """
     if platform.libc_ver()[0] != "glibc":
         return math.nan, call()
     gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
+    libc = ctypes.CDLL(None)
+    libc.malloc_trim(0)
+    libc.prctl(SET_THP_DISABLE, 1, 0, 0, 0)
     Path("/proc/self/clear_refs").write_text("5")
     before = _status("VmRSS")
     result = call()
+    libc.prctl(SET_THP_DISABLE, 0, 0, 0, 0)
     return _status("VmHWM") - before, result
 
 

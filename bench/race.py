@@ -92,6 +92,9 @@ def _single_queries() -> Iterator[tuple[str, Job]]:
             yield f"{case.name}, a post down", query(grids.with_a_post_down(case).grid, case.start, case.goal)
         if number < 6:
             yield f"{case.name}, field", field(case.grid, case.start)
+    vast = cache(lambda: mazefast.generate(16384, 16384, seed=1).walls)
+    yield "32769 x 32769 maze", lambda package: query(vast(), (1, 1), (32767, 32767))(package)
+    vast.cache_clear()
     for rooms, count in ((5, 100), (20, 100), (200, 1)):
         grid, ends = mazefast.generate(rooms, rooms, seed=1).walls.astype(np.uint8), ((1, 1), (2 * rooms - 1,) * 2)
         yield (

@@ -129,6 +129,22 @@ def _landmarks() -> None:
         row(name, 4 + 4 * diagonal, *times, 1000 * building, megabytes, math.ceil(10 * building / (plain - prepared)))
 
 
+def _other_landmarks() -> None:
+    heading("Random pairs on other maps with costs (ms per query)", "map", "unprepared", "prepared", "ratio")
+    smooth, (walls, priced) = dict(grids.terrains(513))["smooth"], grids.priced_maze(513)
+    for name, maze in (
+        ("513 x 513 hexagons, smooth", mazefast.Maze(None, cost=smooth, moves="hex-odd-r")),
+        ("513 x 513 wrapped, smooth", mazefast.Maze(None, cost=smooth, wrap=True)),
+        ("513 x 513 maze with loops", mazefast.Maze(walls, cost=priced)),
+        ("64³, 1..10", mazefast.Maze(None, cost=np.random.default_rng(1).uniform(1, 10, (64,) * 3))),
+    ):
+        pairs = grids.random_pairs(maze.walls, 20)
+        calls = [_each(each.solve, pairs).call for each in (maze, mazefast.Maze(maze).prepare())]
+        (plain, prepared), answers = take_turns(calls)
+        assert np.allclose(*answers)
+        row(name, 50 * plain, 50 * prepared, times_as_fast(plain, prepared))
+
+
 def _two_frames_by_tcod(weights: np.ndarray, finder: Any, door: Cell, pairs: Pairs) -> list[Any]:
     paths = []
     for weight in (0, weights[door]):
@@ -188,6 +204,7 @@ def run() -> None:
     _large_maze()
     _clutter()
     _landmarks()
+    _other_landmarks()
     _game()
     _short_queries()
     _threads()

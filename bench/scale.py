@@ -21,9 +21,14 @@ from .shapes import pores
 SIDE = 50_000
 
 
-def _solve(name: str, grid: np.ndarray, start: Cell, goal: Cell, method: str = "auto") -> int:
+def _time_and_peak(call: Callable[[], mazefast.Solution]) -> tuple[float, float, mazefast.Solution]:
+    """In two calls, because measuring memory slows it."""
+    return timed(call)[0], *peak_memory(call)
+
+
+def _solve(name: str, grid: np.ndarray, start: Cell, goal: Cell) -> int:
     grid.max()  # so that a mapped file's pages count as the grid's, not the search's
-    peak, (seconds, solution) = peak_memory(partial(timed, partial(mazefast.solve, grid, start, goal, method=method)))
+    seconds, peak, solution = _time_and_peak(partial(mazefast.solve, grid, start, goal))
     check_walk(grid, solution.path, start, goal)
     row(name, solution.method, seconds, f"{solution.steps:,}", (peak - solution.path.nbytes) / grid.size)
     return solution.steps
@@ -44,9 +49,8 @@ def _billions() -> None:
             grid[place, 0 if number % 2 else -1] = 0
         grid.flush()
         grid = np.load(file, mmap_mode="r")
-        for method in ("auto", "bfs"):
-            steps = _solve(f"{SIDE} x {SIDE} zigzag, mapped .npy", grid, (0, 0), (SIDE - 1, 0), method)
-            assert steps == (SIDE - 1) * (len(walls) + 2)
+        steps = _solve(f"{SIDE} x {SIDE} zigzag, mapped .npy", grid, (0, 0), (SIDE - 1, 0))
+        assert steps == (SIDE - 1) * (len(walls) + 2)
 
 
 def _rasters_and_volumes() -> None:
@@ -54,7 +58,7 @@ def _rasters_and_volumes() -> None:
     tile = dict(terrains())["land cover"]
     for cost in (tile, np.pad(tile, ((0, 12000 - len(tile)), (0, 18000 - len(tile))), "symmetric")):
         solve = partial(mazefast.solve, None, (0, 0), np.subtract(cost.shape, 1), cost=cost, diagonal=True)
-        peak, (seconds, solution) = peak_memory(partial(timed, solve))
+        seconds, peak, solution = _time_and_peak(solve)
         assert np.isclose(solution.cost, price_of(cost)(solution.path), 1e-9)
         row(
             "{} x {} land cover, uint8".format(*cost.shape),
@@ -65,9 +69,7 @@ def _rasters_and_volumes() -> None:
     del cost, solve, solution
     walls = np.pad(pores(), (0, 800), "symmetric")
     case = corner_to_corner("", walls[:200, :200, :200])
-    peak, (seconds, solution) = peak_memory(
-        partial(timed, partial(mazefast.solve, walls, case.start, np.add(case.goal, 800)))
-    )
+    seconds, peak, solution = _time_and_peak(partial(mazefast.solve, walls, case.start, np.add(case.goal, 800)))
     assert not walls[tuple(solution.path.T)].any() and (np.abs(np.diff(solution.path, axis=0)).sum(axis=1) == 1).all()
     row("1000³ pores, 6 neighbors", seconds, 1e9 * seconds / walls.size, (peak + walls.nbytes) / 1e9)
 

@@ -202,3 +202,29 @@ FLAT, VOLUME = np.zeros((5, 4)), np.zeros((2, 5, 6))
 def test_bad_options_name_their_cause(call, message):
     with pytest.raises(MazeError, match=message):
         call()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("seed", range(40))
+def test_landmarks_stay_true_on_every_kind_of_map(seed, backend, monkeypatch):
+    if backend != "c":
+        pytest.skip("the fallback builds no landmarks")
+    monkeypatch.setattr("mazefast._core.landmarks.LEAST_SIDE", 1)
+    rng = np.random.default_rng(seed)
+    grid = rng.random((6, 8, 10) if seed % 4 == 0 else (20, 26)) < 0.25
+    options = oracle.random_options(rng, grid)
+    if not callable(options.get("step_cost")):
+        options["cost"] = rng.uniform(1, 9, grid.shape)
+    maze = Maze(grid, **options).prepare()
+    assert maze._shared.terrain.landmarks is not None
+    for cell in map(tuple, rng.integers(grid.shape, size=(6, grid.ndim))):
+        start, *goals = oracle.open_cells(rng, grid, 30)
+        expected = oracle.distances(grid, start, **options)[tuple(np.transpose(goals))]
+        assert np.allclose(maze.solve_many(start, goals, workers=1).cost, expected, rtol=1e-10, atol=0)
+        oracle.check(maze.solve(goals[:2], goals[2:5]), grid, goals[:2], goals[2:5], **options)
+        if "cost" in options and rng.random() < 0.5:
+            options["cost"][cell] = 0.5
+            maze.update(cell, cost=0.5)
+        else:
+            grid[cell] ^= True
+            maze.update(cell, wall=grid[cell])

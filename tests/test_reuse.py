@@ -148,7 +148,8 @@ class EditsAndQueries(RuleBasedStateMachine):
             oracle.check(self.maze.solve(start, goals[:2]), self.grid, start, goals[:2], **self.options)
 
 
-def test_edits_preparation_and_queries_in_any_order(backend):
+def test_edits_preparation_and_queries_in_any_order(backend, monkeypatch):
+    monkeypatch.setattr("mazefast._core.landmarks.LEAST_SIDE", 1)
     run_state_machine_as_test(
         EditsAndQueries, settings=settings(max_examples=60 if backend == "c" else 20, stateful_step_count=12)
     )

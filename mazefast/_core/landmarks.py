@@ -5,6 +5,7 @@ wall can save is added to a slack, which is taken off every bound. Undoing the e
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,20 +17,20 @@ from .._grid.layout import bits_at
 from .._grid.moves import FOUR
 from .._grid.terrain import Terrain
 
-COUNT, OUT_OF_REACH = 16, 32767  # as in _kernels/square/landmarks.pxd
+COUNT, OUT_OF_REACH = 16, 32767  # as in _kernels/general/landmarks.pxd
 MOST_BYTES = 1 << 30
 LEAST_SIDE = 32  # on a smaller map a search is over at once
 MOST_EDITED = 512  # cells; past this the slack would leave little of any bound
 
 
 def landmarks_for(terrain: Terrain, regions: NDArray[np.int32]) -> Landmarks | None:
-    layout, is_plain = terrain.layout, terrain.costs is None and terrain.moves.isotropic
-    if backend() != "c" or terrain.moves.rule < FOUR or terrain.seams is not None or is_plain:
+    layout, is_square = terrain.layout, terrain.moves.rule >= FOUR and terrain.seams is None
+    if backend() != "c" or (terrain.costs is None and (terrain.moves.isotropic or not is_square)):
         return None
-    if min(layout.shape) < LEAST_SIDE or 2 * COUNT * layout.size > MOST_BYTES or not regions.any():
+    if sorted(layout.shape)[-2] < LEAST_SIDE or 2 * COUNT * layout.size > MOST_BYTES or not regions.any():
         return None
     distances, table, unit = np.empty(layout.size), np.full((COUNT, layout.size), OUT_OF_REACH, np.int16), 0.0
-    for column, landmark in zip(table, _on_the_perimeter(terrain, regions), strict=True):
+    for column, landmark in zip(table, _places(terrain, regions, layout.plain(distances)), strict=True):
         kernels.flood(terrain, landmark[None], None, math.inf, True, distances)
         plain = layout.plain(distances)
         # Two landmarks are at most about twice as far apart as the first is from the farthest cell.
@@ -41,22 +42,30 @@ def landmarks_for(terrain: Terrain, regions: NDArray[np.int32]) -> Landmarks | N
     )
 
 
-def _on_the_perimeter(terrain: Terrain, regions: NDArray[np.int32]) -> Cells:
-    """The cells of the largest region that are nearest to points spread evenly around the map's edge."""
+def _places(terrain: Terrain, regions: NDArray[np.int32], last_field: Floats) -> Iterator[Cells]:
+    """Cells of the largest region, spread evenly around the map's edge. On a volume or a wrapped map, each is instead
+    the farthest from those before it, for which the caller keeps `last_field` up to date.
+    """
     plain = terrain.layout.plain(regions)
     step = max(math.isqrt(plain.size) // 256, 1) | 1
-    step = step if plain[::step, ::step].any() else 1
-    some = plain[::step, ::step]
-    cells = np.argwhere(some == np.bincount(some[some > 0]).argmax()) * step
-    corners, turns = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * plain.shape, np.arange(COUNT) * 4 / COUNT
-    points = np.transpose([np.interp(turns, range(5), axis) for axis in corners.T])
-    return np.array([cells[np.square(cells - point).sum(axis=1).argmin()] for point in points], np.int32)
+    step = step if plain[np.s_[::step,] * plain.ndim].any() else 1
+    some = plain[np.s_[::step,] * plain.ndim]
+    cells = (np.argwhere(some == np.bincount(some[some > 0]).argmax()) * step).astype(np.int32, order="C")
+    if plain.ndim == 2 and not terrain.rules.wrap:
+        corners, turns = np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * plain.shape, np.arange(COUNT) * 4 / COUNT
+        for point in np.transpose([np.interp(turns, range(5), axis) for axis in corners.T]):
+            yield cells[np.square(cells - point).sum(axis=1).argmin()]
+    else:
+        nearest = np.full(len(cells), np.inf)
+        for _ in range(COUNT):
+            yield cells[nearest.argmax()]
+            nearest = np.minimum(nearest, last_field[tuple(cells.T)])
 
 
 def weakened(
     terrain: Terrain, landmarks: Landmarks, cells: NDArray[np.int64], old: Floats, new: Floats
 ) -> Landmarks | None:
-    """After some cells' costs have changed. A wall costs `inf`. None if too many are cheaper than they were."""
+    """After some cells' costs have changed. A wall costs `inf`. None if the bounds cannot be kept true."""
     if len(cells) > MOST_EDITED:  # too many to remember, which is safe only for those that are dearer
         return None if (new < old).any() else landmarks
     edited = dict(landmarks.edited)
@@ -65,10 +74,12 @@ def weakened(
     cheaper = {cell: (then, now) for cell, (then, now) in edited.items() if now < then}
     if len(cheaper) > MOST_EDITED:
         return None
-    longest = terrain.rules.table(2).length_range[1]
+    longest = terrain.rules.table(len(terrain.layout.shape)).length_range[1]
     saved = longest * sum(then - now for then, now in cheaper.values() if then < math.inf)
     slack = np.full(COUNT, math.ceil(min(saved / landmarks.unit, OUT_OF_REACH)), np.int64)
     opened = {cell for cell, (then, _) in cheaper.items() if then == math.inf}
+    if opened and terrain.seams is not None and bits_at(terrain.seams.irregular, np.array([*opened])).any():
+        return None  # a link or a wrapped edge may join it to any part of the map
     while opened:
         slack += _spread_around(terrain, landmarks, opened)
     kept = {cell: costs for cell, costs in edited.items() if costs[0] != costs[1]}
@@ -81,7 +92,8 @@ def _spread_around(terrain: Terrain, landmarks: Landmarks, opened: set[int]) -> 
     """Take one patch of opened cells from the set. Even if it were free, a way through it could gain no more than the
     distances around it differ.
     """
-    offsets = np.add.outer(np.arange(-1, 2) * terrain.layout.strides[0], np.arange(-1, 2)).ravel().tolist()
+    steps = terrain.rules.table(len(terrain.layout.shape)).steps
+    offsets = np.dot([step.deltas for step in steps], terrain.layout.strides).tolist()
     patch, around = [opened.pop()], set()
     for cell in patch:  # it grows
         around |= (neighbors := {cell + offset for offset in offsets})

@@ -1,4 +1,4 @@
-"""What `prepare` builds. _kernels/index/ and _kernels/square/landmarks.pxd explain the arrays."""
+"""What `prepare` builds. _kernels/index/ and _kernels/general/landmarks.pxd explain the arrays."""
 
 from typing import NamedTuple
 

@@ -4,7 +4,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
 from mazefast._kernels.costs cimport UNIT
-from mazefast._kernels.general cimport buckets
+from mazefast._kernels.general cimport alt, buckets
 from mazefast._kernels.general.pocket cimport is_walled_in
 from mazefast._kernels.grid cimport FOUR, Grid, Place, all_steps_alike, squared_gap
 from mazefast._kernels.index cimport climb
@@ -34,7 +34,7 @@ cdef inline int breadth_first(const Grid* grid, Query* query, Scratch* scratch, 
 cdef inline Method default_method(const Grid* grid, const Query* query) noexcept nogil:
     if climb.applies(grid, query):
         return by_index
-    if grid.landmarks.table != NULL and tiles.applies(grid, query):
+    if grid.landmarks.table != NULL and (tiles.applies(grid, query) or alt.applies(grid, query)):
         return by_astar
     if grid.costs.pricing != UNIT:  # the estimate assumes the least cost everywhere, so it guides only if that is so
         if tiles.applies(grid, query):

@@ -51,7 +51,7 @@ cdef struct Links:  # each has an end at either of its cells; the ends are sorte
     const double* prices  # two for each end: of leaving by it, and of arriving by it
     double least, greatest
 
-cdef struct Landmarks:  # see square/landmarks.pxd
+cdef struct Landmarks:  # see general/landmarks.pxd
     const int16_t* table  # or NULL
     const int16_t* slack
     double unit

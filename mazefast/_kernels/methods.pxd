@@ -1,7 +1,6 @@
 # The methods that a user can name. Each tries its accelerators, and falls back on a general search.
 
-
-from mazefast._kernels.general cimport astar, bfs, buckets, dfs, stacks
+from mazefast._kernels.general cimport alt, astar, bfs, buckets, dfs, stacks
 from mazefast._kernels.grid cimport Grid
 from mazefast._kernels.index cimport climb, labels
 from mazefast._kernels.query cimport Query
@@ -50,6 +49,8 @@ cdef inline int by_astar(const Grid* grid, Query* query, Scratch* scratch, Route
         return stacks.search(grid, query, scratch, route)
     if tiles.applies(grid, query):
         return tiles.search(grid, query, scratch, route)
+    if alt.applies(grid, query):
+        return alt.search(grid, query, scratch, route)
     return astar.search(grid, query, scratch, route)
 
 

@@ -14,11 +14,15 @@ from .._grid.costs import MEAN_OF_CELLS
 from .._grid.rules import Rules
 
 FROM_A_SOURCE, UNREACHED = -1, -2
+LONG_PATH = 4096
 POSITIVE = 1e-45  # the least float32: the cheapest cost, where 0 is a wall
 
 
 def as_tuples(path: Cells) -> list[Cell]:
-    return list(zip(*path.T.tolist(), strict=True))
+    """A long path shares its int objects, which is quicker than making each anew."""
+    is_long = len(path) > LONG_PATH and path.max() < len(path)
+    columns = np.arange(path.max() + 1).astype(object)[path.T] if is_long else path.T
+    return list(zip(*columns.tolist(), strict=True))
 
 
 def path_between(costs: NDArray[Any], cheapest: float, rules: Rules, start: Cell, goal: Cell) -> Cells:

@@ -19,7 +19,7 @@ from mazefast._kernels.query cimport Query, start_distance
 from mazefast._kernels.route cimport Route
 from mazefast._kernels.sample cimport TINY
 from mazefast._kernels.scratch cimport Scratch
-from mazefast._kernels.square.landmarks cimport Bearings, landmark_bound, take_bearings
+from mazefast._kernels.general.landmarks cimport Bearings, landmark_bound, take_bearings
 from mazefast._kernels.square.steps cimport (COL_STEP, EAST, ROW_STEP, SOUTH, Point, as_place, cell_of, end_point,
                                              moved, offset_of)
 from mazefast._kernels.square.tile cimport WIDEST, Tile, load_costs, make_tile, solve_tile, spot_at
@@ -48,7 +48,7 @@ cdef struct Finish:
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     if grid.rule < FOUR or query.tracing or min(grid.shape[1], grid.shape[2]) < THINNEST:
         return False
-    return grid.landmarks.table != NULL or not (suits_buckets(grid, query) and buckets.applies(grid, query))
+    return not (suits_buckets(grid, query) and buckets.applies(grid, query))
 
 
 cdef inline bint suits_buckets(const Grid* grid, const Query* query) noexcept nogil:

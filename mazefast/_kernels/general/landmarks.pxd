@@ -4,7 +4,7 @@
 from libc.stdint cimport int16_t, int64_t
 
 from mazefast._kernels.grid cimport Grid
-from mazefast._kernels.query cimport Ends, end_cell
+from mazefast._kernels.query cimport Ends, Query, end_cell
 
 
 cdef enum:
@@ -34,3 +34,13 @@ cdef inline double landmark_bound(const Bearings* bearings, const Grid* grid, in
         gap = bearings.goal[k] - distances[k]
         greatest = max(greatest, gap)
     return greatest * grid.landmarks.unit
+
+
+cdef inline bint are_telling(const Grid* grid, const Query* query) noexcept nogil:
+    """Whether the bound from the first start is more than edits have taken off it."""
+    cdef Bearings bearings
+    cdef int k, slack = 0
+    take_bearings(&bearings, grid, query.goals)
+    for k in range(LANDMARKS):
+        slack = max(slack, grid.landmarks.slack[k])
+    return landmark_bound(&bearings, grid, end_cell(grid, query.starts, 0)) > slack * grid.landmarks.unit
