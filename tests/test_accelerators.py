@@ -160,3 +160,20 @@ def test_grids_in_any_order(dtype):
     walls = np.random.default_rng(0).random((203, 130)) < 0.3
     for grid in (np.asfortranarray(walls, dtype), walls.astype(dtype).T[::-1, ::2]):
         assert np.array_equal(Maze(grid).walls, grid != 0)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_lattices_with_no_border_closed_rooms_and_open_posts(seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(8):
+        grid = generate(*rng.integers(2, 12, 2).tolist(), seed=seed, loops=0.5).walls.astype(np.uint8)
+        grid[1::2, 1::2] |= rng.random(grid[1::2, 1::2].shape) < 0.1
+        grid[0, 1::2] = grid[1::2, -1] = seed % 2
+        grid[2, 2] = seed % 3 > 0
+        grid = np.ascontiguousarray(grid[rng.integers(2) :, rng.integers(2) : -1 if seed % 4 else None])
+        maze, cells = Maze(grid), np.argwhere(grid == 0)
+        for start in rng.choice(cells, 3):
+            goal = rng.choice(cells[((cells - start) % 2 == 0).all(axis=1)])
+            for solution in (solve(grid, start, goal), maze.solve(start, goal, method="bfs")):
+                oracle.check(solution, grid, tuple(start), tuple(goal))

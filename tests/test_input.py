@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mazefast
-from mazefast import EndpointError, Maze, MazeError, solve
+from mazefast import EndpointError, Maze, MazeError, generate, save, solve
 from mazefast._grid.codes import METHODS
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
@@ -206,3 +206,14 @@ def test_the_tiniest_costs_and_the_largest_ints():
     cost = np.array([[1, 9, 9, 1], [1, 1, 1, 1]]) * 1e-300
     assert solve(None, (0, 0), (0, 3), cost=cost).cost == pytest.approx(5e-300, abs=0)
     assert Maze([[0, 0]], links=[((0, 0), (0, 1), 10**400)]).field((0, 0), limit=10**400).distance.tolist() == [[0, 1]]
+
+
+@pytest.mark.once
+def test_advice_fits_what_was_given(tmp_path):
+    maze = Maze(np.zeros((3, 4)))
+    with pytest.raises(MazeError, match=r"start is a mask.*np\.argwhere"):
+        maze.solve(np.ones((3, 4), bool), (0, 0))
+    with pytest.raises(MazeError, match=r"not Solutions; save one of them"):
+        save(tmp_path / "many.png", maze.solve_many([(0, 0)], (1, 1)))
+    with pytest.raises(MazeError, match="only the command's --mask takes a picture"):
+        generate(3, 3, mask="heart.png")

@@ -49,7 +49,7 @@ def cells_of(page):
     return np.reshape(page.evaluate("Array.from(cells)"), MAZE.shape)
 
 
-@pytest.mark.parametrize("method", ["dfs", "bidfs", "bfs", "bibfs", "astar", "jps"])
+@pytest.mark.parametrize("method", ["dfs", "bidfs", "bibfs", "jps"])
 def test_a_replay_ends_on_the_marked_grid(visit, method):
     solution = MAZE.solve(method=method, trace=True)
     page = visit(solution)

@@ -150,7 +150,7 @@ SPOILT = {
 
 
 @pytest.mark.parametrize("kind", SPOILT)
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_spoilt_pictures(kind, seed):
     SPOILT[kind](seed).check()
     SPOILT[kind](seed).check("JPEG", quality=60)

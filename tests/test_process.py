@@ -37,6 +37,8 @@ clutter[0, 1440:1460] = clutter[-1, 1390:1410] = clutter[:9, :9] = clutter[-9:, 
 ends, cost = ((0, 0), (1499, 1499)), rng.uniform(1, 9, clutter.shape)
 four, eight, priced = Maze(clutter), Maze(clutter, diagonal=True), Maze(clutter, cost=cost)
 wide, field = Maze(clutter, cost=cost ** 6), maze.field(maze.start)
+hexes = Maze(None, cost=cost[:300, :300], moves="hex-odd-r")
+guided = Maze(hexes).prepare()
 
 def handle(number, frame):
     if frame.f_globals["__name__"].startswith("mazefast"):
@@ -65,6 +67,7 @@ LONG_CALLS = [
     *(f"mazefast.generate(900, 900, method={name!r})" for name in GENERATORS),
     "four.solve(ends[0], (5, 1400), closest=True)",
     "four.regions()",
+    *(f"{name}.solve_many([(0, 0)] * 99, (299, 299), workers=1)" for name in ("hexes", "guided")),
     "Maze(maze).prepare()",
     "type(field).nearest.func(field)",
     "four.solve_many([ends[0]] * 99, ends[1], workers=1)",
@@ -112,9 +115,12 @@ def test_ctrl_c_stops_a_batch_and_leaves_the_maze_working(options, backend, tmp_
 
 
 NO_ROOM_FOR_THREADS = """
-import resource, numpy as np, mazefast
+import os, resource, time, numpy as np, mazefast
 maze, pairs = mazefast.Maze(np.zeros((50, 50), bool)), ([(0, 0)] * 2, (49, 49))
+threads = len(os.listdir("/proc/self/task"))
 maze.solve_many(*pairs, workers=2)
+while len(os.listdir("/proc/self/task")) > threads:  # its helper may not even have begun
+    time.sleep(0.001)
 resource.setrlimit(resource.RLIMIT_AS, (int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize(), -1))
 try:
     print(maze.solve_many(*pairs, workers=2).cost[0])
@@ -158,6 +164,7 @@ STARVED = """
 import resource, threading, numpy as np, mazefast
 maze = mazefast.Maze(np.broadcast_to(np.uint8(0), (12000, 12000)), diagonal={diagonal})
 ends = (0, 0), (11999, 11999)
+maze.update([(0, 6000), (6000, 6000), (11999, 6000)], wall=True)  # a straight way would need no memory
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000, -1))
 calls = [lambda name=name: maze.solve(*ends, method=name) for name in ("bfs", "bidfs", "astar", "dijkstra", "jps")]

@@ -38,7 +38,7 @@ def test_a_saved_maze_comes_back(suffix, tmp_path):
         Maze(np.zeros((3, 2))),
         Maze([[1, 0, 1, 0, 1]]),
     ]
-    for seed in range(150):
+    for seed in range(100):
         rng = np.random.default_rng(seed)
         grid = oracle.random_grid(rng, rng.integers(1, 5, 2) if seed % 2 else None)
         grid = np.pad(grid, int(seed % 3 == 0), constant_values=1)

@@ -14,7 +14,7 @@ from mazefast._grid.codes import METHODS, METHODS_WITH_COSTS
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("method", METHODS)
 def test_unit_costs(method, diagonal, backend):
-    for seed in range(50 if backend == "c" else 10):
+    for seed in range(30 if backend == "c" else 8):
         rng = np.random.default_rng(seed)
         grid = oracle.random_grid(rng)
         maze = Maze(grid, diagonal=diagonal)

@@ -37,7 +37,7 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef Reached reached
-    cdef int64_t i, cell, entry
+    cdef int64_t i, cell = 0, entry
     cdef uint64_t steps
     cdef double here
     cdef bint found = False
