@@ -59,7 +59,7 @@ cdef struct Landmarks:  # see general/landmarks.pxd
 cdef struct Sample:  # what a few spots on the map look like, for "auto"
     bint corridors   # few 2 x 2 blocks are open
     bint cluttered   # many walls have corners
-    bint bare        # hardly a cell is beside a wall
+    bint bare        # few cells are beside a wall
     bint rough       # costs or walls change from cell to cell
     double mean_cost
 

@@ -42,7 +42,8 @@ cdef inline void make_tile(Tile* tile, const Grid* grid, int64_t side, const Que
     """
     cdef int64_t i
     tile.side, tile.pitch, tile.area = side, side + 2, (side + 2) * (side + 2)
-    tile.directions, tile.backward, tile.floor = grid.moves.count, query.backward, floor
+    tile.directions, tile.floor = grid.moves.count, floor
+    tile.backward = query.backward and grid.costs.pricing != UNIT  # with no costs, both ways are alike
     tile.margin = 1 if floor or query.lowest < 0 else 1 + 2.0 ** -49
     tile.distance, tile.cost = &tile.planes[8][SPARE], &tile.planes[9][SPARE]
     for i in range(SPARE):
