@@ -128,7 +128,7 @@ def _shown(cell: object) -> str:
 
 
 def times_as_fast(theirs: float, ours: float) -> str:
-    return f"**{_shown(theirs / ours)}x**"
+    return "-" if math.isnan(theirs) else f"**{_shown(theirs / ours)}x**"
 
 
 def describe_machine() -> str:

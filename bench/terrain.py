@@ -1,5 +1,6 @@
 """Costs and distance fields."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -33,10 +34,11 @@ def _paths() -> None:
             call = partial(mazefast.solve, None, *ends, cost=cost, diagonal=diagonal)
             theirs = peers.weighted(cost.astype(np.float32), *ends, diagonal)
             seconds, times = race(Entry("", call, lambda found: found.cost), theirs)
-            (peer, best), memory = fastest(times), (peak_memory(call)[0] - cost.nbytes) / cost.size
+            memory = (peak_memory(call)[0] - cost.nbytes) / cost.size
+            peer, best = fastest(times) if times else ("none is within 1% of the best", math.nan)
             ratios.append(best / seconds)
             row(name, 4 + 4 * diagonal, 1000 * seconds, times_as_fast(best, seconds), peer, 1000 * best, memory)
-    print(geometric_mean(ratios[:8]), "over the four generated terrains.")
+    print(geometric_mean(filter(math.isfinite, ratios[:8])), "over the four generated terrains.")
 
 
 def _geometric(cost: np.ndarray, source: grids.Cell, spacing: Any) -> np.ndarray:

@@ -42,6 +42,6 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
             cost = cost_at(&grid.costs, cell)
             priced, total = priced + 1, total + cost
             jumps += abs(cost_at(&grid.costs, cell + 1) - cost) > 0.2 * cost
-    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened, bare=10 * roomy > 9 * opened,
+    return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened, bare=20 * roomy > 19 * opened,
                   rough=16 * roomy < 14 * opened or 4 * jumps > priced,
                   mean_cost=total / priced if priced else grid.costs.least)

@@ -53,7 +53,7 @@ def _read_cells(text: str, path: Path | None, options: Options) -> Reading:
 
 
 FILE_READERS = (
-    Reader("a picture", tiff.looks_like, tiff.read, ("invert", "threshold", "cost")),
+    Reader("a TIFF", tiff.looks_like, tiff.read, ("invert", "threshold", "cost")),
     Reader("a picture", image.format_of, picture.read, ("invert", "threshold", "cost")),
     Reader("a PDF", lambda head: head.startswith(b"%PDF-"), vector.read_pdf, ("invert", "threshold")),
     Reader("an array", npy.looks_like, npy.read, ("invert", "cost")),
