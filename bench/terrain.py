@@ -38,7 +38,10 @@ def _paths() -> None:
             peer, best = fastest(times) if times else ("none is within 1% of the best", math.nan)
             ratios.append(best / seconds)
             row(name, 4 + 4 * diagonal, 1000 * seconds, times_as_fast(best, seconds), peer, 1000 * best, memory)
-    print(geometric_mean(filter(math.isfinite, ratios[:8])), "over the four generated terrains.")
+    print(
+        geometric_mean(filter(math.isfinite, ratios[:8])),
+        "over the four generated terrains, less any row in which no peer is right.",
+    )
 
 
 def _geometric(cost: np.ndarray, source: grids.Cell, spacing: Any) -> np.ndarray:
