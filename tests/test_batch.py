@@ -1,6 +1,7 @@
 """`solve_many`, on threads, processes and a cluster."""
 
 import multiprocessing
+import pickle
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -8,7 +9,7 @@ import numpy as np
 import oracle
 import pytest
 
-from mazefast import EndpointError, Maze, MazeError
+from mazefast import EndpointError, Maze, MazeError, solve_batch
 
 
 @pytest.fixture
@@ -104,3 +105,18 @@ def test_a_dask_cluster(batch):
         with warnings.catch_warnings(action="error", category=UserWarning):  # of a large graph, unless it is scattered
             pairs = [(0, 0)], [(0, 1)]
             assert large.solve_many(*pairs, executor=client).cost == large.cost[0, 1]
+
+
+@pytest.mark.parametrize("priced", [False, True])
+def test_arrays_at_odd_addresses(priced):
+    """The sanitizer build stops at a read that is not aligned."""
+    rng = np.random.default_rng(1)
+    grid, ends = rng.random((40, 40)) < 0.25, ((0, 0), (39, 39))
+    grid[:2] = grid[:, -2:] = False
+    grid[0, 20] = True
+    cost = np.frombuffer(b"." + rng.uniform(1, 9, grid.shape).tobytes(), offset=1).reshape(grid.shape)
+    options, buffers = {"cost": cost} if priced else {}, []
+    pickled = pickle.dumps(Maze(grid, **options).prepare(), 5, buffer_callback=buffers.append)
+    maze = pickle.loads(pickled, buffers=[memoryview(bytearray(b"." + each.raw()))[1:] for each in buffers])
+    for solution in (maze.solve(*ends), solve_batch([grid], *ends, **options)[0]):
+        oracle.check(solution, grid, *ends, **options)

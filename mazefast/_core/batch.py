@@ -11,6 +11,7 @@ from .._backend import kernels
 from .._errors import EndpointError, MazeError
 from .._grid.codes import Cells, Chunk
 from .._grid.terrain import Terrain
+from .checks import aligned
 from .ends import check_cells
 from .shared import SharedMap
 from .stored import terrain_from, terrain_state
@@ -83,7 +84,7 @@ def _on_executor(executor: Any, pickled: bytes, pieces: list[Pairs], paths: bool
 
 def solve_chunk(pickled: bytes, starts: Cells, goals: Cells, paths: bool, cancelled: bytearray) -> Chunk:
     terrain = terrain_from(pickle.loads(pickled))
-    return kernels.search_many(kernels.Workspace(True), terrain, starts, goals, paths, cancelled)
+    return kernels.search_many(kernels.Workspace(True), terrain, aligned(starts), aligned(goals), paths, cancelled)
 
 
 def _wait_for(future: Any) -> Any:

@@ -195,6 +195,11 @@ def check_count(value: Any, name: str, least: int = 1) -> int:
     return int(value)
 
 
+def aligned(value: Any) -> Any:
+    """Dask, and numpy on a user's own buffer, may put an array at an address that the kernels must not read it from."""
+    return value.copy() if isinstance(value, np.ndarray) and not value.flags.aligned else value
+
+
 def new_stack(shape: Cell, dtype: Any) -> NDArray[Any]:
     """An empty array. A system that promises more memory than it has would end the process as it was filled."""
     size = math.prod(shape) * np.dtype(dtype).itemsize

@@ -19,6 +19,7 @@ from .._grid.moves import FOUR
 from .._grid.rules import Rules
 from .._grid.terrain import Terrain
 from .build import build_terrain
+from .checks import aligned
 from .flood import Flood
 from .packing import all_open
 from .query import path_on
@@ -42,8 +43,8 @@ _kept_blank_map = lru_cache(32)(blank_map)
 
 
 def readable(costs: NDArray[Any]) -> NDArray[Any]:
-    """In C order, and of a type that the kernels read."""
-    return np.ascontiguousarray(costs, None if costs.dtype in KERNEL_TYPES else np.float64)
+    """In C order, aligned, and of a type that the kernels read."""
+    return np.ascontiguousarray(aligned(costs), None if costs.dtype in KERNEL_TYPES else np.float64)
 
 
 def _terrain(costs: NDArray[Any], cheapest: float, rules: Rules, may_drop_costs: bool) -> tuple[Terrain, float]:
@@ -93,6 +94,6 @@ def spread(
 
 def lowered_in_place(costs: NDArray[Any], cheapest: float, rules: Rules, heights: NDArray[Any]) -> bool:
     """The shortcut for `spread` from every cell that has a height. False if it does not apply."""
-    if costs.size > SMALL or kernels.Blank is None or heights.dtype not in HEIGHT_TYPES:
+    if costs.size > SMALL or kernels.Blank is None or heights.dtype not in HEIGHT_TYPES or not heights.flags.aligned:
         return False
     return bool(_kept_blank_map(kernels.Blank, costs.shape, rules)[0].lower(readable(costs), cheapest, heights))

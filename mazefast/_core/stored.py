@@ -20,7 +20,7 @@ from .._grid.moves import DIAGONAL_OF_RULE
 from .._grid.rules import Rules
 from .._grid.terrain import Terrain
 from .build import cell_costs, terrain_on
-from .checks import check_rule
+from .checks import aligned, check_rule
 from .flood import Flood
 from .options import PRICINGS
 from .origin import Origin
@@ -83,10 +83,11 @@ def terrain_from(state: State) -> Terrain:
     terrain = terrain_on(layout, _bits(layout, state["open"]), cost, rules)
     if state["prepared"]:
         usable = state["index"] and state["index"][:2] == (INDEX_FORMAT, terrain.moves.rule)
-        labels = state.get("labels") and Labels(*state["labels"])
-        index = Index(*state["index"][2])._replace(labels=labels) if usable else None
+        labels = state.get("labels") and Labels(*map(aligned, state["labels"]))
+        index = Index(*map(aligned, state["index"][2]))._replace(labels=labels) if usable else None
         terrain = replace(terrain, regions=regions_of(terrain), index=index)
-    return replace(terrain, landmarks=state.get("landmarks") and Landmarks(*state["landmarks"]), version=state["edits"])
+    landmarks = state.get("landmarks") and Landmarks(*map(aligned, state["landmarks"]))
+    return replace(terrain, landmarks=landmarks, version=state["edits"])
 
 
 def _bits(layout: Layout, rows: Bits) -> Bits:
