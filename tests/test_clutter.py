@@ -41,8 +41,8 @@ def on_table(color, degrees, light=lambda rows, cols: 0.95 - 0.3 * cols, **optio
     return drawing.changed(lit(light))
 
 
-def solved_in(color, width):
-    drawing = Drawing()
+def solved_in(color, width, **options):
+    drawing = Drawing(**options)
     steps = np.pad(generate(9, 12, seed=1).solve(*drawing.ends).path, ((1, 1), (0, 0)), "edge")
     steps[[0, -1], 0] += (-1, 1)
     ImageDraw.Draw(drawing.picture).line(list(map(drawing.center, steps)), color, width, "curve")
@@ -62,6 +62,12 @@ def edged():
     return drawing
 
 
+def marked_beside_a_line():
+    drawing = Drawing(gaps=False, ink="navy", paper="cornsilk").dot((1, 3), "lime", 4).dot((17, 7), "red", 4)
+    ImageDraw.Draw(drawing.picture).rectangle([0, 0, 1, 999], "blue")
+    return drawing
+
+
 CLUTTERED = {
     "yellow surround": lambda: surrounded("gold"),
     "blue surround": lambda: surrounded("steelblue"),
@@ -70,13 +76,18 @@ CLUTTERED = {
     "fading light": lambda: Drawing(ink=(30, 30, 30)).changed(lit(lambda rows, cols: 1 - 0.7 * cols)),
     "a lamp": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 1.6 * np.hypot(rows - 0.4, cols - 0.5) ** 2)),
     "a hard shadow": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 0.55 * (cols > 0.55))),
+    "a slanting shadow": lambda: Drawing(ink="navy").changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)),
     "on a wooden table": lambda: on_table((120, 80, 45), 6, notch=True),
     "on a black table": lambda: on_table((20, 20, 20), -8),
     "on a gray table": lambda: on_table((150, 150, 150), 3, lambda rows, cols: 0.9 + 0 * cols),
+    "in a shadow on a table": lambda: on_table((30, 30, 30), 4, lambda rows, cols: 1 - (rows + cols > 0.9) / 2),
     "thick route": lambda: solved_in("blue", 18),
     "thin route": lambda: solved_in("red", 3),
+    "route among green walls": lambda: solved_in("blue", 18, ink="darkgreen"),
+    "route in fading light": lambda: solved_in("red", 18).changed(lit(lambda rows, cols: 1 - 0.5 * cols)),
     "lettering": lettered,
     "edge line": edged,
+    "edge line beyond a margin": marked_beside_a_line,
     "large and askew": lambda: Drawing(margin=50).turned(3).resized(3),
 }
 
@@ -85,6 +96,10 @@ CLUTTERED = {
 def test_cluttered_pictures(kind):
     CLUTTERED[kind]().check()
     CLUTTERED[kind]().check("JPEG", quality=85)
+
+
+def test_a_route_that_leaves_room_beside_it_is_no_wall_either():
+    assert np.array_equal(solved_in("red", 3).loaded().walls, Drawing().loaded().walls)
 
 
 def test_ends_outside_the_outline_go_through_the_maze():

@@ -184,7 +184,7 @@ def zipped(name):
     [
         ((HEX + "\n0,0\n6,3").encode(), "outside"),
         (("F" + HEX[1:] + "\n0,0\n5,3").encode(), "disagree"),
-        ((HEX + "\n0,0").encode(), "beneath"),
+        ((HEX[:-3] + "?").encode(), "beneath"),
         (PYAMAZE.encode()[: -17 * 4], "cut short"),
         (PYAMAZE.encode()[:-17], "23 of 4 x 6"),
         (PYAMAZE.encode()[:-3], "line 25"),

@@ -8,12 +8,13 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit, on_table
+from test_clutter import lit, marked_beside_a_line, on_table
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
 from mazefast import generate, load
 from mazefast._core.internal import origin_of
+from mazefast._read.picture.ink import Tones
 
 pytestmark = pytest.mark.once
 
@@ -139,6 +140,10 @@ def two_red_walls_block_the_way():
     return not loaded(drawn_on(small(), *walls)).solve()
 
 
+def red_wall_beside_the_way_is_kept():
+    return is_wall(drawn_on(Drawing(), line(200, 104, 318, 104, color="red")), 260, 104)
+
+
 def anti_aliased_line_is_wall():
     return is_wall(drawn_on(small(), line(60, 24, 80, 24, color=(150, 150, 150), width=1)), 70, 24)
 
@@ -216,6 +221,13 @@ def grainy_page_is_solved():
     return solved(on_table((50, 50, 50), 8).changed(noisy))
 
 
+def large_photo_is_read_once():
+    picture = fading(closed(margin=14)).picture.resize((1800, 1600))
+    with mock.patch("mazefast._read.picture.maze.Tones", side_effect=Tones) as tones:
+        loaded(SimpleNamespace(picture=picture))
+    return tones.call_count == 1
+
+
 def with_bay():
     """A hook on the outer wall, with a pocket behind it."""
     return drawn_on(small(margin=40), line(163, 66, 190, 66, 190, 116, 180, 116), line(163, 42, 163, 66)).turned(10)
@@ -228,6 +240,7 @@ PICTURES = {
     "clean.SMALLEST": (0, lambda: is_wall(room(16, 16, box(5, 5, 8, 8, (110, 110, 110))), 0, 8)),
     "clean.LIGHT_SIDE": (inf, dim_gap_is_found),
     "clean.WIDEST_INK": (0, dim_gap_is_found),
+    "clean.SHADOW_EDGE": (1, lambda: solved(Drawing().changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)))),
     "clean.GLARE": (0, lambda: dim_paper_is_floor(box(0, 0, 10, 10))),
     "clean.DARKEST_PAPER": (-1, dark_ground_is_floor),
     "clean.UNEVEN": (0, dim_gap_is_found),
@@ -236,16 +249,17 @@ PICTURES = {
     "clean.RAREST_BAND": (inf, lambda: gray_block_is_wall(blur=1)),
     "clean.TABLE": (0, grainy_page_is_solved),
     "clean.PAGE_EDGE": (0, grainy_page_is_solved),
-    "ink.GRAIN": (inf, lambda: solved(on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy))),
+    "marks.GRAIN": (inf, lambda: solved(on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy))),
     "clean.INK_IN_MARGIN": (1, shadow_on_the_maze_is_no_table),
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
     "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
     "clean.OUTERMOST": (0, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
     "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
-    "clean.ROUTE": (0, two_red_walls_block_the_way),
-    "clean.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),
+    "marks.ROUTE": (0, two_red_walls_block_the_way),
+    "marks.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),
     "clean.THICKEST_EDGE_LINE": (1, lambda: loaded(corridor(0, box(0, 0, 39, 1, (70, 70, 80)))).solve()),
+    "clean.SIDE_PER_EDGE_LINE": (inf, lambda: solved(marked_beside_a_line().resized(3))),
     "clean.FAINTEST_EDGE_LINE": (-1, lambda: is_wall(corridor(2), 20, 0)),
     "guess.NEAR_AN_OPENING": (inf, far_dots_are_not_ends),
     "guess.AT_AN_OPENING": (inf, lambda: solved(small().dot((5, 1), "blue"))),
@@ -257,29 +271,30 @@ PICTURES = {
     "guess.LOOSE": (0, loose_sketch_has_no_outside),
     "guess.MOSTLY_LIGHT": (0, lambda: is_exact(sketch(60, 40, line(10, 0, 10, 20, 45, 20, 45, 39, width=1)))),
     "guess.WIDER_FLOOR": (0, lambda: is_exact(closed(wall=14, margin=0).resized(0.5))),
+    "guess.FOLLOWED": (-1, red_wall_beside_the_way_is_kept),
     "guess.ROUND_THE_OUTSIDE": (1, way_round_is_pointed_out),
     "ink.INK_SHARE": (0.5, anti_aliased_line_is_wall),
     "ink.FULL_INK": (100, lambda: solved(small(ink=(180, 180, 180)), BLOT)),
-    "ink.OFF_COLOR": (0, lambda: solved(small().dot((3, 5), "wheat").dot((5, 5), "lightcyan"))),
-    "ink.LEAST_BLUR": (1, lambda: blurred_mark_leaves_no_ring(width=120, blur=1.5)),
-    "ink.SIDE_PER_BLUR": (inf, lambda: blurred_mark_leaves_no_ring(width=1600, blur=2.5)),
+    "colors.OFF_COLOR": (0, lambda: solved(small().dot((3, 5), "wheat").dot((5, 5), "lightcyan"))),
+    "colors.LEAST_BLUR": (1, lambda: blurred_mark_leaves_no_ring(width=120, blur=1.5)),
+    "colors.SIDE_PER_BLUR": (inf, lambda: blurred_mark_leaves_no_ring(width=1600, blur=2.5)),
     "ink.LIGHT_INK": (255, lambda: solved(small().changed(see_through("white")))),
     "ink.DARK_DETAILS": (0, lambda: solved(small().changed(see_through("white")), BLOT)),
     "ink.CHANNEL_GAIN": (inf, lambda: solved(small(ink="red", paper="green").changed(noisy))),
-    "ink.MOSTLY_DARK": (1, lambda: not is_wall(closed(margin=2, ink="white", paper="black"), 16, 16)),
-    "ink.SPECK": (0, lambda: joins_dots(dotted(radius=7), box(95, 71, 97, 73, "lime"))),
-    "ink.ALWAYS_NOISE": (inf, speck_beside_large_marks_is_noise),
-    "ink.NEVER_NOISE": (1, lambda: joins_dots(small(), box(47, 23, 49, 25, "lime"), box(95, 95, 96, 96, "red"))),
-    "ink.MOST_MARKS": (inf, many_red_blocks_are_walls),
-    "ink.FILLED": (0, red_corner_is_wall),
-    "ink.SOLID_MARKS_ACROSS": (1, lambda: is_wall(drawn_on(closed(), line(10, 72, 133, 72, color="red")), 24, 72)),
-    "ink.THIN_MARKS_ACROSS": (1, red_corner_is_wall),
-    "ink.TINTED": (-1, lambda: joins_dots(dotted(radius=2))),
-    "ink.SAME_HUE": (1, lambda: joins_dots(dotted(radius=2, ink="navy"))),
-    "ink.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
-    "ink.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
-    "ink.AFLOAT": (99, lambda: solved(dotted(radius=3, wall=12, gaps=False, ink="white", paper="black"))),
-    "maze.QUICK": (0, lambda: solved(fading(framed(small(margin=14), "gold", 10)))),
+    "colors.MOSTLY_DARK": (1, lambda: not is_wall(closed(margin=2, ink="white", paper="black"), 16, 16)),
+    "marks.SPECK": (0, lambda: joins_dots(dotted(radius=7), box(95, 71, 97, 73, "lime"))),
+    "marks.ALWAYS_NOISE": (inf, speck_beside_large_marks_is_noise),
+    "marks.NEVER_NOISE": (1, lambda: joins_dots(small(), box(47, 23, 49, 25, "lime"), box(95, 95, 96, 96, "red"))),
+    "marks.MOST_MARKS": (inf, many_red_blocks_are_walls),
+    "marks.FILLED": (0, red_corner_is_wall),
+    "marks.SOLID_MARKS_ACROSS": (1, lambda: is_wall(drawn_on(closed(), line(10, 72, 133, 72, color="red")), 24, 72)),
+    "marks.THIN_MARKS_ACROSS": (1, red_corner_is_wall),
+    "marks.TINTED": (-1, lambda: joins_dots(dotted(radius=2, ink=(12, 0, 0)))),
+    "marks.SAME_HUE": (0.5, lambda: joins_dots(dotted(radius=2, ink="navy"))),
+    "marks.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
+    "marks.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
+    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, wall=12, gaps=False, ink="white", paper="black"))),
+    "maze.QUICK": (inf, large_photo_is_read_once),
     "outline.CELL_WIDTH": (0, lambda: is_exact(cells(np.random.default_rng(0).random((80, 60)).T < 0.45))),
     "outline.SHORT_RUN": (0, lambda: solved(small(margin=50).decorated())),
     "outline.INNER_RUNS": (1, lambda: solved(framed(small(wall=20, margin=40)))),

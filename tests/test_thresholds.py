@@ -3,13 +3,15 @@
 import ast
 import inspect
 import io
+import tracemalloc
 import warnings
 from math import inf
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from test_formats import as_svg, is_the_maze
-from test_picture_thresholds import PICTURES
+from test_picture_thresholds import PICTURES, small, solved
 from test_pictures import Drawing
 from test_text import drawn, typed
 from thresholds import MODULES, check_needed
@@ -47,6 +49,31 @@ def fine_print():
     return bool(Drawing(wall=2, size=(4, 5)).loaded("PDF", resolution=600).solve())
 
 
+def within(megabytes, read):
+    """Whether reading takes no more memory than this."""
+
+    def is_within():
+        tracemalloc.start()
+        try:
+            read()
+            return tracemalloc.get_traced_memory()[1] < megabytes * 1e6
+        finally:
+            tracemalloc.stop()
+
+    return is_within
+
+
+def tilted_poster():
+    return Drawing(size=(4, 5)).resized(4).turned(5).loaded("BMP")
+
+
+def far_flung_sheet():
+    book, stream = pytest.importorskip("openpyxl").Workbook(), io.BytesIO()
+    book.active["XFD1"] = book.active["A1025"] = 1
+    book.save(stream)
+    return stream.getvalue()
+
+
 def raster(crs, *transform):
     """Its spacing, and the warnings that reading it gave."""
     rasterio, stream = pytest.importorskip("rasterio"), io.BytesIO()
@@ -64,6 +91,7 @@ OTHERS = {
     "text.block.ROW_VOTES": (1, shaped("A small maze\n*******\n###\nS.E\n###", (3, 3))),
     "text.block.SHORTEST_LINE": (0, shaped("S#\n.E\n--", (3, 2))),
     "text.block.SHORTEST_RULER": (0, shaped("01\n00\n10", (3, 2))),
+    "text.block.FEWEST_UNLIKE": (inf, refused("Dear Sir,\nhere is\nmy maze:\n#S E#", "no two")),
     "text.block.WORDY": (inf, shaped("my own maze\nS....#....E\n...........", (2, 11))),
     "text.block.FOREIGN": (inf, the_maze("*" * 20 + "\n" + typed())),
     "text.block.SOLID": (1, shaped("*********\n#S#####\n#     #\n#####E#", (3, 7))),
@@ -76,6 +104,7 @@ OTHERS = {
     "text.lineart.HEAD_ROWS": (1, the_maze(drawn("+", "-", "|", 3))),
     "text.literal.DEEPEST": (inf, refused("[" * 100, "nested")),
     "text.literal.LONGEST_DECLARATION": (0, refused("int m[3][2] = {{0, 1}, {0, 0}};", "declared 3 x 2")),
+    "text.literal.LIKE_A_ROW": (1, refused("{0, n/a, 0, 0\n" + "{0, 1, 0, 0},\n" * 3, "line 1 is like a row")),
     "text.meaning.BORDER": (1, shaped("WSWWW\nWOOOW\nWWWEW", (3, 5))),
     "text.meaning.MOST_MARKED": (1, the_maze(typed("1", "0", "5", "5"))),
     "text.meaning.RARE": (inf, refused(typed("1", "0").replace("000", "CCC", 4), "'C'")),
@@ -87,6 +116,17 @@ OTHERS = {
     "text.table.SPARSE": (0, shaped(",,,,,,\n,,X,X,X,,\n,,S,,E,,\n,,X,X,X,,", (3, 3))),
     "text.table.FEWEST_IN_A_WALL": (0, shaped(",,,,\n,,1,,\nS,,1,,E", (3, 5))),
     "rooms.FEWEST_HEX_DIGITS": (0, shaped("FFF\nFFF", (2, 3), wall="F")),
+    "source.HEAD": (16, shaped("\n" * 20 + "type octile\nheight 1\nwidth 2\nmap\n.T", (1, 2))),
+    "source.MAX_CELLS": (inf, refused("type octile\nheight 50000\nwidth 50000\nmap\n", "over the limit")),
+    "unread.SEARCHED": (16, refused('{"data": [' + "0, " * 9999 + '0], "tilewidth": 16, "width": 100}', "Tiled")),
+    "text.block.SAMPLE_LINES": (1, the_maze("1 1\n7 11\n\n" + typed() + "the end")),
+    "text.block.SAMPLE_CHARACTERS": (1, the_maze("#1 (2)\n" + typed())),
+    "text.table.SAMPLE_ROWS": (1, shaped("#\n#,S,#\n#,,#\n#,E,#", (4, 3))),
+    "text.table.BLOCK_ROWS": (10**6, within(8.6, lambda: parse(("0,1," * 500 + "0\n") * 1000))),
+    "picture.colors.SAMPLE": (50, lambda: solved(small().turned(6))),
+    "picture.colors.BAND_PIXELS": (10**9, within(21, lambda: Drawing(size=(4, 5), paper="yellow").resized(4).loaded())),
+    "picture.outline.TRACED_PIXELS": (inf, within(30, tilted_poster)),
+    "ros.MAX_CHARACTERS": (10**6, refused("image: a\n" + "# a long note\n" * 5000, "too long")),
     "ros.MOST_BRACKETS": (inf, refused("image: " + "[" * 101, "deeply nested")),
     "picture.vector.SMALLEST": (0, svg('width="13" height="9"', 512)),
     "picture.vector.ENLARGED": (13, svg('width="13" height="9"', 512)),
@@ -105,18 +145,24 @@ REASONS = {
     "it is a code, or the room for codes": """
         text.lineart.LEFT text.lineart.RIGHT text.lineart.UP text.lineart.DOWN text.lineart.POST text.lineart.MARK
         text.lineart.UNKNOWN text.lineart.ARM_WORDS text.lineart.PLAIN text.symbols.MOST_SYMBOLS""",
-    "it limits memory": "source.MAX_BYTES source.MAX_CELLS sheet.MOST_CELLS ros.MAX_CHARACTERS",
-    "it only saves time, by working on a part of a large input": """
-        picture.ink.SAMPLE picture.clean.LIGHT_SAMPLES picture.outline.TRACED_PIXELS picture.image.PGM_HEAD
-        picture.vector.SVG_HEAD movingai.HEAD rooms.HEAD rooms.MOST_BLANKS unread.HEAD unread.MOST_BLANKS
-        text.block.SAMPLE_LINES text.block.SAMPLE_CHARACTERS text.grid.SAMPLE_ROWS text.grid.SAMPLE_CHARACTERS
-        text.table.SAMPLE_ROWS text.table.BLOCK_ROWS""",
+    "its test is below, as there is no end to reading without it": "sheet.MOST_CELLS source.MAX_BYTES",
 }
 
 
 @pytest.mark.parametrize("threshold", OTHERS)
 def test_an_input_needs_it(threshold, monkeypatch):
     check_needed(threshold, *OTHERS[threshold], monkeypatch)
+
+
+def test_a_sheet_is_refused_before_its_rows_are_padded():
+    with pytest.raises(FormatError, match="over 16,777,216 cells"):
+        load(io.BytesIO(far_flung_sheet()))
+
+
+def test_an_endless_pipe_is_refused(monkeypatch):
+    monkeypatch.setattr(MODULES["source"], "MAX_BYTES", 1 << 21)
+    with pytest.raises(FormatError, match="over the limit of 2,097,152 bytes"):
+        load(SimpleNamespace(read=lambda size: b"0" * size))
 
 
 def holds_numbers(value):

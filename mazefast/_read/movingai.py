@@ -10,10 +10,9 @@ from .._core.origin import Origin
 from .._errors import FormatError
 from .._grid.codes import Cell
 from .reading import Options, Reading
-from .source import Source, as_text, check_cells, normalized, opened
+from .source import HEAD, Source, as_text, check_cells, normalized, opened
 
 PASSABLE, BLOCKED = ".GS", "@OTW"
-HEAD = 4096  # characters in which the header is looked for
 
 
 def looks_like(text: str) -> bool:

@@ -17,20 +17,19 @@ from .._core.origin import Origin
 from .._errors import FormatError
 from .._grid.codes import Cell
 from .reading import Options, Reading
+from .source import HEAD
 from .text.symbols import canonical
 
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
 SIDE_NAMED = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}
 MOUSE_SIDE = 16
-HEAD = 4096  # characters in which a header, or one room, is looked for
-MOST_BLANKS = 200  # before the first hex digit
 FEWEST_HEX_DIGITS = 4  # different ones; with fewer, they are likelier symbols for cells
 HEX_ROWS = re.compile(r"\s*+((?:[0-9A-Fa-f]{2,}+ *+(?:\n *+|\Z)){2,}+)")
 HEX_ENDS = re.compile(r"\s*+([0-9]{1,9}) *, *([0-9]{1,9})\s++([0-9]{1,9}) *, *([0-9]{1,9})(?:\s++[NESW]++)?\s*+")
 Sides = NDArray[np.uint8]
 
 
-def _reading(sides: Sides, start: list[Cell], goal: list[Cell], summary: str) -> Reading:
+def _reading(sides: Sides, start: list[Cell], goal: list[Cell], summary: str, hint: str = "") -> Reading:
     if room := _first_at_odds(sides):
         raise FormatError(f"the room at {room}, counted from 0, and the next one disagree about the wall between them")
     walls = np.ones((2 * len(sides) + 1, 2 * sides.shape[1] + 1), bool)
@@ -38,7 +37,7 @@ def _reading(sides: Sides, start: list[Cell], goal: list[Cell], summary: str) ->
     walls[:-1:2, 1::2], walls[-1, 1::2] = sides & NORTH, sides[-1] & SOUTH
     walls[1::2, :-1:2], walls[1::2, -1] = sides & WEST, sides[:, -1] & EAST
     first, last = (2 * np.array(rooms, np.int32) + 1 if rooms else None for rooms in (start, goal))
-    return Reading(walls, Origin(summary, ends_from="the format"), first, last)
+    return Reading(walls, Origin(summary, ends_from="the format", hint=hint), first, last)
 
 
 def _first_at_odds(sides: Sides) -> Cell | None:
@@ -90,7 +89,7 @@ def read_pyamaze(text: str, path: Path | None, options: Options) -> Reading:
 
 def _hex_sides(text: str) -> tuple[Sides, str] | None:
     """The rooms, and the text beneath them."""
-    if not re.match(r"\s*+[89A-Fa-f1]", text[:MOST_BLANKS]) or not (match := HEX_ROWS.match(text)):
+    if not re.match(r"\s*+[89A-Fa-f1]", text) or not (match := HEX_ROWS.match(text)):
         return None
     rows = match[1].split()
     if len(set(map(len, rows))) > 1 or not re.search("[A-Fa-f]", "".join(row[0] for row in rows)):
@@ -116,12 +115,13 @@ def read_hex(text: str, path: Path | None, options: Options) -> Reading:
     ends: list[list[Cell]] = [[], []]
     if match := HEX_ENDS.fullmatch(rest):
         ends = [[(int(match[2]), int(match[1]))], [(int(match[4]), int(match[3]))]]
-    elif rest.strip():
+    elif rest.strip() and not (sides[-1] & SOUTH).all():  # the rooms go on, so this is a damaged row
         raise FormatError(f"beneath the rooms it has {rest.strip()[:20]!r}, not the entry's x,y and the exit's")
     for row, col in ends[0] + ends[1]:
         if row >= len(sides) or col >= sides.shape[1]:
             raise FormatError(f"its end x,y = {col},{row} is outside its {sides.shape[1]} x {len(sides)} rooms")
-    return _reading(sides, ends[0], ends[1], "a hex digit for each room's walls")
+    hint = "what stands beneath the rooms is not the entry's x,y and the exit's" if rest.strip() and not match else ""
+    return _reading(sides, ends[0], ends[1], "a hex digit for each room's walls", hint)
 
 
 def is_micromouse(head: bytes) -> bool:

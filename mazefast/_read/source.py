@@ -13,6 +13,7 @@ Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 MAX_BYTES = 2**32  # of text, or of anything from a pipe or an open file
 MAX_CELLS = 2**31  # of text or a picture; only .npy, which is mapped and not read, can be larger
+HEAD = 8192  # characters in which a header is looked for
 DOS_END = b"\x1a"  # which some editors put after a text
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252"
 
@@ -95,7 +96,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 def normalized(text: str) -> str:
     """With one kind of newline and of space, and without the marks that editors leave at the ends."""
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.removeprefix("\ufeff").removesuffix(DOS_END.decode())
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text if text.isascii() else text.replace("\xa0", " ").replace("\ufe0f", "")

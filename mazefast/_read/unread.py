@@ -27,8 +27,7 @@ TEXT = (
         "make a grid of it",
     ),
 )
-HEAD = 1 << 16  # characters that are searched
-MOST_BLANKS = 200  # before the first of them
+SEARCHED = 1 << 16  # characters at either end of a text
 
 
 def check_bytes(head: bytes) -> None:
@@ -38,7 +37,11 @@ def check_bytes(head: bytes) -> None:
 
 
 def check_text(text: str) -> None:
-    if text[:MOST_BLANKS].lstrip()[:1] in tuple("{[<v"):
+    for number, line in enumerate(text.split("\n") if "\x1b[" in text else [], 1):
+        plain, codes = re.subn(r"\x1b\[[0-9;?]*+[A-Za-z]", "", line)
+        if codes and plain and not re.search(r"(?i)\b(?!true|false)(\w)(?!\1)[a-z]{2}", plain):  # words are a caption
+            raise FormatError(f"line {number} has a terminal's color codes, which are not read; save it without color")
+    if re.match(r"\s*+[{\[<v]", text):
         for pattern, kind, advice in TEXT:
-            if re.search(pattern, text[:HEAD] + text[-HEAD:]):
+            if re.search(pattern, text[:SEARCHED] + text[-SEARCHED:]):
                 raise FormatError(f"it is {kind}, which is not read; {advice}")

@@ -1,30 +1,36 @@
 """Ways to clean a picture. Each gives new pixels, or None if the picture does not have what it removes."""
 
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._errors import require
 from ..._grid.codes import Mask
-from .image import Pixels
-from .ink import (
+from .colors import (
     EIGHT,
     OFF_COLOR,
-    bands_of,
+    SAMPLE,
     blur_of,
     distance,
     gray_of,
-    is_compact,
+    grown,
     ndimage,
     off_color,
     otsu,
     some_rows,
     two_tones,
-    vivid_in,
 )
+from .image import Pixels
+from .ink import INK_SHARE
 
 SMALLEST = 32  # pixels a side; anything less is a grid of cells
 LIGHT_SIDE = 128  # pixels along the longer side of the map of light
-LIGHT_SAMPLES = 8  # the most pixels looked at across one pixel of that map
 WIDEST_INK = 1 / 8  # of that side; anything dark that is wider is a shadow
+SHADOW_EDGE = 5  # pixels of that map within which the edge of a shadow may lie
 GLARE = 2  # the percent of paper at either extreme of brightness that is ignored
 DARKEST_PAPER = 30  # a gray level; anything darker is ink, and not paper in shadow
 UNEVEN = 0.8  # the dimmest paper as a share of the brightest
@@ -38,9 +44,8 @@ SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
 OUTERMOST = 0.9  # the share of that color that lies outside everything else
 LEAST_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
-ROUTE = 0.8  # the share of all color that is one stroke, for that to be a drawn route
-BLED = 0.75  # how far toward the route's color JPEG may take a wall beside it
 THICKEST_EDGE_LINE = 4  # pixels
+SIDE_PER_EDGE_LINE = 100  # or, in a large picture, one for this many of the shorter side
 FAINTEST_EDGE_LINE = 15  # levels by which it differs from what lies next to it
 
 
@@ -48,7 +53,7 @@ def paper_of(pixels: Pixels) -> Pixels | None:
     """A small map of the paper without its ink, by a morphological closing; None if it is evenly lit."""
     if min(pixels.shape[:2]) < LIGHT_SIDE or np.count_nonzero(np.bincount(gray_of(some_rows(pixels)).ravel())) < 3:
         return None
-    block, step = max(pixels.shape) // LIGHT_SIDE, max(pixels.shape) // (LIGHT_SAMPLES * LIGHT_SIDE) + 1
+    block, step = max(pixels.shape) // LIGHT_SIDE, math.isqrt(math.prod(pixels.shape[:2]) // SAMPLE) + 1
     small = pixels[::step, ::step].reshape(-1, len(pixels[0, ::step]), 3 if pixels.ndim == 3 else 1)
     block = max(block // step, 1)
     rows, cols = len(small) // block, small.shape[1] // block
@@ -70,42 +75,62 @@ def is_photo(paper: Pixels) -> bool:
 
 
 def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
-    pillow, even = require("PIL.Image", "pictures"), np.empty_like(pixels)
-    planes = pixels.reshape(*pixels.shape[:2], -1), even.reshape(*pixels.shape[:2], -1)
-    for channel in range(paper.shape[2]):
-        light = np.asarray(
-            pillow.fromarray(paper[..., channel]).resize(pixels.shape[1::-1], pillow.Resampling.BILINEAR)
-        )
-        for band in bands_of(pixels):
-            planes[1][band, :, channel] = np.minimum(
-                planes[0][band, :, channel] * np.float32(255) / (light[band] | 1), 255
-            )
-    return even
-
-
-def page_in(paper: Pixels) -> Mask | None:
-    """Where on the map of the paper a page lies, if it is in the middle of something much darker."""
-    scipy, light = ndimage(), paper.mean(axis=2).astype(np.uint8)
-    is_dark, middle = light < otsu(light), (len(light) // 2, light.shape[1] // 2)
-    if is_dark[middle] or not is_dark.any() or np.median(light[is_dark]) > TABLE * np.median(light[~is_dark]):
-        return None
-    pieces, _ = scipy.label(~is_dark)
-    page: Mask = scipy.binary_erosion(pieces == pieces[middle], EIGHT, PAGE_EDGE, border_value=1)
-    return page if page.any() else None
-
-
-def page_alone(even: Pixels, page: Mask) -> Pixels | None:
-    """The table around a page becomes paper. If ink runs up to it, it is a shadow or a wall, and not a table."""
-    pillow = require("PIL.Image", "pictures")
-    inner = ndimage().binary_erosion(page, EIGHT, PAGE_EDGE, border_value=1)
-    on_page, margin = (
-        np.asarray(pillow.fromarray(each).resize(even.shape[1::-1], pillow.Resampling.NEAREST))
-        for each in (page, page > inner)
+    """The map of light is too coarse for a shadow's edge. There, whatever could be paper in the shadow is paper."""
+    pillow, step = require("PIL.Image", "pictures"), blur_of(pixels)  # so many rows share their light
+    size, colors = (pixels.shape[1], -(-len(pixels) // step)), pixels.reshape(*pixels.shape[:2], -1)
+    lights, dimmest = (
+        np.dstack([pillow.fromarray(each).resize(size, pillow.Resampling.BILINEAR) for each in np.moveaxis(map_, 2, 0)])
+        for map_ in (paper, ndimage().grey_erosion(paper, (SHADOW_EDGE, SHADOW_EDGE, 1)))
     )
-    if not margin.any() or (even[margin] < 255 / 2).mean() > INK_IN_MARGIN:
-        return None
-    blank = np.median(even[margin], axis=0).astype(np.uint8)
-    return np.where(on_page if even.ndim == 2 else on_page[..., None], even, blank)
+    even = np.empty_like(colors)
+    for first, light, dim in zip(range(0, len(pixels), step), lights, dimmest, strict=True):
+        rows, edge = slice(first, first + step), np.flatnonzero(dim[:, 0] < UNEVEN * light[:, 0])
+        even[rows] = np.minimum(colors[rows] * (np.float32(255) / (light | 1)), 255)
+        row, col = np.nonzero((colors[rows, edge] > (1 - INK_SHARE) * dim[edge]).all(axis=2))
+        even[first + row, edge[col]] = 255
+    return even.reshape(pixels.shape)
+
+
+def page_alone(pixels: Pixels, paper: Pixels) -> Pixels | None:
+    """The table around a page becomes paper. If ink runs up to it, it is a shadow or a wall, and not a table."""
+    sample = cache(lambda: evenly_lit(some_rows(pixels), paper))
+    for page in _pages_in(paper):
+        margin = sample()[_stretched(page > _eroded(page), sample())]
+        if margin.size and (margin < 255 / 2).mean() <= INK_IN_MARGIN:
+            even = evenly_lit(pixels, paper)
+            _paint(even, ~_stretched(page, even), np.median(margin, axis=0))
+            return even
+    return None
+
+
+def _pages_in(paper: Pixels) -> Iterator[Mask]:
+    """Where on the map of the paper a page may lie, in the middle of something much darker.
+
+    A shadow across both page and table makes four levels of light, so there are three places to divide them.
+    """
+    light, middle = paper.mean(axis=2).astype(np.uint8), (len(paper) // 2, paper.shape[1] // 2)
+    high = otsu(light)
+    low = otsu(light[light < high])
+    for level in (high, otsu(light[(low <= light) & (light < high)]), low):
+        pieces, _ = ndimage().label(_eroded(light >= level))  # which leaves nothing of light walls on a dark ground
+        page = pieces == pieces[middle]
+        inside, outside = light[page > _eroded(page)], light[grown(page, 3 * PAGE_EDGE) > (light >= level)]
+        if pieces[middle] and outside.size and max(np.median(outside), DARKEST_PAPER) <= TABLE * np.median(inside):
+            yield page
+
+
+def _eroded(page: Mask) -> Mask:
+    return np.asarray(ndimage().binary_erosion(page, EIGHT, PAGE_EDGE, border_value=1))
+
+
+def _stretched(mask: Mask, like: Pixels) -> Mask:
+    pillow = require("PIL.Image", "pictures")
+    return np.asarray(pillow.fromarray(mask).resize(like.shape[1::-1], pillow.Resampling.NEAREST))
+
+
+def _paint(pixels: Pixels, where: Mask, color: NDArray[Any]) -> None:
+    for channel, level in enumerate(np.atleast_1d(color).astype(np.uint8)):
+        np.copyto(pixels if pixels.ndim == 2 else pixels[..., channel], level, where=where)
 
 
 def without_surround(pixels: Pixels) -> Pixels | None:
@@ -130,7 +155,7 @@ def without_surround(pixels: Pixels) -> Pixels | None:
         return None
     cleaned = colors.copy()
     surround = distance(pixels, color) < SAME_COLOR
-    fringe = _grown(surround, blur_of(pixels) - 1) > surround
+    fringe = np.nonzero(grown(surround, blur_of(pixels) - 1) > surround)
     blended = cleaned[fringe]
     is_wall = np.linalg.norm(blended - wall, axis=1) < np.linalg.norm(blended - color, axis=1)
     is_blend = np.minimum(off_color(blended, color, wall), off_color(blended, color, floor)) < SAME_COLOR
@@ -138,17 +163,8 @@ def without_surround(pixels: Pixels) -> Pixels | None:
         (is_wall & (off_color(blended, color, wall) <= off_color(blended, color, floor)))[is_blend, None], wall, floor
     )
     cleaned[fringe] = blended
-    for channel, level in enumerate(floor):
-        cleaned[..., channel][surround] = level
+    _paint(cleaned, surround, floor)
     return cleaned.reshape(pixels.shape)
-
-
-def _grown(mask: Mask, pixels: int) -> Mask:
-    grown = mask.copy()
-    for each in (grown, grown.T) * pixels:
-        each[1:] |= each[:-1]
-        each[:-1] |= each[1:]
-    return grown
 
 
 def _is_outermost(colored: Mask) -> bool:
@@ -157,36 +173,19 @@ def _is_outermost(colored: Mask) -> bool:
     return bool(np.count_nonzero(left | right[:, ::-1]) > OUTERMOST * np.count_nonzero(colored))
 
 
-def without_route(pixels: Pixels) -> Pixels | None:
-    """A long stroke of color among plain walls becomes floor."""
-    if pixels.ndim == 2 or not (vivid := vivid_in(pixels)).any():
-        return None
-    if vivid.mean() > 0.5 or (tones := two_tones(some_rows(pixels)[~some_rows(vivid)])) is None:
-        return None
-    scipy, (floor, wall) = ndimage(), tones
-    labels, _ = scipy.label(vivid, EIGHT)
-    sizes = np.bincount(labels[vivid])
-    route = labels == sizes.argmax()
-    if sizes.max() < ROUTE * sizes.sum() or is_compact(
-        scipy.find_objects(route.view(np.uint8))[0], sizes.max(), route.shape
-    ):
-        return None
-    color, route = np.median(pixels[route], axis=0), _grown(route, 1)
-    route[route] = np.linalg.norm(pixels[route] - wall, axis=1) > BLED * np.linalg.norm(color - wall)
-    return np.where(route[..., None], floor.astype(np.uint8), pixels)
+def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:
+    """A thin line of one color along a whole side, as a screenshot catches, is replaced by what lies next to it.
 
-
-def without_edge_lines(pixels: Pixels) -> Pixels | None:
-    """A thin line of one color along a whole side, as a screenshot catches, is replaced by what lies next to it."""
+    If it is `joined` to others at the corners, it may instead be an outer wall.
+    """
     if min(pixels.shape[:2]) < SMALLEST:
         return None
-    cleaned = None
+    cleaned, thickest = None, max(THICKEST_EDGE_LINE, min(pixels.shape[:2]) // SIDE_PER_EDGE_LINE)
     for turns in range(4):
-        rows = np.rot90(pixels, turns)[: THICKEST_EDGE_LINE + 1, THICKEST_EDGE_LINE:-THICKEST_EDGE_LINE].astype(
-            np.int16
-        )
+        span = slice(thickest, -thickest) if joined else slice(None)
+        rows = np.rot90(pixels, turns)[: thickest + 1, span].astype(np.int16)
         is_plain = np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
-        thickness = int(is_plain.argmin())
+        thickness = thickest if is_plain.all() and not joined else int(is_plain.argmin())
         if (
             thickness
             and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > FAINTEST_EDGE_LINE

@@ -10,8 +10,10 @@ from ..._core.maze import Maze
 from ..._core.outside import approach
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
-from .ink import MOSTLY_DARK, Ink, Mark, Tones
-from .outline import CELL_WIDTH, corridor_width, inner_walled_box, trace_outline, walled_box
+from .colors import MOSTLY_DARK, grown
+from .ink import Ink, Tones
+from .marks import Mark
+from .outline import CELL_WIDTH, corridor_width, inner_walled_box, reduced, trace_outline, walled_box
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
 AT_AN_OPENING = 2  # corridor widths, for a lone mark to stand for one of two openings
@@ -20,6 +22,7 @@ FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening
 LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
 MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
 WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
+FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
 ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall, for the reading to be wrong
 
 
@@ -78,8 +81,24 @@ class Guess:
             return Trust.NO_ENDS
         if self.width <= CELL_WIDTH and layout.source == "openings" and layout.outside is None:
             return Trust.SOUND  # a grid of cells is as it is, with or without a route
-        path = Maze(layout.walls).solve(layout.start, layout.goal).path
-        return Trust.NO_ROUTE if not len(path) else Trust.WRONG if self._goes_round(path) else Trust.SOUND
+        return Trust.NO_ROUTE if not len(self.path) else Trust.WRONG if self._goes_round(self.path) else Trust.SOUND
+
+    @cached_property
+    def path(self) -> Cells:
+        return Maze(self.layout.walls).solve(self.layout.start, self.layout.goal).path
+
+    def without_route(self) -> "Guess":
+        """A long stroke of color is no wall if it follows the way through, or if there is no way unless it goes."""
+        if self.ink.without_route is None or (erased := Guess(self.ink.without_route)).trust != Trust.SOUND:
+            return self
+        is_needed = self.trust == Trust.NO_ROUTE or (self.trust < Trust.SOUND and erased.layout.source == "openings")
+        return erased if is_needed or erased._follows(erased.ink.route) else self
+
+    def _follows(self, stroke: Mask | None) -> bool:
+        drawn = reduced(np.asarray(stroke), self.width)
+        found = np.zeros_like(drawn)
+        found[tuple(self.path.T // self.width)] = True
+        return all(grown(one, 2)[other].mean() > FOLLOWED for one, other in ((drawn, found), (found, drawn)))
 
     def _goes_round(self, path: Cells) -> bool:
         """Whether a route keeps outside the outer wall, or runs along inside one that has been taken for floor."""

@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._errors import FormatError, require
-from ..source import check_cells, size_of
+from ..source import HEAD, check_cells, size_of
 
 Pixels = NDArray[np.uint8]  # (rows, cols) of gray, or (rows, cols, 3) of color
 
-PGM_HEAD = 4096  # bytes in which a PGM's header, with its comments, is looked for
 # Pillow's name for a format, its signature, and the most pixels that one byte of it can hold.
 FORMATS = (
     ("PNG", rb"\x89PNG", 8 * 1032),
@@ -97,7 +96,7 @@ def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
     if picture.mode in ("1", "L"):
         return np.asarray(picture.convert("L")), alpha
     pixels = np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB"))
-    is_gray = np.array_equal(pixels[..., 0], pixels[..., 1]) and np.array_equal(pixels[..., 0], pixels[..., 2])
+    is_gray = all((row[:, :1] == row).all() for row in pixels)
     return pixels[..., 0].copy() if is_gray else pixels, alpha
 
 
@@ -113,7 +112,7 @@ def values_of(picture: Any) -> tuple[NDArray[Any], Any]:
 def unscaled(values: NDArray[Any], stream: IO[bytes]) -> NDArray[Any]:
     """Pillow stretches a PGM's levels to fill 8 or 16 bits. These are the levels that the file has."""
     stream.seek(0)
-    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(PGM_HEAD)))
+    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(HEAD)))
     if header is None or (top := int(header[1])) in (255, 65535):
         return values
     return np.asarray(np.rint(values * (top / (255 if top < 255 else 65535))), np.uint16)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -78,19 +77,19 @@ def _as_saved(picture: Any) -> Reading | None:
 def _versions(pixels: Pixels) -> Iterator[Version]:
     """The picture cleaned in each way, the likeliest first."""
     original, paper = pixels, clean.paper_of(pixels)
-    even = cache(lambda: original if paper is None else clean.evenly_lit(original, paper))
-    if paper is not None and (page := clean.page_in(paper)) is not None:
-        yield Version(clean.page_alone(even(), page), ", on the page alone", is_photo=True, needs_outline=True)
-    is_uneven = paper is not None and clean.is_all_paper(paper)
-    if is_photo := paper is not None and is_uneven and clean.is_photo(paper):
-        pixels = even()
+    if paper is not None:
+        yield Version(clean.page_alone(pixels, paper), ", on the page alone", is_photo=True, needs_outline=True)
+    light = paper if paper is not None and clean.is_all_paper(paper) else None
+    if light is not None and clean.is_photo(light):
+        pixels = clean.evenly_lit(original, light)
         yield Version(pixels, ", in evened light", is_photo=True)
     yield Version(clean.without_surround(pixels), ", without the surround")
+    yield Version(lineless := clean.without_edge_lines(pixels, joined=False), ", without the line along its edge")
     yield Version(original, "")
-    yield Version(clean.without_route(pixels), ", without the route drawn on it")
-    yield Version(clean.without_edge_lines(pixels), ", without the line along its edge")
-    if is_uneven and not is_photo:
-        yield Version(even(), ", in evened light")
+    if lineless is None:
+        yield Version(clean.without_edge_lines(pixels, joined=True), ", without the line along its edge")
+    if light is not None and pixels is original:
+        yield Version(clean.evenly_lit(original, light), ", in evened light")
 
 
 def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
@@ -101,7 +100,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     for version, remark, is_photo, needs_outline in _versions(pixels):
         if version is not None:
             tones = Tones(version, None)
-            guess = Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)
+            guess = (Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)).without_route()
             if needs_outline and not (guess.outline and (guess.openings or guess.trust == Trust.SOUND)):
                 continue
             if guess.trust == Trust.SOUND:
@@ -118,8 +117,9 @@ def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:
     layout = guess.layout
     if layout.walls.all():
         raise FormatError("every pixel counts as a wall; try invert (--invert) or threshold (--threshold)")
+    erased = "" if guess.ink.route is None else ", without the route drawn on it"
     origin = Origin(
-        f"{'light' if guess.ink.light_walls else 'dark'} pixels are walls{remark}",
+        f"{'light' if guess.ink.light_walls else 'dark'} pixels are walls{remark}{erased}",
         ends_from="openings" if layout.source == "openings" else "marks",
         openings=len(guess.openings) if guess.outline else None,
         picture=pixels if guess.width > CELL_WIDTH else None,  # one pixel per cell is better drawn afresh

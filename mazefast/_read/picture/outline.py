@@ -10,7 +10,7 @@ from ..._core.openings import find_openings
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from ..._grid.rules import Rules
-from .ink import EIGHT, ndimage, some_rows
+from .colors import EIGHT, ndimage, some_rows
 
 CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
 SHORT_RUN = 0.2  # the quantile of the runs of floor that is a corridor's width

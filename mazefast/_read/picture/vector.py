@@ -10,17 +10,17 @@ from xml.etree import ElementTree
 
 from ..._errors import FormatError, require
 from ..reading import Options, Reading
+from ..source import HEAD
 from . import image
 from .maze import from_picture
 
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 SMALLEST, ENLARGED, LARGEST = 64, 512, 4096  # pixels along the longer side
 PDF_DPI = 200
-SVG_HEAD = 8192  # characters in which the <svg> tag is looked for
 
 
 def is_svg(text: str) -> bool:
-    head = text[:SVG_HEAD]
+    head = text[:HEAD]
     return re.match(r"\s*+(?:<[?!][\s\S]*?)?<(?:\w+:)?svg[\s>]", head) is not None and "<html" not in head
 
 

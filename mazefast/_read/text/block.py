@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..._errors import FormatError
 from .symbols import BLOCKS, MARKS, WALLS, is_box
@@ -11,11 +11,12 @@ from .table import is_mostly_blank
 
 Line = tuple[int, str]  # its number and its text
 
-SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000  # of a large text, from which its symbols are told
 LONGEST_CAPTION = 300  # characters; a longer line is not searched for words
 LONGEST_VOTE = 20  # lines vote on the grid's width with their length, up to this
 ROW_VOTES = 3  # how many times more a line counts if it is neither words nor a few numbers
 SHORTEST_LINE = 3  # characters, for a line to be a rule, a legend or an outer wall
+FEWEST_UNLIKE = 3  # lines; among more, one line alone is no grid
 SHORTEST_RULER = 5  # digits
 WORDY = 0.4  # the share of a line that is words, for it to be prose though it is as wide as the grid
 FOREIGN = 0.25  # the share of a line's symbols that no row has, for it to be a legend or a rule
@@ -49,6 +50,12 @@ class Block:
             said = " x ".join(map(str, stated[:2]))
             raise FormatError(f"line {lines[0][0]} gives the size as {said}, but the grid is {rows} x {cols}")
 
+    def remark(self) -> str:
+        """For the summary."""
+        spans = [sorted({lines[0][0], lines[-1][0]}) for lines in (self.above, self.below) if lines]
+        named = " and ".join("-".join(map(str, span)) for span in spans)
+        return f", line{'s' * (len(self.above + self.below) > 1)} {named} set aside" if spans else ""
+
     def hint(self) -> str:
         """For a maze that turns out to lack its ends."""
         numbers = [number for number, line in self.above + self.below if re.search("[0-9][^0-9]+[0-9]", line)]
@@ -61,13 +68,18 @@ def find(text: str, wall: str) -> Block:
     if not filled:
         raise FormatError("it is empty: there are only blank lines")
     model = Model([line for _, line in filled[:: len(filled) // SAMPLE_LINES + 1]], wall)
-    first, last = 0, len(filled) - 1
+    first, last = model.preamble(filled), len(filled) - 1 - model.preamble(filled[::-1])
     while first < last and model.is_outside(filled[first], filled[first + 1]):
         first += 1
     while first < last and model.is_outside(filled[last], filled[last - 1]):
         if last == len(filled) - 1 and model.is_cut_short(*filled[-2:]):
             break
         last -= 1
+    if first == last and len(filled) > FEWEST_UNLIKE:
+        raise FormatError("no two of its lines are alike, as the rows of a grid are")
+    for outer, edge in ((first - 1, first), (last + 1, last)):
+        if 0 <= outer < len(filled) and model.is_row_with_note(filled[outer], filled[edge]):
+            raise FormatError(f"line {filled[outer][0]} seems to be a row with a note beside it; remove the note")
     for number, line in filled[first + 1 : last]:
         if model.is_note(line):
             raise FormatError(
@@ -105,14 +117,27 @@ class Model:
             self.cells is not None and _cells_in(line) == self.cells
         )
 
-    def shares_foreign(self, line: str) -> float:
-        """The share of a line's symbols that no other row has."""
-        known = MARKS.union(
+    def known_besides(self, line: str) -> frozenset[str]:
+        """The symbols of the other rows."""
+        return MARKS.union(
             self.wall,
             *(symbols for row, symbols in self.rows if row is not line and not (row == line and RULE.fullmatch(line))),
         )
+
+    def shares_foreign(self, line: str) -> float:
+        """The share of a line's symbols that no other row has."""
+        known = self.known_besides(line)
         symbols = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS] if char != " "]
         return sum(symbol not in known for symbol in symbols) / len(symbols)
+
+    def preamble(self, lines: list[Line]) -> int:
+        """How many lines with symbols of their own come before a blank line and an outer wall."""
+        for place, (outer, inner) in enumerate(pairwise(lines), 1):
+            if self.fits(outer[1]) or not self.shares_foreign(outer[1]) or _is_outer_wall(outer[1]):
+                break
+            if abs(outer[0] - inner[0]) > 1 and _is_outer_wall(inner[1]) and not self.shares_foreign(inner[1]):
+                return place
+        return 0
 
     def is_outside(self, outer: Line, next_inward: Line) -> bool:
         """Whether the outermost line that is left stands round the grid, and is not a row of it."""
@@ -131,8 +156,27 @@ class Model:
             or self._is_legend(line, inner, foreign)
         )
 
+    def is_row_with_note(self, outer: Line, edge: Line) -> bool:
+        """Whether a line that was set aside begins or ends with a whole row, where the grid could use one."""
+        line, known = outer[1].rstrip(), self.known_besides(outer[1]) | {" "}
+        if abs(outer[0] - edge[0]) > 1 or self._is_wall_row(edge[1]) or _are_numbers(line) or RULE.fullmatch(line):
+            return False
+        if not self.cells and self.fits(line) and line.lstrip()[0] == line[-1] == self.row[0] == self.row[-1]:
+            return True  # as in "### entrance ###"
+        for text, width in ((line, self.width), (line[::-1], len(self.row))):
+            part = "".join(takewhile(lambda char: _kind_of(char) in known, text))
+            if self.cells:
+                is_whole = _cells_in(part.strip(" ")) >= self.cells
+            else:
+                is_whole = len(part) >= width and part[width : width + 1] in ("", " ", *MARKS)
+            if is_whole and part != text and sum(char not in MARKS | set(" ,;\t") for char in part) > 1:
+                return True
+        return False
+
     def _is_wall_row(self, line: str) -> bool:
-        return self.fits(line) and _is_outer_wall(re.sub(r"[,;\t ]", "", line) if self.cells else line)
+        return self.fits(line) and _is_outer_wall(
+            "".join(cell.replace(" ", "") or " " for cell in re.split("[,;\t]", line)) if self.cells else line
+        )
 
     def _is_count(self, line: str, inner: str) -> bool:
         """Whether zeros and ones that could be a short row are a count or a cell's place instead."""
@@ -142,7 +186,9 @@ class Model:
             return True
         count = len(re.findall("[0-9]+", line))
         is_short = count <= 2 and 2 * len(line.strip()) < self.width
-        return is_short and (self._is_wall_row(inner) or (count == 2 and "0" in self.row))
+        return is_short and (
+            self._is_wall_row(inner) or self.shares_foreign(line) == 1 or (count == 2 and "0" in self.row)
+        )
 
     def _is_size(self, line: str, foreign: float) -> bool:
         """Whether it is numbers, such as a size, that are unlike a row even if they are as wide as one."""
@@ -163,10 +209,15 @@ class Model:
         if foreign < FOREIGN or len(text) < SHORTEST_LINE:
             return False
         if not self._is_wall_row(inner):
-            return not fits and not set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"} and not self._is_top(line)
+            is_plain = set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"}
+            return not (fits or is_plain or self._is_top(line) or self._is_short_row(line))
         if set(text) <= set(" .0") | MARKS:  # floor
             return False
-        is_caption = self._words(line) or (_are_numbers(line) and len(re.findall("[0-9]+", line)) > 1)
+        is_caption = (
+            self._words(line)
+            or (_are_numbers(line) and len(re.findall("[0-9]+", line)) > 1)
+            or len(_symbols_of(line) - self.known_besides(line) - {" "}) > 2  # more than a mark for each end
+        )
         return foreign == 1 or not fits or (not self.cells and bool(is_caption))
 
     def _could_be_cells(self, numbers: str) -> bool:
@@ -181,6 +232,12 @@ class Model:
     def _is_top(self, line: str) -> bool:
         """Line art may leave out its corners."""
         return self.row[0] == "|" and abs(len(line.rstrip()) - self.width) <= 2 and set(line) <= set("+o-. ")
+
+    def _is_short_row(self, line: str) -> bool:
+        """Walls and one mark of its own, in a row that has lost the spaces at its end. "# 2" is a heading."""
+        rest, marks = re.subn(r"[^\W_]", "", line)
+        is_heading = re.fullmatch("#+ ?[0-9]", line.strip())
+        return marks == 1 and len(line) < self.width and {" "} < {" ", *rest} <= set(self.row) and not is_heading
 
     def is_note(self, line: str) -> bool:
         """Whether a line among the rows is plainly not one."""
@@ -197,7 +254,7 @@ class Model:
             return True
         if not (words := self._words(line)):
             return False
-        if fits and re.search(r"[,;\t][01][,;\t]", line):
+        if fits and re.search(r"[,;\t] ?([01]|true|false)[,;\t]", line, re.IGNORECASE):
             return False  # a row of a table, with a stray word in it
         is_wordy = sum(map(len, words)) >= WORDY * len(line.replace(" ", ""))
         return len(line) != len(self.row) or (" " in line and is_wordy)
@@ -237,7 +294,7 @@ def _is_ruler(line: str) -> bool:
 
 
 def _is_outer_wall(line: str) -> bool:
-    kinds = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS]]
+    kinds = [char if char == "░" else _kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS]]  # ░ may be floor
     symbol, count = Counter(kinds or " ").most_common(1)[0]
     return bool(re.fullmatch(r" *\+[-+ ]+\+ *", line)) or (
         symbol not in " .0-_" and count >= max(SOLID * len(kinds), SHORTEST_LINE)

@@ -10,7 +10,7 @@ from ..._errors import FormatError
 from ..reading import Options, Reading
 from ..source import check_cells
 from . import block, lineart, literal, table
-from .block import Line
+from .block import SAMPLE_CHARACTERS, SAMPLE_LINES, Line
 from .meaning import interpret
 from .symbols import MARKS, WALLS, Symbols, check_widths, from_chars
 
@@ -20,7 +20,6 @@ FEWEST_ROWS = 3  # for their labels or their width to be a pattern
 MOST_SLIPS = 2  # rows that are too long; any more are meant to be
 MOST_GAPS = 2  # cells of an outer wall that are not wall
 SHORTEST_WALL = 3  # cells
-SAMPLE_ROWS, SAMPLE_CHARACTERS = 20, 2000
 ROW_LABEL = re.compile(r" *([0-9]{1,9})(?::? +|:)")
 
 
@@ -28,7 +27,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     invert, wall = options.invert, options.wall
     if symbols := literal.read(text):
         return interpret(symbols, invert, wall)
-    found = block.find(text, wall or "")
+    found = block.find(literal.unquoted(text), wall or "")
     body = _unlabeled(found.rows)
     filled = [line for line in body if line[1] and not line[1].isspace()]
     indent = min(len(row) - len(row.lstrip(" ")) for _, row in filled)
@@ -36,13 +35,14 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     lines, rows = [number for number, _ in filled], [row[indent + tabs :] for _, row in filled]
     is_drawing = not wall and lineart.looks_like(rows)
     if is_drawing:
+        _check_aligned(rows, lines)
         symbols = lineart.read([row.rstrip() for row in rows], lines)
     else:
         symbols = table.read(rows, lines) or _packed(body, indent + tabs, text.endswith("\n"), wall or "")
     found.check_size(*symbols.codes.shape)
     reading = interpret(symbols, invert, wall)
     summary = f"{'all but the ' * invert}lines are walls" if is_drawing else reading.origin.summary
-    reading.origin = replace(reading.origin, summary=summary, hint=reading.origin.hint or found.hint())
+    reading.origin = replace(reading.origin, summary=summary + found.remark(), hint=reading.origin.hint or found.hint())
     return reading
 
 
@@ -59,18 +59,29 @@ def _unlabeled(body: list[Line]) -> list[Line]:
     return [(number, row[width:]) for number, row in body]
 
 
+def _check_aligned(rows: list[str], lines: list[int]) -> None:
+    """A line that sticks out of a drawing, as when copying has changed its indent, has moved its walls."""
+    spans = [(len(row) - len(row.lstrip()), len(row.rstrip())) for row in rows]
+    (left, right), count = Counter(spans).most_common(1)[0]
+    slips = [line for row, line in zip(rows, lines, strict=True) if set(row[:left] + row[right:]) - MARKS - {" "}]
+    if 0 < len(slips) <= MOST_SLIPS and 2 * count >= len(rows) > 2:
+        raise FormatError(f"line {slips[0]} sticks out beyond line {lines[spans.index((left, right))]}; line them up")
+
+
 def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     """Cells side by side. Where a space is an open cell, a line may have lost the ones at its end."""
     double_spaced = all(not row.strip() and len(row) < len(body[0][1]) for _, row in body[1::2])
     body = [(number, row[indent:].rstrip()) for number, row in body]
     filled = [row for _, row in body if row]
     walls = WALLS | set(wall)
-    symbols = set("".join(row[:SAMPLE_CHARACTERS] for row in filled[:: len(filled) // SAMPLE_ROWS + 1]))
+    symbols = set("".join(row[:SAMPLE_CHARACTERS] for row in filled[:: len(filled) // SAMPLE_LINES + 1]))
     spaces = any(" " in row for row in filled) or (not symbols & set("0.-_") and bool(symbols & walls - {"1"}))
     enclosed = sum(row[0] in walls for row in filled) > ENCLOSED * len(filled)
+    full = max(map(len, filled))
+    has_side = enclosed or (len(filled) > FEWEST_ROWS and all(row[full - 1 :] in walls for row in filled))
     if not double_spaced:
         _check_one_maze(body, walls)
-    if not spaces or enclosed or double_spaced:  # otherwise a blank line is a row of open cells
+    if not spaces or has_side or double_spaced:  # otherwise a blank line is a row of open cells
         body = [line for line in body if line[1]]
     lines, rows = [number for number, _ in body], [row for _, row in body]
     widths = [len(row) for row in rows]

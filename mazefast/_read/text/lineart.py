@@ -35,7 +35,9 @@ def _without_underscores(rows: list[str], lines: list[int]) -> tuple[list[str], 
     """An underscore is a wall below its room; give it a line of its own."""
     pitch = math.gcd(*{match.start() for row in rows for match in re.finditer(r"\|", row)}) or 1
     width, drawn = max(map(len, rows)), []
-    for row in rows:
+    top = " " + rows[0].lstrip()  # the top line's indent is easily lost in copying
+    is_moved = pitch > 1 and len(top) == width - 1 and not top[::pitch].strip()
+    for row in [top if is_moved else rows[0], *rows[1:]]:
         below = ("+" if col % pitch == 0 else "-" if char == "_" else " " for col, char in enumerate(row.ljust(width)))
         drawn += [row.replace("_", " "), "".join(below)]
     return drawn[1:], [line for line in lines for _ in range(2)][1:]

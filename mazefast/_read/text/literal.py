@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from ..._errors import FormatError
-from .symbols import Symbols, check_widths, from_chars, from_tokens
+from .symbols import Symbols, canonical, check_widths, from_chars, from_tokens
 
 DEEPEST = 16  # brackets within brackets
 LONGEST_DECLARATION = 80  # characters before an array, in which its size is looked for
+LIKE_A_ROW = 0.75  # the share of a line's words that are the array's values, for it to be a damaged row
 STRING = r""""[^"\n]*"|'[^'\n]*'"""
 # What is not data: comments, prompts, and the `new int[]` before a row. Strings are matched so as to be kept.
 NOISE = re.compile(
@@ -22,6 +23,9 @@ BARE_ROW = r"[\[{(][^\[\]{}()\n, ]*+[, ][^\[\]{}()\n]*+[\]})]"
 BARE_ROWS = re.compile(rf"^[ \t]*+{BARE_ROW}(?:[\s,;]*+{BARE_ROW})++|\A\s*+(?=\[){BARE_ROW}(?=,?\s*+\Z)", re.MULTILINE)
 CLOSE = re.compile(r"[\s,;]*+[\]})]")
 DECLARED = re.compile(r"\[ *([0-9]{1,12}) *(?:\] *\[|,) *([0-9]{1,12}) *\][\s=]*$")
+QUOTED_ROW = re.compile(
+    r"""^[ \t]*+[^"'\n,;\t]*+(["'])((?:(?!\1).)+?)(?:\\n)?\1[ \t,;+)\\]*+(?:(?://|<-|# \w\w).*)?$""", re.MULTILINE
+)
 VALUE = re.compile(rf"{STRING}|[^\s,]+")
 
 
@@ -32,7 +36,8 @@ def read(text: str) -> Symbols | None:
     _check_depth(text)
     code = NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     first = next((match for match in NESTED.finditer(code) if not _is_call(code, match.start())), None)
-    if first is None and (bare := BARE_ROWS.search(code)) and _are_rows(bare[0], text):
+    bare = None if first else BARE_ROWS.search(code)
+    if bare and _are_rows(bare[0], text):
         is_last = not re.match(r"[\s,;]*+[\[{(]", code[bare.end() :])  # else a row is damaged, which is refused below
         code = f"{code[: bare.start()]}[{bare[0]}{']' * is_last}{code[bare.end() :]}"
         first = NESTED.search(code, bare.start())
@@ -54,6 +59,8 @@ def read(text: str) -> Symbols | None:
     if re.match(r"[\s,]*+[\[{(]", code[close.end() :]):
         raise FormatError(f"line {line}: the array has three dimensions, or several follow each other; keep one grid")
     symbols = _cells(rows, lines)
+    if bare:
+        _check_no_row_is_left(text, code, range(lines[0], line + 1), symbols)
     declared = DECLARED.search(code[max(first.start() - LONGEST_DECLARATION, 0) : first.start()])
     rows_found, cols_found = found = symbols.codes.shape
     size = (int(declared[1]), int(declared[2])) if declared else found
@@ -64,6 +71,25 @@ def read(text: str) -> Symbols | None:
         line += code.count("\n", place, close.end() + other.start())
         raise FormatError(f"line {line}: here is a second array; keep only the maze")
     return symbols
+
+
+def unquoted(text: str) -> str:
+    """If most lines are each one string, as in the middle of a program, they are what the strings hold."""
+    if "'" not in text and '"' not in text:
+        return text
+    bare, count = QUOTED_ROW.subn(r"\2", text)
+    return bare if count > 1 and 2 * count > text.strip().count("\n") else text
+
+
+def _check_no_row_is_left(text: str, code: str, taken: range, symbols: Symbols) -> None:
+    """With no outer brackets, a slip in one row would end the array there."""
+    known, width = set(symbols.names.values()), symbols.codes.shape[1]
+    for number, (line, uncommented) in enumerate(zip(text.split("\n"), code.split("\n"), strict=False), 1):
+        if number not in taken and uncommented.strip() and re.search(r"[\[\]{}()]", line):
+            values = [canonical(value) for value in VALUE.findall(re.sub(r"[\[\]{}()]", " ", line))]
+            count = sum(value in known for value in values)
+            if count >= LIKE_A_ROW * max(len(values), width) and count != 2:  # two are a cell's place
+                raise FormatError(f"line {number} is like a row of the array, but is damaged or stands apart from it")
 
 
 def _are_rows(bare: str, text: str) -> bool:

@@ -84,6 +84,8 @@ def _by_role(symbols: Symbols, given: set[str]) -> Meaning | None:
     rare = {name for name in others if counts[name] <= MOST_MARKED}
     if all(map(str.isalpha, rare)) and Maze(symbols.mask_of(walls)).goal is not None:
         rare = set()  # two gaps in the outer wall are likelier ends than letters are
+    if any(0 < counts[name] <= MOST_MARKED for name in FLOORS - common - others):
+        rare = set()  # a lone dot among spaces may be the goal, as in Sokoban
     items = others - _take_marks(meaning, rare, symbols)
     if not given:
         is_item = [len(name) == 1 and name.isalpha() and name not in WALLS and not border[name] for name in items]
@@ -97,7 +99,7 @@ def _by_role(symbols: Symbols, given: set[str]) -> Meaning | None:
 def _take_marks(meaning: Meaning, rare: set[str], symbols: Symbols) -> set[str]:
     """If the rare symbols are just enough for the ends that are missing, they become those ends."""
     missing = [end for end in ("start", "goal") if getattr(meaning, end) is None]
-    found = [(name, as_array(symbols.cells_of({name}))) for name in sorted(rare)]
+    found = [(name, as_array(symbols.cells_of({name}))) for name in sorted(rare, key=lambda name: (name != "@", name))]
     if len(found) == 1 and len(missing) == 2:
         found = [(name, cell[None]) for name, cells in found for cell in cells]
     if len(found) != len(missing):

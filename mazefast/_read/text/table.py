@@ -111,6 +111,19 @@ def is_mostly_blank(cells: list[str]) -> bool:
     )
 
 
+def _is_closed(table: list[list[str]]) -> bool:
+    """Whether one symbol makes a whole wall round some marks, so that an empty row would be the only breach in it."""
+    rows = [row for row in table if any(map(str.strip, row))]
+    spans = {(places[0], places[-1]) for row in rows for places in [[n for n, cell in enumerate(row) if cell.strip()]]}
+    left, right = min(spans)
+    edge = {*rows[0][left : right + 1], *rows[-1][left : right + 1]}
+    return (
+        len(spans) == 1
+        and len({cell.strip() for cell in edge.union(*((row[left], row[right]) for row in rows))}) == 1
+        and any(cell.strip() in MARKS for row in rows for cell in row)
+    )
+
+
 def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     """Without the empty rows and columns round the cells, or a spreadsheet's index."""
     filled = [any(map(str.strip, row)) for row in table]
@@ -125,7 +138,8 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
             (0 if is_mostly_blank(table[first]) else first),
             (len(table) if is_mostly_blank(table[last - 1]) else last),
         )
-    kept = [place for place in range(first, last) if filled[place] or blanks_are_cells]
+    blank_rows_are_floor = blanks_are_cells and (all(filled[first:last]) or not _is_closed(table))
+    kept = [place for place in range(first, last) if filled[place] or blank_rows_are_floor]
     table, lines = [table[place] for place in kept], [lines[place] for place in kept]
     left = min(next((place for place, cell in enumerate(row) if cell.strip()), len(row)) for row in table)
     right = max(len(row) - next((n for n, cell in enumerate(reversed(row)) if cell.strip()), len(row)) for row in table)

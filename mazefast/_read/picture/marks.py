@@ -1,0 +1,121 @@
+"""What is drawn on a maze in a third color: marks for its ends, and a route."""
+
+import colorsys
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._grid.codes import Cells, Mask
+from .colors import EIGHT, LEAST_BLUR, OFF_COLOR, blur_of, distance, grown, ndimage, off_color, some_rows
+from .image import Pixels
+
+SPECK = 12  # pixels; a smaller blob of color is noise
+ALWAYS_NOISE = 50  # so is one that is this many times smaller than the largest
+NEVER_NOISE = 10  # but not one that is at most this many times smaller
+GRAIN = 3  # levels by which the floor varies in a photo, where specks alone are never marks
+MOST_MARKS = 64  # any more blobs are walls of several colors
+FILLED = 0.6  # the share of its bounding box that a solid blob fills
+SOLID_MARKS_ACROSS = 3  # a solid blob is a mark if this many fit across the picture
+THIN_MARKS_ACROSS = 8  # the same for any other, such as an arrow or a letter
+TINTED = 30  # levels between a wall's channels, for it to have a hue
+SAME_HUE = 1 / 12  # of the color wheel
+SPOT_RADIUS = 2  # pixels; a blob of the walls' hue must be thicker to be a mark
+TRUE_WALL = 0.25  # how far toward the floor's color a piece of wall beside a mark may be
+AFLOAT = 2  # pixels of floor all round a mark, for it to touch no wall
+ROUTE = 0.8  # the share of all third color that is one stroke, for that to be a drawn route
+BLED = 0.75  # how far toward the route's color JPEG may take a wall beside it
+HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
+START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
+
+
+@dataclass
+class Mark:
+    cells: Cells
+    color: str
+    afloat: bool  # it touches no wall, which shows that what lies round it is floor
+
+    @property
+    def rank(self) -> int:
+        return START_FIRST.index(self.color)
+
+
+def lift_marks(pixels: Pixels, vivid: Mask, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> list[Mark]:
+    """Find the compact blobs among the `vivid` pixels, and clear them from `walls`."""
+    if not vivid.any():
+        return []
+    scipy = ndimage()
+    labels, _ = scipy.label(vivid, EIGHT)
+    boxes, sizes = scipy.find_objects(labels), np.bincount(labels[vivid])[1:]
+    if sizes.max() < SPECK and _is_grainy(some_rows(pixels), some_rows(walls), floor):
+        return []
+    found = np.flatnonzero(sizes >= np.clip(SPECK, sizes.max() / ALWAYS_NOISE, sizes.max() / NEVER_NOISE)).tolist()
+    sprawling = [blob for blob in found if not _is_compact(boxes[blob], sizes[blob], walls.shape)]
+    if sizes[sprawling].sum() > sizes.sum() / 2 or len(found) > MOST_MARKS:  # walls of several colors
+        return []
+    marks, blur = [], blur_of(pixels)
+    for blob in sorted(set(found) - set(sprawling)):
+        box = tuple(slice(max(span.start - blur - 1, 0), span.stop + blur + 1) for span in boxes[blob])
+        core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
+        color = np.median(near[core], axis=0)
+        if np.ptp(wall) > TINTED and _has_hue(color, wall) and not scipy.binary_erosion(core, EIGHT, SPOT_RADIUS).any():
+            continue  # JPEG leaves a colored wall more vivid in spots
+        # Its blurred edge is open too, but not a wall that its color has bled into.
+        as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
+        as_mark &= np.linalg.norm(near - color, axis=-1) < np.linalg.norm(near - wall, axis=-1)
+        edge = scipy.binary_dilation(core, iterations=blur)
+        as_mark &= edge
+        if (core & as_mark).any():
+            walls[box] &= ~as_mark
+            # JPEG washes the color out of that edge, which leaves a gray ring. A true wall is darker, or leads on.
+            leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
+            walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < TRUE_WALL * np.linalg.norm(floor - wall))
+            if blur > LEAST_BLUR:  # in a large picture the walls are too thick for its color to bleed through
+                walls[box] &= ~(core & (off_color(near, floor, color) < OFF_COLOR))
+            afloat = not (walls[box] & scipy.binary_dilation(core, iterations=AFLOAT)).any()
+            cells = np.argwhere(core & as_mark) + np.array([box[0].start, box[1].start])
+            hue = HUES[round(6 * colorsys.rgb_to_hsv(*color)[0]) % 6]
+            marks.append(Mark(cells.astype(np.int32), hue, afloat))
+    return marks
+
+
+def _is_grainy(pixels: Pixels, walls: Mask, floor: NDArray[Any]) -> bool:
+    among_walls = (walls.any(axis=1, keepdims=True) & walls.any(axis=0)) > walls
+    return bool(among_walls.any() and np.median(distance(pixels, floor)[among_walls]) > GRAIN)
+
+
+def _has_hue(colors: NDArray[Any], like: NDArray[Any]) -> Mask:
+    tints, tint = colors - colors.mean(axis=-1, keepdims=True), like - like.mean()
+    return np.asarray(
+        tints @ tint > np.cos(2 * np.pi * SAME_HUE) * np.linalg.norm(tints, axis=-1) * np.linalg.norm(tint)
+    )
+
+
+def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:
+    height, width = (span.stop - span.start for span in box)
+    across = SOLID_MARKS_ACROSS if size > FILLED * height * width else THIN_MARKS_ACROSS
+    return bool(max(height, width) <= max(shape) / across + 1)
+
+
+def route_in(pixels: Pixels, third: Mask) -> Mask | None:
+    """The pixels of a long stroke of one color, with its blurred edge."""
+    if not third.any():
+        return None
+    scipy = ndimage()
+    labels, _ = scipy.label(grown(third, blur_of(pixels) - 1), EIGHT)  # JPEG breaks a thin stroke
+    sizes = np.bincount(labels[third])
+    route = third & (labels == sizes.argmax())
+    if sizes.max() < ROUTE * sizes.sum() or _is_compact(
+        scipy.find_objects(route.view(np.uint8))[0], sizes.max(), route.shape
+    ):
+        return None
+    route[third] = _has_hue(pixels[third], np.median(pixels[route], axis=0))  # its stray pieces, but not other marks
+    return grown(route, blur_of(pixels) - 2)
+
+
+def erased(route: Mask, pixels: Pixels, walls: Mask, wall: NDArray[Any]) -> Mask:
+    """The walls that are left without a route."""
+    rest, from_wall = walls.copy(), np.linalg.norm(pixels[route] - wall, axis=1)
+    rest[route] &= from_wall <= BLED * np.linalg.norm(np.median(pixels[route & walls], axis=0) - wall)
+    return rest
