@@ -14,8 +14,16 @@ from mazefast._read.notes import COLORS
 pytestmark = pytest.mark.once
 
 
-def surrounded(color, lines=False):
-    drawing = Drawing(margin=60)
+def marked(**options):
+    return Drawing(margin=60, gaps=False, **options).dot((1, 3), "lime", 4).dot((17, 7), "red", 4)
+
+
+def slanting(rows, cols):
+    return 1 - (rows + cols > 0.9) / 2
+
+
+def surrounded(color, lines=False, drawing=None):
+    drawing = drawing or Drawing(margin=60)
     page = Image.new("RGB", drawing.picture.size, color)
     page.paste(drawing.picture.crop(box := (60, 60, page.width - 60, page.height - 60)), box)
     drawing.picture = page
@@ -63,7 +71,7 @@ def edged():
 
 
 def marked_beside_a_line():
-    drawing = Drawing(gaps=False, ink="navy", paper="cornsilk").dot((1, 3), "lime", 4).dot((17, 7), "red", 4)
+    drawing = marked(ink="navy", paper="cornsilk")
     ImageDraw.Draw(drawing.picture).rectangle([0, 0, 1, 999], "blue")
     return drawing
 
@@ -76,15 +84,19 @@ CLUTTERED = {
     "fading light": lambda: Drawing(ink=(30, 30, 30)).changed(lit(lambda rows, cols: 1 - 0.7 * cols)),
     "a lamp": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 1.6 * np.hypot(rows - 0.4, cols - 0.5) ** 2)),
     "a hard shadow": lambda: Drawing().changed(lit(lambda rows, cols: 1 - 0.55 * (cols > 0.55))),
-    "a slanting shadow": lambda: Drawing(ink="navy").changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)),
+    "a slanting shadow": lambda: Drawing(ink="navy").changed(lit(slanting)),
+    "a shadow on brown walls": lambda: marked(wall=12, ink="saddlebrown", paper="wheat").changed(lit(slanting)),
+    "a shadow on navy walls": lambda: marked(ink="navy", paper="cornsilk").resized(1.5).changed(lit(slanting)),
+    "light walls in a surround": lambda: surrounded("gold", drawing=marked(wall=10, ink="white", paper="black")),
     "on a wooden table": lambda: on_table((120, 80, 45), 6, notch=True),
     "on a black table": lambda: on_table((20, 20, 20), -8),
     "on a gray table": lambda: on_table((150, 150, 150), 3, lambda rows, cols: 0.9 + 0 * cols),
-    "in a shadow on a table": lambda: on_table((30, 30, 30), 4, lambda rows, cols: 1 - (rows + cols > 0.9) / 2),
+    "in a shadow on a table": lambda: on_table((30, 30, 30), 4, slanting),
     "thick route": lambda: solved_in("blue", 18),
     "thin route": lambda: solved_in("red", 3),
     "route among green walls": lambda: solved_in("blue", 18, ink="darkgreen"),
     "route in fading light": lambda: solved_in("red", 18).changed(lit(lambda rows, cols: 1 - 0.5 * cols)),
+    "blue route on cream": lambda: solved_in("blue", 16, wall=6).changed(lit(lambda rows, cols: 1 - 0.4 * cols)),
     "lettering": lettered,
     "edge line": edged,
     "edge line beyond a margin": marked_beside_a_line,

@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit, marked_beside_a_line, on_table
+from test_clutter import lit, marked_beside_a_line, on_table, slanting
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
@@ -184,6 +184,10 @@ def way_round_is_pointed_out():
     return "goes round" in origin_of(loaded(drawing)).hint
 
 
+def two_specks_are_no_ends():
+    return loaded(drawn_on(closed(margin=30), box(65, 43, 66, 44, "lime"), box(69, 43, 70, 44, "red"))).start is None
+
+
 def notch_is_no_opening():
     return solved(Drawing(notch=True, margin=4).resized(0.5))
 
@@ -217,8 +221,8 @@ def shadow_on_the_maze_is_no_table():
     return is_wall(drawing, 151, 60) and not is_wall(drawing, 140, 44)
 
 
-def grainy_page_is_solved():
-    return solved(on_table((50, 50, 50), 8).changed(noisy))
+def shadowed_page_is_solved():
+    return solved(on_table((30, 30, 30), 4, slanting))
 
 
 def large_photo_is_read_once():
@@ -247,8 +251,8 @@ PICTURES = {
     "clean.PHOTO_LEVELS": (0, lambda: gray_block_is_wall(blur=0)),
     "clean.BAND": (255, dim_paper_is_floor),
     "clean.RAREST_BAND": (inf, lambda: gray_block_is_wall(blur=1)),
-    "clean.TABLE": (0, grainy_page_is_solved),
-    "clean.PAGE_EDGE": (0, grainy_page_is_solved),
+    "clean.TABLE": (0, shadowed_page_is_solved),
+    "clean.PAGE_EDGE": (0, shadowed_page_is_solved),
     "marks.GRAIN": (inf, lambda: solved(on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy))),
     "clean.INK_IN_MARGIN": (1, shadow_on_the_maze_is_no_table),
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
@@ -272,6 +276,7 @@ PICTURES = {
     "guess.MOSTLY_LIGHT": (0, lambda: is_exact(sketch(60, 40, line(10, 0, 10, 20, 45, 20, 45, 39, width=1)))),
     "guess.WIDER_FLOOR": (0, lambda: is_exact(closed(wall=14, margin=0).resized(0.5))),
     "guess.FOLLOWED": (-1, red_wall_beside_the_way_is_kept),
+    "guess.SHORTEST_ROUTE": (0, two_specks_are_no_ends),
     "guess.ROUND_THE_OUTSIDE": (1, way_round_is_pointed_out),
     "ink.INK_SHARE": (0.5, anti_aliased_line_is_wall),
     "ink.FULL_INK": (100, lambda: solved(small(ink=(180, 180, 180)), BLOT)),

@@ -66,7 +66,7 @@ def paper_of(pixels: Pixels) -> Pixels | None:
 
 
 def is_all_paper(paper: Pixels) -> bool:
-    return bool(np.percentile(paper.mean(axis=2), GLARE) > DARKEST_PAPER)
+    return bool(np.percentile(paper.min(axis=2), GLARE) > DARKEST_PAPER)
 
 
 def is_photo(paper: Pixels) -> bool:
@@ -75,12 +75,17 @@ def is_photo(paper: Pixels) -> bool:
 
 
 def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
-    """The map of light is too coarse for a shadow's edge. There, whatever could be paper in the shadow is paper."""
+    """The map of light is too coarse for a shadow's edge.
+
+    There, whatever could be paper in the shadow is paper, and all else is taken to be in the full light.
+    """
     pillow, step = require("PIL.Image", "pictures"), blur_of(pixels)  # so many rows share their light
     size, colors = (pixels.shape[1], -(-len(pixels) // step)), pixels.reshape(*pixels.shape[:2], -1)
+    paper, near = _in_one_tint(paper), (SHADOW_EDGE, SHADOW_EDGE, 1)
+    shade, sun = ndimage().grey_erosion(paper, near), ndimage().grey_dilation(paper, near)
     lights, dimmest = (
         np.dstack([pillow.fromarray(each).resize(size, pillow.Resampling.BILINEAR) for each in np.moveaxis(map_, 2, 0)])
-        for map_ in (paper, ndimage().grey_erosion(paper, (SHADOW_EDGE, SHADOW_EDGE, 1)))
+        for map_ in (np.where(shade[..., :1] < UNEVEN * sun[..., :1], sun, paper), shade)
     )
     even = np.empty_like(colors)
     for first, light, dim in zip(range(0, len(pixels), step), lights, dimmest, strict=True):
@@ -89,6 +94,13 @@ def evenly_lit(pixels: Pixels, paper: Pixels) -> Pixels:
         row, col = np.nonzero((colors[rows, edge] > (1 - INK_SHARE) * dim[edge]).all(axis=2))
         even[first + row, edge[col]] = 255
     return even.reshape(pixels.shape)
+
+
+def _in_one_tint(paper: Pixels) -> Pixels:
+    """Blue ink may give back more blue than cream paper does, and would pass for a patch of blue light."""
+    light = paper.mean(axis=2)
+    tint = np.median(paper[light >= int(light.mean())], axis=0) + 1
+    return np.asarray(np.minimum(paper, np.median(paper / tint, axis=2, keepdims=True) * tint), np.uint8)
 
 
 def page_alone(pixels: Pixels, paper: Pixels) -> Pixels | None:

@@ -12,7 +12,7 @@ from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from .colors import MOSTLY_DARK, grown
 from .ink import Ink, Tones
-from .marks import Mark
+from .marks import SPECK, Mark
 from .outline import CELL_WIDTH, corridor_width, inner_walled_box, reduced, trace_outline, walled_box
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
@@ -23,11 +23,12 @@ LOOSE = 7  # corridor widths across, under which walls with no clear outer one a
 MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
 WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
 FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
+SHORTEST_ROUTE = 1 / 32  # of the picture's side; a shorter one joins two specks
 ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall, for the reading to be wrong
 
 
 class Trust(IntEnum):
-    WRONG = 0  # its route goes round the maze
+    WRONG = 0  # its route goes round the maze, or nowhere
     NO_ENDS = 1
     NO_ROUTE = 2
     SOUND = 3
@@ -81,7 +82,9 @@ class Guess:
             return Trust.NO_ENDS
         if self.width <= CELL_WIDTH and layout.source == "openings" and layout.outside is None:
             return Trust.SOUND  # a grid of cells is as it is, with or without a route
-        return Trust.NO_ROUTE if not len(self.path) else Trust.WRONG if self._goes_round(self.path) else Trust.SOUND
+        if not len(self.path):
+            return Trust.NO_ROUTE
+        return Trust.WRONG if self._goes_nowhere() or self._goes_round(self.path) else Trust.SOUND
 
     @cached_property
     def path(self) -> Cells:
@@ -99,6 +102,10 @@ class Guess:
         found = np.zeros_like(drawn)
         found[tuple(self.path.T // self.width)] = True
         return all(grown(one, 2)[other].mean() > FOLLOWED for one, other in ((drawn, found), (found, drawn)))
+
+    def _goes_nowhere(self) -> bool:
+        is_marked = len(self.ink.marks) == 2 and min(len(mark.cells) for mark in self.ink.marks) >= SPECK
+        return self.width > CELL_WIDTH and not is_marked and len(self.path) < SHORTEST_ROUTE * max(self.ink.walls.shape)
 
     def _goes_round(self, path: Cells) -> bool:
         """Whether a route keeps outside the outer wall, or runs along inside one that has been taken for floor."""
@@ -121,16 +128,16 @@ def likelier(tones: Tones) -> Guess:
     """Walls are dark, unless the picture makes more sense the other way."""
     dark = Guess(tones.ink(light_walls=False))
     if tones.dark_share < MOSTLY_LIGHT or (len(dark.openings) == 2 and dark.trust > Trust.WRONG):
-        return dark
+        is_buried = dark.ink.marks and not dark.ink.has_mark_afloat and dark.trust == Trust.NO_ROUTE
+        return Guess(ink) if is_buried and (ink := tones.ink(light_walls=True)).has_mark_afloat else dark
     light = Guess(tones.ink(light_walls=True))
     first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
     return second if first.trust == Trust.WRONG < second.trust else first
 
 
 def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
-    afloat = [any(mark.afloat for mark in each.ink.marks) for each in (dark, light)]
-    if afloat[0] != afloat[1]:
-        return afloat[1]
+    if dark.ink.has_mark_afloat != light.ink.has_mark_afloat:
+        return light.ink.has_mark_afloat
     if len(light.openings) != 2 and inner_walled_box(dark.ink.walls):  # an outer wall, with paper round it
         return False
     if len(light.openings) == 2 or (

@@ -26,6 +26,10 @@ class Ink:
     route: Mask | None = None  # a long stroke of color, which has been taken for floor
     without_route: "Ink | None" = None
 
+    @property
+    def has_mark_afloat(self) -> bool:
+        return any(mark.afloat for mark in self.marks)
+
 
 def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     """Lay a transparent picture on white, or on black if all that it holds is light."""
@@ -69,6 +73,6 @@ class Tones:
         third, other = third_color(pixels, floor, wall), None
         route = None if self.fixed else route_in(pixels, third)
         if route is not None and (route & walls).any() and 2 * some_rows(route)[edges].sum() < edges.sum():
-            rest = erased(route, pixels, walls, wall)  # a stroke along most edges would be the walls' own color
+            rest = erased(route, pixels, walls, floor, wall)  # a stroke along most edges is the walls' own color
             other = Ink(rest, lift_marks(pixels, third > route, rest, floor, wall), light_walls, route)
         return Ink(walls, lift_marks(pixels, third, walls, floor, wall), light_walls, without_route=other)

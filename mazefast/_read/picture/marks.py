@@ -59,8 +59,9 @@ def lift_marks(pixels: Pixels, vivid: Mask, walls: Mask, floor: NDArray[Any], wa
         box = tuple(slice(max(span.start - blur - 1, 0), span.stop + blur + 1) for span in boxes[blob])
         core, near = labels[box] == blob + 1, pixels[box].astype(np.float32)
         color = np.median(near[core], axis=0)
-        if np.ptp(wall) > TINTED and _has_hue(color, wall) and not scipy.binary_erosion(core, EIGHT, SPOT_RADIUS).any():
-            continue  # JPEG leaves a colored wall more vivid in spots
+        is_like_wall = np.ptp(wall) > TINTED and _has_hue(color, wall)
+        if is_like_wall and (color.max() < wall.max() or not scipy.binary_erosion(core, EIGHT, SPOT_RADIUS).any()):
+            continue  # a colored wall is darker in a shadow, and JPEG leaves it more vivid in spots
         # Its blurred edge is open too, but not a wall that its color has bled into.
         as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
         as_mark &= np.linalg.norm(near - color, axis=-1) < np.linalg.norm(near - wall, axis=-1)
@@ -114,8 +115,9 @@ def route_in(pixels: Pixels, third: Mask) -> Mask | None:
     return grown(route, blur_of(pixels) - 2)
 
 
-def erased(route: Mask, pixels: Pixels, walls: Mask, wall: NDArray[Any]) -> Mask:
-    """The walls that are left without a route."""
-    rest, from_wall = walls.copy(), np.linalg.norm(pixels[route] - wall, axis=1)
-    rest[route] &= from_wall <= BLED * np.linalg.norm(np.median(pixels[route & walls], axis=0) - wall)
+def erased(route: Mask, pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> Mask:
+    """The walls that are left without a route, or the fringe where it blends into the floor."""
+    rest, color = walls.copy(), np.median(pixels[route & walls], axis=0)
+    from_wall = np.linalg.norm(pixels[route] - wall, axis=1)
+    rest[route] &= from_wall <= np.minimum(BLED * np.linalg.norm(color - wall), off_color(pixels[route], floor, color))
     return rest

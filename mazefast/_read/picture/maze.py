@@ -127,6 +127,6 @@ def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:
         outside=layout.outside,
     )
     if guess.trust == Trust.WRONG:
-        hint = "its likeliest route goes round the maze, so it may need invert (--invert) or threshold (--threshold)"
+        hint = "its likeliest route goes round the maze or nowhere; try invert (--invert) or threshold (--threshold)"
         return Reading(layout.walls, replace(origin, gaps=(), hint=hint))
     return Reading(layout.walls, origin, layout.start, layout.goal)
