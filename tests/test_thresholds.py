@@ -53,6 +53,7 @@ def within(megabytes, read):
     """Whether reading takes no more memory than this."""
 
     def is_within():
+        read()  # so that imports are not counted
         tracemalloc.start()
         try:
             read()
@@ -124,8 +125,8 @@ OTHERS = {
     "text.table.SAMPLE_ROWS": (1, shaped("#\n#,S,#\n#,,#\n#,E,#", (4, 3))),
     "text.table.BLOCK_ROWS": (10**6, within(8.6, lambda: parse(("0,1," * 500 + "0\n") * 1000))),
     "picture.colors.SAMPLE": (50, lambda: solved(small().turned(6))),
-    "picture.colors.BAND_PIXELS": (10**9, within(21, lambda: Drawing(size=(4, 5), paper="yellow").resized(4).loaded())),
-    "picture.outline.TRACED_PIXELS": (inf, within(30, tilted_poster)),
+    "picture.colors.BAND_PIXELS": (10**9, within(15, lambda: Drawing(size=(4, 5), paper="yellow").resized(4).loaded())),
+    "picture.outline.TRACED_PIXELS": (inf, within(11, tilted_poster)),
     "ros.MAX_CHARACTERS": (10**6, refused("image: a\n" + "# a long note\n" * 5000, "too long")),
     "ros.MOST_BRACKETS": (inf, refused("image: " + "[" * 101, "deeply nested")),
     "picture.vector.SMALLEST": (0, svg('width="13" height="9"', 512)),

@@ -16,8 +16,10 @@ from .colors import (
     SAMPLE,
     blur_of,
     distance,
+    edge_of,
     gray_of,
     grown,
+    length,
     ndimage,
     off_color,
     otsu,
@@ -150,7 +152,7 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     if min(pixels.shape[:2]) < SMALLEST:
         return None
     colors = pixels.reshape(*pixels.shape[:2], -1)
-    edge = np.concatenate([colors[0], colors[-1], colors[:, 0], colors[:, -1]])
+    edge = edge_of(colors)
     color = np.median(edge, axis=0)
     if (np.abs(edge - color).max(axis=1) < SAME_COLOR).mean() < SURROUNDING or color.min() > 255 - SAME_COLOR:
         return None
@@ -169,7 +171,7 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     surround = distance(pixels, color) < SAME_COLOR
     fringe = np.nonzero(grown(surround, blur_of(pixels) - 1) > surround)
     blended = cleaned[fringe]
-    is_wall = np.linalg.norm(blended - wall, axis=1) < np.linalg.norm(blended - color, axis=1)
+    is_wall = length(blended - wall) < length(blended - color)
     is_blend = np.minimum(off_color(blended, color, wall), off_color(blended, color, floor)) < SAME_COLOR
     blended[is_blend] = np.where(
         (is_wall & (off_color(blended, color, wall) <= off_color(blended, color, floor)))[is_blend, None], wall, floor

@@ -1,5 +1,6 @@
 """Measuring a picture's colors, without making floats of all its pixels."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,10 @@ def ndimage() -> Any:
 
 def some_rows(array: NDArray[Any]) -> NDArray[Any]:
     return array[:: array.shape[0] * array.shape[1] // SAMPLE | 1]  # an odd step, to see both rooms and walls
+
+
+def edge_of(array: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([array[0], array[-1], array[:, 0], array[:, -1]])
 
 
 def bands_of(array: NDArray[Any]) -> list[slice]:
@@ -82,18 +87,29 @@ def distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
     return most
 
 
+def length(colors: NDArray[Any]) -> NDArray[Any]:
+    """Of each color, as a vector. It is several times as quick as numpy's norm."""
+    return np.asarray(np.sqrt(np.einsum("...i,...i", colors, colors)))
+
+
 def off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
-    axis = ((wall - floor) / max(np.linalg.norm(wall - floor), 1)).astype(np.float32)
-    relative = colors - floor.astype(np.float32)
-    return np.asarray(np.linalg.norm(relative - (relative @ axis)[..., None] * axis, axis=-1))
+    """How far each color lies from the line through these two."""
+    axis = (wall - floor) / max(float(length(wall - floor)), 1)
+    across = (np.eye(len(axis)) - np.outer(axis, axis)).astype(np.float32)
+    return length(colors.astype(np.float32) @ across - (floor @ across).astype(np.float32))
+
+
+def where_true(test: Callable[[Pixels], Mask], pixels: Pixels, among: Mask) -> Mask:
+    """Which of some pixels pass a test of their color."""
+    passed = np.zeros_like(among)
+    for band in bands_of(pixels):
+        passed[band][among[band]] = test(pixels[band].reshape(-1, 3).compress(among[band].ravel(), axis=0))
+    return passed
 
 
 def third_color(pixels: Pixels, floor: NDArray[Any], wall: NDArray[Any]) -> Mask:
     """Where a color is vivid, and no blend of floor and wall."""
-    vivid = vivid_in(pixels)
-    for band in bands_of(pixels):
-        vivid[band][vivid[band]] = off_color(pixels[band][vivid[band]], floor, wall) > OFF_COLOR
-    return vivid
+    return where_true(lambda colors: off_color(colors, floor, wall) > OFF_COLOR, pixels, vivid_in(pixels))
 
 
 def grown(mask: Mask, pixels: int) -> Mask:
@@ -106,3 +122,16 @@ def grown(mask: Mask, pixels: int) -> Mask:
             mask[behind] |= before[ahead]
         reach += step
     return mask
+
+
+def grown_round(mask: Mask, radius: float) -> Mask:
+    """Dilated by a disc, row by row of the disc. It takes a fraction of a distance transform's time and memory."""
+    result, wide, reach = np.zeros_like(mask), mask.copy(), 0
+    for rise in range(min(int(radius), len(mask) - 1), -1, -1):
+        while (reach + 1) ** 2 + rise**2 <= radius**2:
+            reach += 1
+            wide[:, reach:] |= mask[:, :-reach]
+            wide[:, :-reach] |= mask[:, reach:]
+        result[rise:] |= wide[: len(mask) - rise]
+        result[: len(mask) - rise] |= wide[rise:]
+    return result

@@ -13,7 +13,7 @@ from ..._grid.layout import Window
 from .colors import MOSTLY_DARK, grown
 from .ink import Ink, Tones
 from .marks import SPECK, Mark
-from .outline import CELL_WIDTH, corridor_width, inner_walled_box, reduced, trace_outline, walled_box
+from .outline import CELL_WIDTH, Outline, corridor_width, inner_walled_box, reduced, trace_outline, walled_box
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
 AT_AN_OPENING = 2  # corridor widths, for a lone mark to stand for one of two openings
@@ -46,8 +46,14 @@ class Layout:
 class Guess:
     def __init__(self, ink: Ink) -> None:
         self.ink, self.width = ink, corridor_width(ink.walls)
-        self.outline = trace_outline(ink.walls, self.width)
-        self.openings = self.outline.openings if self.outline else []
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        return trace_outline(self.ink.walls, self.width)
+
+    @property
+    def openings(self) -> list[Cells]:
+        return self.outline.openings if self.outline else []
 
     @property
     def is_loose(self) -> bool:
@@ -92,10 +98,10 @@ class Guess:
 
     def without_route(self) -> "Guess":
         """A long stroke of color is no wall if it follows the way through, or if there is no way unless it goes."""
-        if self.ink.without_route is None or (erased := Guess(self.ink.without_route)).trust != Trust.SOUND:
+        if (ink := self.ink.without_route()) is None or (erased := Guess(ink)).trust != Trust.SOUND:
             return self
         is_needed = self.trust == Trust.NO_ROUTE or (self.trust < Trust.SOUND and erased.layout.source == "openings")
-        return erased if is_needed or erased._follows(erased.ink.route) else self
+        return erased if is_needed or erased._follows(ink.route) else self
 
     def _follows(self, stroke: Mask | None) -> bool:
         drawn = reduced(np.asarray(stroke), self.width)

@@ -1,5 +1,6 @@
 """Sorting a picture's pixels into floor, walls and colored marks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ class Ink:
     marks: list[Mark]
     light_walls: bool
     route: Mask | None = None  # a long stroke of color, which has been taken for floor
-    without_route: "Ink | None" = None
+    without_route: Callable[[], "Ink | None"] = lambda: None
 
     @property
     def has_mark_afloat(self) -> bool:
@@ -48,8 +49,8 @@ class Tones:
         self.pixels, self.fixed = pixels, threshold is not None
         gray = gray_of(pixels)
         if threshold is None and pixels.ndim == 3:  # colors that are equally bright differ in some channel
-            spreads = some_rows(pixels).std(axis=(0, 1))
-            gray = pixels[..., spreads.argmax()] if spreads.max() > CHANNEL_GAIN * some_rows(gray).std() else gray
+            *spreads, in_gray = (some_rows(each).std(dtype=np.float32) for each in (*np.moveaxis(pixels, 2, 0), gray))
+            gray = pixels[..., np.argmax(spreads)] if max(spreads) > CHANNEL_GAIN * in_gray else gray
         self.dark: Mask = gray < (otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
@@ -70,9 +71,13 @@ class Tones:
             walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], FULL_INK)
         if pixels.ndim == 2:
             return Ink(walls, [], light_walls)
-        third, other = third_color(pixels, floor, wall), None
-        route = None if self.fixed else route_in(pixels, third)
-        if route is not None and (route & walls).any() and 2 * some_rows(route)[edges].sum() < edges.sum():
-            rest = erased(route, pixels, walls, floor, wall)  # a stroke along most edges is the walls' own color
-            other = Ink(rest, lift_marks(pixels, third > route, rest, floor, wall), light_walls, route)
-        return Ink(walls, lift_marks(pixels, third, walls, floor, wall), light_walls, without_route=other)
+        third = third_color(pixels, floor, wall)
+
+        def without_route() -> Ink | None:
+            route = None if self.fixed else route_in(pixels, third)
+            if route is None or not (route & walls).any() or 2 * some_rows(route)[edges].sum() >= edges.sum():
+                return None  # a stroke along most edges is the walls' own color
+            rest = erased(route, pixels, walls, floor, wall)
+            return Ink(rest, lift_marks(pixels, third > route, rest, floor, wall), light_walls, route)
+
+        return Ink(walls, lift_marks(pixels, third, walls, floor, wall), light_walls, without_route=without_route)

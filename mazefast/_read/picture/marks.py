@@ -8,7 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._grid.codes import Cells, Mask
-from .colors import EIGHT, LEAST_BLUR, OFF_COLOR, blur_of, distance, grown, ndimage, off_color, some_rows
+from .colors import (
+    EIGHT,
+    LEAST_BLUR,
+    OFF_COLOR,
+    blur_of,
+    distance,
+    grown,
+    length,
+    ndimage,
+    off_color,
+    some_rows,
+    where_true,
+)
 from .image import Pixels
 
 SPECK = 12  # pixels; a smaller blob of color is noise
@@ -64,14 +76,14 @@ def lift_marks(pixels: Pixels, vivid: Mask, walls: Mask, floor: NDArray[Any], wa
             continue  # a colored wall is darker in a shadow, and JPEG leaves it more vivid in spots
         # Its blurred edge is open too, but not a wall that its color has bled into.
         as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
-        as_mark &= np.linalg.norm(near - color, axis=-1) < np.linalg.norm(near - wall, axis=-1)
+        as_mark &= length(near - color) < length(near - wall)
         edge = scipy.binary_dilation(core, iterations=blur)
         as_mark &= edge
         if (core & as_mark).any():
             walls[box] &= ~as_mark
             # JPEG washes the color out of that edge, which leaves a gray ring. A true wall is darker, or leads on.
             leads_on = scipy.binary_dilation(walls[box] & ~edge, EIGHT, max(core.shape) // 2, walls[box])
-            walls[box] &= leads_on | (np.linalg.norm(near - wall, axis=-1) < TRUE_WALL * np.linalg.norm(floor - wall))
+            walls[box] &= leads_on | (length(near - wall) < TRUE_WALL * length(floor - wall))
             if blur > LEAST_BLUR:  # in a large picture the walls are too thick for its color to bleed through
                 walls[box] &= ~(core & (off_color(near, floor, color) < OFF_COLOR))
             afloat = not (walls[box] & scipy.binary_dilation(core, iterations=AFLOAT)).any()
@@ -87,10 +99,9 @@ def _is_grainy(pixels: Pixels, walls: Mask, floor: NDArray[Any]) -> bool:
 
 
 def _has_hue(colors: NDArray[Any], like: NDArray[Any]) -> Mask:
-    tints, tint = colors - colors.mean(axis=-1, keepdims=True), like - like.mean()
-    return np.asarray(
-        tints @ tint > np.cos(2 * np.pi * SAME_HUE) * np.linalg.norm(tints, axis=-1) * np.linalg.norm(tint)
-    )
+    ungray = np.eye(3, dtype=np.float32) - 1 / 3
+    tints, tint = colors @ ungray, like @ ungray
+    return np.asarray(tints @ tint > np.cos(2 * np.pi * SAME_HUE) * length(tints) * length(tint))
 
 
 def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> bool:
@@ -111,13 +122,22 @@ def route_in(pixels: Pixels, third: Mask) -> Mask | None:
         scipy.find_objects(route.view(np.uint8))[0], sizes.max(), route.shape
     ):
         return None
-    route[third] = _has_hue(pixels[third], np.median(pixels[route], axis=0))  # its stray pieces, but not other marks
+    color = _color_of(pixels, route)
+    route = where_true(lambda colors: _has_hue(colors, color), pixels, third)  # its stray pieces, but not other marks
     return grown(route, blur_of(pixels) - 2)
+
+
+def _color_of(pixels: Pixels, where: Mask) -> NDArray[np.float32]:
+    rows = np.flatnonzero(where.any(axis=1))[:: blur_of(pixels)]
+    return np.asarray(np.median(pixels[rows][where[rows]], axis=0), np.float32)
 
 
 def erased(route: Mask, pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> Mask:
     """The walls that are left without a route, or the fringe where it blends into the floor."""
-    rest, color = walls.copy(), np.median(pixels[route & walls], axis=0)
-    from_wall = np.linalg.norm(pixels[route] - wall, axis=1)
-    rest[route] &= from_wall <= np.minimum(BLED * np.linalg.norm(color - wall), off_color(pixels[route], floor, color))
-    return rest
+    color = _color_of(pixels, route & walls)
+
+    def is_route(colors: Pixels) -> Mask:
+        farthest_wall = np.minimum(BLED * length(color - wall), off_color(colors, floor, color))
+        return np.asarray(length(colors - wall.astype(np.float32)) > farthest_wall)
+
+    return walls > where_true(is_route, pixels, route)

@@ -10,7 +10,7 @@ from ..._core.openings import find_openings
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from ..._grid.rules import Rules
-from .colors import EIGHT, ndimage, some_rows
+from .colors import EIGHT, edge_of, grown, grown_round, ndimage, some_rows
 
 CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
 SHORT_RUN = 0.2  # the quantile of the runs of floor that is a corridor's width
@@ -111,8 +111,7 @@ def walled_box(walls: Mask) -> Window | None:
 
 def inner_walled_box(walls: Mask) -> Window | None:
     """The same, if there is paper all round: which shows that it is a drawing, and not a grid of cells."""
-    edge = np.concatenate([walls[0], walls[-1], walls[:, 0], walls[:, -1]])
-    return walled_box(walls) if edge.mean() < 1 - SOLID_WALL else None
+    return walled_box(walls) if edge_of(walls).mean() < 1 - SOLID_WALL else None
 
 
 def reduced(walls: Mask, factor: int) -> Mask:
@@ -178,7 +177,7 @@ def _without_decorations(walls: Mask, width: int) -> Mask | None:
     """
     scipy = ndimage()
     labels, count = scipy.label(walls, EIGHT)
-    lengths = np.bincount(labels[walls & ~scipy.binary_erosion(walls)], minlength=count + 1)[1:]
+    lengths = np.bincount(labels[_rim(walls)], minlength=count + 1)[1:]
     spans = np.array([[(span.start, span.stop) for span in box] for box in scipy.find_objects(labels)])
     low, high = spans[..., 0], spans[..., 1]
     sides = high - low
@@ -197,27 +196,39 @@ def _without_decorations(walls: Mask, width: int) -> Mask | None:
     return np.asarray(np.r_[False, kept][labels])
 
 
+def _rim(mask: Mask) -> Mask:
+    return mask & grown_round(~np.pad(mask, 1), 1)[1:-1, 1:-1]
+
+
+def _corner_piece(mask: Mask) -> Mask:
+    pieces, _ = ndimage().label(mask)
+    return np.asarray(pieces == pieces[0, 0])
+
+
+def _largest_piece(mask: Mask) -> Mask:
+    pieces, count = ndimage().label(mask)
+    return mask if count == 1 else np.asarray(pieces == np.bincount(pieces[mask]).argmax())
+
+
 def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     """The outside is what a disc too wide for any opening can reach from the picture's edge."""
     scipy = ndimage()
     box, margin = _box_round(walls), 2 * radius + 2
     ink = np.pad(walls[box], margin)
-    roomy, _ = scipy.label(scipy.distance_transform_edt(~ink) > radius)
-    pieces, _ = scipy.label(scipy.distance_transform_edt(roomy != roomy[0, 0]) > radius)
-    if not (pieces[ink] > 0).any():
+    body = ~grown_round(_corner_piece(~grown_round(ink, radius)), radius)
+    if not body[ink].any():
         return None
-    body = pieces == np.bincount(pieces[pieces > 0]).argmax()
-    rim = body & ~scipy.binary_erosion(body)
-    if scipy.binary_dilation(ink, EIGHT)[rim].mean() < LEAST_WALLED:
+    body = _largest_piece(body)
+    rim = _rim(body)
+    if grown(ink, 1)[rim].mean() < LEAST_WALLED:
         return None
     # An opening is rim from which floor leads deep inside. Slivers along a slanting wall lead nowhere.
-    floors, _ = scipy.label(body & ~ink)
-    depth = scipy.distance_transform_edt(body)
-    leads_in = np.zeros(floors.max() + 1, bool)
-    leads_in[floors[depth > LEADS_IN * width]] = True
-    leads_in[0] = False
-    mouths = rim & leads_in[floors]
-    groups, count = scipy.label(scipy.maximum_filter(mouths, int(SPLIT_OPENING * width) + 2), EIGHT)
+    floors, count = scipy.label(body > ink)
+    leads_in = np.zeros(count + 1, bool)
+    leads_in[floors[~grown_round(~body, LEADS_IN * width)]] = True
+    mouths = rim > ink
+    mouths[mouths.copy()] = leads_in[floors[mouths]]
+    groups, count = scipy.label(grown(mouths, int(SPLIT_OPENING * width + 1) // 2), EIGHT)
     corner = np.array([box[0].start, box[1].start]) - margin
     cells, numbers = (np.argwhere(mouths) + corner).astype(np.int32), groups[mouths]
     openings = [cells[numbers == number] for number in range(1, count + 1)]
