@@ -97,6 +97,8 @@ CLUTTERED = {
     "route among green walls": lambda: solved_in("blue", 18, ink="darkgreen"),
     "route in fading light": lambda: solved_in("red", 18).changed(lit(lambda rows, cols: 1 - 0.5 * cols)),
     "blue route on cream": lambda: solved_in("blue", 16, wall=6).changed(lit(lambda rows, cols: 1 - 0.4 * cols)),
+    "a legend by the entrance": lambda: Drawing(margin=60).dot((-1.5, 2), "lime").dot((-1.5, 4), "red"),
+    "a legend farther off": lambda: Drawing(margin=60).dot((-4, 1), "lime").dot((-4, 5), "red"),
     "lettering": lettered,
     "edge line": edged,
     "edge line beyond a margin": marked_beside_a_line,

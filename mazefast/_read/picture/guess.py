@@ -163,6 +163,8 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
     if len(marks) == 2 and (is_open_ground or (guess.is_loose and all(map(guess.is_far, marks)))):
         first, second = sorted(marks, key=lambda mark: mark.rank)
         return first.cells, second.cells, "marks outside"
+    if len(usable) > 1 and _share_an_opening([mark for mark, _ in usable], guess):
+        usable = []
     ranks = sorted({mark.rank for mark, _ in usable})
     if len(ranks) > 2 and {"green", "red"} <= {mark.color for mark, _ in usable}:
         ranks = [ranks[0], ranks[-1]]
@@ -177,6 +179,13 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
             other = max(openings, key=lambda each: _gap(cells, each))
             return (other, cells, "marks") if mark.color == "red" else (cells, other, "marks")
     return (openings[0], openings[1], "openings") if len(openings) == 2 else (None, None, "openings")
+
+
+def _share_an_opening(marks: list[Mark], guess: Guess) -> bool:
+    """Whether they all lie outside by one opening, as a legend may. A route between them would not enter the maze."""
+    if guess.outline is None or not guess.openings or any(guess.outline.holds(mark.cells).any() for mark in marks):
+        return False
+    return len({int(np.argmin([_gap(mark.cells, each) for each in guess.openings])) for mark in marks}) == 1
 
 
 def _gap(one: Cells, other: Cells) -> float:
