@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageOps
 from test_pictures import Drawing
 
 from mazefast import generate, load, save
+from mazefast._core.internal import origin_of
 from mazefast._read.notes import COLORS
 
 pytestmark = pytest.mark.once
@@ -154,6 +155,7 @@ def test_with_no_path_the_ends_and_the_walls_are_shown(tmp_path):
     drawing = Drawing(ink="navy")
     ImageDraw.Draw(drawing.picture).line([30, 140, 320, 140], "navy", 3)
     save(tmp_path / "none.png", drawing.loaded().solve())
+    assert "(-o) shows" in origin_of(drawing.loaded()).hint and not origin_of(Drawing().loaded()).hint
     shown = np.asarray(Image.open(tmp_path / "none.png"))
     assert np.array_equal((shown == COLORS[1]).all(axis=2), np.asarray(drawing.picture)[..., 0] == 0)
     assert all((shown == color).all(axis=2).sum() > 20 for color in COLORS[4:])

@@ -129,4 +129,6 @@ def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:
     if guess.trust == Trust.WRONG:
         hint = "its likeliest route goes round the maze or nowhere; try invert (--invert) or threshold (--threshold)"
         return Reading(layout.walls, replace(origin, gaps=(), hint=hint))
+    if guess.trust == Trust.NO_ROUTE and origin.picture is not None:
+        origin = replace(origin, hint="a .png (-o) shows what was read as wall")
     return Reading(layout.walls, origin, layout.start, layout.goal)
