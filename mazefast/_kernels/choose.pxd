@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t
 from mazefast._kernels.costs cimport UNIT
 from mazefast._kernels.general cimport alt, buckets
 from mazefast._kernels.general.pocket cimport is_walled_in
-from mazefast._kernels.grid cimport FOUR, Grid, Place, all_steps_alike, squared_gap
+from mazefast._kernels.grid cimport FOUR, Grid, Place, all_steps_alike, costs_are_nearly_least, squared_gap
 from mazefast._kernels.index cimport climb
 from mazefast._kernels.methods cimport Method, by_astar, by_bfs, by_bibfs, by_dijkstra, by_index, by_jps, from_the_goals
 from mazefast._kernels.query cimport Query, end_place, nearest_end
@@ -40,7 +40,7 @@ cdef inline Method default_method(const Grid* grid, const Query* query) noexcept
         if tiles.applies(grid, query):
             if grid.sample.mean_cost < 3 * grid.costs.least and not grid.sample.corridors:
                 return by_astar
-        elif grid.sample.mean_cost < 1.2 * grid.costs.least or not buckets.applies(grid, query):
+        elif costs_are_nearly_least(grid) or not buckets.applies(grid, query):
             return by_astar
         return by_dijkstra
     if all_steps_alike(grid) and grid.sample.corridors:

@@ -249,6 +249,11 @@ cdef inline bint all_steps_alike(const Grid* grid) noexcept nogil:
     return grid.costs.pricing == UNIT and cheapest_step(grid) == dearest_step(grid) and not grid.links.count
 
 
+cdef inline bint costs_are_nearly_least(const Grid* grid) noexcept nogil:
+    """Then an estimate that assumes the least cost everywhere guides well."""
+    return grid.sample.mean_cost < 1.2 * grid.costs.least
+
+
 cdef inline void reverse_steps(uint8_t* steps, int64_t count) noexcept nogil:
     """Make a run of steps lead the other way."""
     cdef int64_t i

@@ -8,7 +8,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from mazefast._kernels.general.landmarks cimport Bearings, are_telling, landmark_bound, take_bearings
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.general.trail cimport entry_after, walk_back
-from mazefast._kernels.grid cimport Grid, cheapest_step, legal_steps, step_price
+from mazefast._kernels.grid cimport Grid, cheapest_step, costs_are_nearly_least, legal_steps, step_price
 from mazefast._kernels.heap cimport heap_pop, heap_push
 from mazefast._kernels.marks cimport MARK_BITS, MARK_MASK, START_SIDE, end_entry
 from mazefast._kernels.memory cimport pop, push
@@ -32,7 +32,7 @@ cdef struct Reached:
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     """Where most cells cost nearly the least, the plain estimate is as good, and breaks ties better."""
     return (grid.landmarks.table != NULL and not (query.backward or query.tracing) and cheapest_step(grid) > 0
-            and grid.sample.mean_cost >= 1.2 * grid.costs.least and are_telling(grid, query))
+            and not costs_are_nearly_least(grid) and are_telling(grid, query))
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:

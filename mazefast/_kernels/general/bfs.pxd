@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from mazefast._kernels.bitmap cimport Bitmap, is_open
-from mazefast._kernels.general.trail cimport begin_marks, entry_after, join, list_entry_steps, look_ahead
+from mazefast._kernels.general.trail cimport AHEAD, begin_marks, entry_after, join, list_entry_steps, look_ahead
 from mazefast._kernels.grid cimport MOST_STEPS, Grid, cheapest_step, is_irregular, legal_steps, needs_only_landing
 from mazefast._kernels.interrupts cimport poll_interrupt
 from mazefast._kernels.marks cimport MARK_BITS, MARK_MASK, START_SIDE, end_entry, side_of
@@ -17,7 +17,6 @@ from mazefast._kernels.watch cimport should_stop
 
 cdef enum:
     GROUP = 64  # cells between checks
-    AHEAD = 8
 
 cdef struct Level:  # as it is filled
     int64_t* end

@@ -16,7 +16,7 @@ from mazefast._kernels.general.offers cimport OFFERED, accept_offer, is_settled,
 from mazefast._kernels.general.ring cimport BUCKETS, Ring, file_offer, make_ring, take_bucket
 from mazefast._kernels.general.sorting cimport Offer, sorted_offers
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.general.trail cimport (begin_marks, entry_after, join, list_entry_steps, look_ahead,
+from mazefast._kernels.general.trail cimport (AHEAD, begin_marks, entry_after, join, list_entry_steps, look_ahead,
                                               price_of_entry, set_mark)
 from mazefast._kernels.grid cimport (MOST_STEPS, Grid, cheapest_step, dearest_step, is_irregular, legal_steps,
                                      needs_only_landing)
@@ -31,7 +31,6 @@ from mazefast._kernels.watch cimport should_stop
 
 cdef enum:
     GROUP = 64  # cells that go through the stages together
-    AHEAD = 8   # the marks around a cell are fetched so many cells before its turn
 
 cdef struct Ranking:
     bint is_on

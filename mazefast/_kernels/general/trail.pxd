@@ -13,6 +13,10 @@ from mazefast._kernels.route cimport Route, turn_around
 from mazefast._kernels.scratch cimport Scratch, begin_search, touch
 
 
+cdef enum:
+    AHEAD = 8  # cells before its turn at which look_ahead is called for a cell
+
+
 cdef inline uint8_t* begin_marks(const Grid* grid, const Query* query, Scratch* scratch) except NULL nogil:
     """Blank marks, but for the goals' if the search is from one end."""
     cdef uint8_t* marks = begin_search(scratch, grid.size)
