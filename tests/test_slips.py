@@ -1,5 +1,7 @@
 """Text with a slip in it is read as the clean text is, or refused. It never becomes another maze."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from test_formats import HEX, is_the_maze
@@ -62,6 +64,7 @@ def test_the_refusal_names_the_slip(text, message):
         "".join(f"print('{row}')\n" for row in typed().splitlines()),
         "\x1b[1mLevel one\x1b[0m\n" + typed(),
         "### A maze ###\n" + typed(),
+        typed("#", ".") + "$",
         "9x13# o12 v.7\n" + typed(),
         "NO ./north.xpm\n\nF 10,10,10\nC 40,40,40\n\n" + typed("1", "0"),
         "\n".join(map(",".join, [*cells("X", "")[:4], [""] * 13, *cells("X", "")[4:]])),
@@ -98,3 +101,96 @@ def test_rooms_are_read_though_what_is_beneath_them_is_not():
     assert np.array_equal(maze.walls, MAZE.walls)
     with pytest.raises(EndpointError, match="beneath the rooms"):
         maze.solve()
+
+
+@pytest.mark.parametrize("between", [",", ";", "\t", ", "])
+@pytest.mark.parametrize(
+    "above", [["9", "13", "1 1", "7 11"], ["9 13"], ["Labyrinthine"], ["1 1", "7 11"]], ids=" ".join
+)
+def test_a_spreadsheet_pads_the_lines_round_the_grid(between, above):
+    for wall, floor in ("10", "01"):
+        table = [(line.split() + [""] * 13)[:13] for line in above] + cells(wall, floor, "", "") + [["7", *[""] * 12]]
+        assert np.array_equal(parse("\n".join(map(between.join, table)), wall=wall).walls, MAZE.walls)
+
+
+def sides_of_rooms(walls, bits):
+    around = walls[:-1:2, 1::2], walls[1::2, 2::2], walls[2::2, 1::2], walls[1::2, :-1:2]
+    return sum(bit * side for bit, side in zip(bits, around, strict=True))
+
+
+@pytest.mark.parametrize("doors", [False, True])
+def test_the_sides_of_rooms_are_not_taken_for_cells(doors):
+    for bits in permutations((1, 2, 4, 8)):
+        rooms = sides_of_rooms(MAZE.walls ^ doors, bits)
+        texts = ["\n".join("".join(map("{:x}".format, row)) for row in rooms)] * (bits != (1, 2, 4, 8))
+        rooms[0, 0] += 16  # a flag for the start
+        for text in [*texts, str(rooms.tolist()), "\n".join(" ".join(map(str, row)) for row in rooms)]:
+            for wall in (None, "0"):
+                with pytest.raises(FormatError, match="four sides of each room"):
+                    parse(text, wall=wall)
+
+
+def test_wall_tiles_numbered_by_their_neighbors_are_cells():
+    walls = np.pad(MAZE.walls, 1)
+    around = walls[:-2, 1:-1], walls[1:-1, 2:], walls[2:, 1:-1], walls[1:-1, :-2]
+    tiles = MAZE.walls * sum(side << place for place, side in enumerate(around))
+    assert np.array_equal(parse(str(tiles.tolist()), wall="0", invert=True).walls, tiles > 0)
+
+
+def test_a_wall_that_is_one_value_is_not_also_its_digits():
+    assert parse("1,-1,0\n0,-1,0\n0,0,0", wall="-1").walls.sum() == 2
+    assert parse("1,10,0\n0,10,0\n0,0,0", wall="10").walls.sum() == 2
+
+
+def test_where_letters_compete_for_one_end_the_other_is_in_doubt():
+    maze = parse("C _ B _\n_ B F _\n_ A _ S", wall="B")
+    assert origin_of(maze).summary == "'B' is wall, 'F' is the goal"
+    with pytest.raises(EndpointError, match="could each be an end, so give both ends unless 'F' is the goal"):
+        maze.solve()
+
+
+def test_of_two_symbols_for_walls_the_error_says_which_was_taken():
+    field = "******\n*XX*X*\n**X***\n******"
+    with pytest.raises(EndpointError, match=r"border makes '\*' the wall; if 'X' is, give invert"):
+        parse(field).solve()
+    assert origin_of(parse(field, invert=True)).summary == "'X' is wall, '*' is floor"
+
+
+@pytest.mark.parametrize(("wall", "floor"), [("10", "1"), ("255", "7"), ("4", "16")])
+def test_spaced_numbers_of_unequal_length_need_no_zero(wall, floor):
+    assert np.array_equal(parse(typed(wall, floor, "", "", between=" "), wall=wall).walls, MAZE.walls)
+
+
+def test_a_last_column_of_spaces_is_floor_on_open_ground():
+    assert parse("## # \nS #  \n#    \n#  # \n  #E ").solve().steps == 8
+    assert is_the_maze(parse(typed().replace("\n", "  \n")))
+
+
+@pytest.mark.parametrize("between", ["", ",", "\t"])
+def test_an_empty_row_between_walls_is_floor(between):
+    rows = ["#S# ", "#   ", "    ", "# ##", "#E##"]
+    assert parse("\n".join(map(between.join, rows))).solve().steps == 4
+
+
+def test_any_captions_round_any_grid():
+    """Sizes of 10 and 11 and the cell 1,1 are among them, which are made of the digits that the rows are."""
+    rng = np.random.default_rng(0)
+    for wall, floor in (("#", " "), ("#", "."), ("1", "0"), ("0", "1"), ("1", " "), ("255", "0"), ("-1", "0"), "21"):
+        for between in ("", " ", ",", ";", "\t", ", ")[len(wall) > 1 :]:
+            for _ in range(12 * (between != floor)):
+                walls = np.pad(rng.random(rng.integers(4, 10, 2)) < 0.3, 1, constant_values=True)
+                height, width = map(str, walls.shape)
+                above = [[], [[height, width]], [[height], [width]], [["My maze"]]][rng.integers(4)]
+                below = [[], [["1", "1"], ["3", "4"]], [["the end"]]][rng.integers(3)]
+                if between.strip(" ") and rng.integers(2):
+                    for line in above + below:
+                        line += [""] * (int(width) - len(line))
+                join, grid = (between or " ").join, map(between.join, np.where(walls, wall, floor))
+                text = "\n".join([*map(join, above), *grid, *map(join, below), ""])
+                assert np.array_equal(parse(text, wall=wall).walls, walls), text
+
+
+def test_a_size_as_wide_as_the_rows():
+    assert parse("4 3\n010\n130\n101\n111\n1 1\n2 2", wall="0").shape == (4, 3)
+    assert parse("111\n1 1\n111\n1 1\n111").shape == (5, 3)
+    assert parse("1 1\n111\n111\n111\n1 1").shape == (5, 3)

@@ -87,7 +87,7 @@ def raster(crs, *transform):
 
 # A threshold, a value that puts it out of action, and whether the input that it exists for is read rightly.
 OTHERS = {
-    "text.block.LONGEST_CAPTION": (inf, shaped("CD " * 101 + "#\n" + "S" + " " * 302 + "E", (2, 304), wall="#")),
+    "text.captions.LONGEST_CAPTION": (inf, shaped("CD " * 101 + "#\n" + "S" + " " * 302 + "E", (2, 304), wall="#")),
     "text.block.LONGEST_VOTE": (inf, the_maze("=" * 400 + "\n" + typed())),
     "text.block.ROW_VOTES": (1, shaped("A small maze\n*******\n###\nS.E\n###", (3, 3))),
     "text.block.SHORTEST_LINE": (0, shaped("S#\n.E\n--", (3, 2))),
@@ -110,13 +110,14 @@ OTHERS = {
     "text.meaning.MOST_MARKED": (1, the_maze(typed("1", "0", "5", "5"))),
     "text.meaning.RARE": (inf, refused(typed("1", "0").replace("000", "CCC", 4), "'C'")),
     "text.table.MOST_PADDING": (0, shaped("#," * 19 + "#\n" + "#,,#\n" * 9, (10, 20))),
-    "text.table.FLOOR_SAMPLE_ROWS": (1, shaped("1,1,1\n1,0,1\n,,\n1,0,1", (3, 3))),
+    "text.table.FLOOR_SAMPLE_ROWS": (1, shaped("1,1,1\n1,.,1\n,,\n1,.,1", (3, 3))),
     "text.table.FEWEST_SPACED_ROWS": (0, shaped("S # E", (1, 5))),
     "text.table.LONGEST_VALUE": (inf, shaped("0 111111\n0 100001\n0 111111", (3, 8))),
     "text.table.FEWEST_LABELS": (2, shaped("0,1\n0,0\n1,0", (3, 2))),
     "text.table.SPARSE": (0, shaped(",,,,,,\n,,X,X,X,,\n,,S,,E,,\n,,X,X,X,,", (3, 3))),
     "text.table.FEWEST_IN_A_WALL": (0, shaped(",,,,\n,,1,,\nS,,1,,E", (3, 5))),
     "rooms.FEWEST_HEX_DIGITS": (0, shaped("FFF\nFFF", (2, 3), wall="F")),
+    "unread.FEWEST_ROOM_SHAPES": (0, shaped("[[2, 8], [4, 4], [1, 1]]", (3, 2), wall="1")),
     "source.HEAD": (16, shaped("\n" * 20 + "type octile\nheight 1\nwidth 2\nmap\n.T", (1, 2))),
     "source.MAX_CELLS": (inf, refused("type octile\nheight 50000\nwidth 50000\nmap\n", "over the limit")),
     "unread.SEARCHED": (16, refused('{"data": [' + "0, " * 9999 + '0], "tilewidth": 16, "width": 100}', "Tiled")),

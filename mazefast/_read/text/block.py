@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from ..._errors import FormatError
+from .captions import LONGEST_CAPTION, SEPARATOR, WORD, are_both_cells, are_numbers, cells_in, unpadded
 from .symbols import BLOCKS, MARKS, WALLS, is_box
-from .table import is_mostly_blank
+from .table import is_mostly_blank, is_row_of_values
 
 Line = tuple[int, str]  # its number and its text
 
 SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000  # of a large text, from which its symbols are told
-LONGEST_CAPTION = 300  # characters; a longer line is not searched for words
 LONGEST_VOTE = 20  # lines vote on the grid's width with their length, up to this
 ROW_VOTES = 3  # how many times more a line counts if it is neither words nor a few numbers
 SHORTEST_LINE = 3  # characters, for a line to be a rule, a legend or an outer wall
@@ -24,10 +24,6 @@ SOLID = 0.8  # the share of a line that is one symbol, for it to be an outer wal
 GRID_SYMBOLS = WALLS | MARKS | set(" .0_|+")
 FILLED = re.compile(r"""[^\s"'`)]""")
 RULE = re.compile(r"[-=~ ]+")
-WORD = re.compile(r"[^\W\d_]{2,}")
-SIZE_WORDS = r"(?:(?:size|rows?|col(?:umn)?s?|height|width|[nmhw]) *[:=]? *)?"
-NUMBER = rf"{SIZE_WORDS}(?:0|[1-9][0-9]{{0,11}})(?![0-9])"
-NUMBERS = re.compile(rf"[(\[]?{NUMBER}(?:[ \t,;x\xd7()\[\]]+{NUMBER}){{0,7}}[)\]]?", re.IGNORECASE)
 
 
 @dataclass
@@ -38,7 +34,7 @@ class Block:
 
     def check_size(self, rows: int, cols: int) -> None:
         """Numbers above the grid are its size, a count or cells in it. A size may be either way round, or in rooms."""
-        lines = [line for line in self.above if _are_numbers(line[1])]
+        lines = [line for line in self.above if are_numbers(line[1])]
         stated = [int(number) for _, line in lines for number in re.findall("[0-9]+", line)]
         sizes = [sorted((rows, cols)), *[sorted((rows // 2, cols // 2))] * (rows & cols & 1)]
         pairs = [sorted(pair) for pair in pairwise(stated)]
@@ -63,15 +59,15 @@ class Block:
 
 
 def find(text: str, wall: str) -> Block:
-    lines = list(enumerate(text.split("\n"), 1))
+    lines = list(enumerate(unpadded(text.split("\n"), SAMPLE_LINES), 1))
     filled = [line for line in lines if FILLED.search(line[1])]
     if not filled:
         raise FormatError("it is empty: there are only blank lines")
     model = Model([line for _, line in filled[:: len(filled) // SAMPLE_LINES + 1]], wall)
     first, last = model.preamble(filled), len(filled) - 1 - model.preamble(filled[::-1])
-    while first < last and model.is_outside(filled[first], filled[first + 1]):
+    while first < last and model.is_outside(filled[first], filled[first + 1], filled[first - 1 : first]):
         first += 1
-    while first < last and model.is_outside(filled[last], filled[last - 1]):
+    while first < last and model.is_outside(filled[last], filled[last - 1], filled[last + 1 : last + 2]):
         if last == len(filled) - 1 and model.is_cut_short(*filled[-2:]):
             break
         last -= 1
@@ -99,22 +95,36 @@ class Model:
     def __init__(self, lines: list[str], wall: str) -> None:
         self.wall = wall
         votes: Counter[int] = Counter()
+        cell_votes: Counter[int] = Counter()  # a table's lines vary in length, but not in cells
         for line in lines:
-            weight = 1 if self._words(line) or _are_numbers(line) else ROW_VOTES
+            cells = cells_in(line) if SEPARATOR.search(line) else 0
+            weight = 1 if self._words(line) or (are_numbers(line) and cells <= 2) else ROW_VOTES
             votes[len(line.rstrip())] += weight * min(len(line.strip()), LONGEST_VOTE)
-        self.width = votes.most_common(1)[0][0]
+            cell_votes[cells] += cells
+        width, (length, count) = votes.most_common(1)[0][0], Counter(map(len, lines)).most_common(1)[0]
+        self.length = max(length, width) if 2 * count > len(lines) else width  # with the spaces at its end
+        self.width = max([width, *(len(line.rstrip()) for line in lines if len(line) == self.length)])
         rows = [line for line in lines if len(line.rstrip()) == self.width]
+        rows = [line for line in rows if not self._words(line)] or rows
         self.row = rows[len(rows) // 2].strip()
-        is_table = re.search(r"[,;\t]", self.row) or (re.fullmatch(r"\S+( +\S+)+", self.row) and "0" in self.row)
-        self.cells = _cells_in(self.row) if is_table else None
+        is_spaced = (re.fullmatch(r"\S+( +\S+)+", self.row) and "0" in self.row) or is_row_of_values(self.row)
+        self.cells = cells_in(self.row) if is_spaced else None
+        if SEPARATOR.search(rows[len(rows) // 2].lstrip("\t")):
+            self.cells = cell_votes.most_common(1)[0][0]
+        unbroken = [
+            line[:SAMPLE_CHARACTERS] for line in lines if cells_in(line) == 1 and len(line.strip()) == self.width
+        ]
+        self.is_packed = 2 * len(unbroken) >= len(rows) and len(set("".join(unbroken)) - MARKS) > 1  # so no spaces
         self.has_other_walls = not (WALLS | set("|+")).isdisjoint(
             "".join(line[:SAMPLE_CHARACTERS] for line in lines if not self._words(line)).replace("1", "")
         )
         self.rows = [(line, _symbols_of(line)) for line in lines if self.fits(line)]
 
     def fits(self, line: str) -> bool:
-        return self.width in (len(line), len(line.rstrip())) or (
-            self.cells is not None and _cells_in(line) == self.cells
+        if are_both_cells(line, line) and cells_in(line) == 2 and (self.is_packed or (self.cells or 0) > 2):
+            return False
+        return (
+            len(line) in (self.width, self.length) or len(line.rstrip()) == self.width or cells_in(line) == self.cells
         )
 
     def known_besides(self, line: str) -> frozenset[str]:
@@ -139,14 +149,16 @@ class Model:
                 return place
         return 0
 
-    def is_outside(self, outer: Line, next_inward: Line) -> bool:
+    def is_outside(self, outer: Line, next_inward: Line, beyond: list[Line]) -> bool:
         """Whether the outermost line that is left stands round the grid, and is not a row of it."""
         line, inner, is_apart = outer[1], next_inward[1], abs(outer[0] - next_inward[0]) > 1
         if not line.strip(",;\t "):  # a spreadsheet's empty row, which on open ground is floor
-            return not (self.fits(line) and self.fits(inner) and is_mostly_blank(re.split("[,;\t]", inner)))
+            return not (self.fits(line) and self.fits(inner) and is_mostly_blank(SEPARATOR.split(inner)))
         if self.is_prose(line) or _is_ruler(line):
             return True
-        if _are_numbers(line) and self._could_be_cells(line):
+        if not self.fits(line) and any(are_both_cells(line, other) for _, other in beyond):
+            return True
+        if are_numbers(line) and self._could_be_cells(line):
             return self._is_count(line, inner)
         foreign = self.shares_foreign(line)
         return (
@@ -159,14 +171,14 @@ class Model:
     def is_row_with_note(self, outer: Line, edge: Line) -> bool:
         """Whether a line that was set aside begins or ends with a whole row, where the grid could use one."""
         line, known = outer[1].rstrip(), self.known_besides(outer[1]) | {" "}
-        if abs(outer[0] - edge[0]) > 1 or self._is_wall_row(edge[1]) or _are_numbers(line) or RULE.fullmatch(line):
+        if abs(outer[0] - edge[0]) > 1 or self._is_wall_row(edge[1]) or are_numbers(line) or RULE.fullmatch(line):
             return False
         if not self.cells and self.fits(line) and line.lstrip()[0] == line[-1] == self.row[0] == self.row[-1]:
             return True  # as in "### entrance ###"
         for text, width in ((line, self.width), (line[::-1], len(self.row))):
             part = "".join(takewhile(lambda char: _kind_of(char) in known, text))
             if self.cells:
-                is_whole = _cells_in(part.strip(" ")) >= self.cells
+                is_whole = cells_in(part.strip(" ")) >= self.cells
             else:
                 is_whole = len(part) >= width and part[width : width + 1] in ("", " ", *MARKS)
             if is_whole and part != text and sum(char not in MARKS | set(" ,;\t") for char in part) > 1:
@@ -175,14 +187,14 @@ class Model:
 
     def _is_wall_row(self, line: str) -> bool:
         return self.fits(line) and _is_outer_wall(
-            "".join(cell.replace(" ", "") or " " for cell in re.split("[,;\t]", line)) if self.cells else line
+            "".join(cell.replace(" ", "") or " " for cell in SEPARATOR.split(line)) if self.cells else line
         )
 
     def _is_count(self, line: str, inner: str) -> bool:
         """Whether zeros and ones that could be a short row are a count or a cell's place instead."""
         if self.fits(line):
             return False
-        if _are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner):
+        if are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner):
             return True
         count = len(re.findall("[0-9]+", line))
         is_short = count <= 2 and 2 * len(line.strip()) < self.width
@@ -192,7 +204,7 @@ class Model:
 
     def _is_size(self, line: str, foreign: float) -> bool:
         """Whether it is numbers, such as a size, that are unlike a row even if they are as wide as one."""
-        if not _are_numbers(line):
+        if not are_numbers(line):
             return False
         numbers = re.findall("[0-9]+", line)
         is_pair = self.cells == 2 and {"0", "1"}.isdisjoint(numbers)
@@ -206,7 +218,7 @@ class Model:
     def _is_legend(self, line: str, inner: str, foreign: float) -> bool:
         """Or a banner: symbols that the rows lack. Beyond an outer wall, that takes less proof."""
         fits, text = self.fits(line), line.strip()
-        if foreign < FOREIGN or len(text) < SHORTEST_LINE:
+        if foreign < FOREIGN or (len(text) < SHORTEST_LINE and len(set(inner)) > 1):  # a mark may be at a gap
             return False
         if not self._is_wall_row(inner):
             is_plain = set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"}
@@ -215,7 +227,7 @@ class Model:
             return False
         is_caption = (
             self._words(line)
-            or (_are_numbers(line) and len(re.findall("[0-9]+", line)) > 1)
+            or (are_numbers(line) and len(re.findall("[0-9]+", line)) > 1)
             or len(_symbols_of(line) - self.known_besides(line) - {" "}) > 2  # more than a mark for each end
         )
         return foreign == 1 or not fits or (not self.cells and bool(is_caption))
@@ -223,7 +235,8 @@ class Model:
     def _could_be_cells(self, numbers: str) -> bool:
         if numbers.strip() in ("0", "1"):
             return True
-        if self.has_other_walls and "1" not in self.row:
+        is_size = not {str(self.cells or self.width), str(len(self.rows))}.isdisjoint(re.findall("[0-9]{2,}", numbers))
+        if is_size or (self.has_other_walls and "1" not in self.row):
             return False
         if self.cells:
             return set(re.findall("[0-9]+", numbers)) <= {"0", "1"}
@@ -243,7 +256,7 @@ class Model:
         """Whether a line among the rows is plainly not one."""
         if self.fits(line) or not self.shares_foreign(line):
             return False
-        return self.is_prose(line) or (_are_numbers(line) and not self._could_be_cells(line))
+        return self.is_prose(line) or (are_numbers(line) and not self._could_be_cells(line))
 
     def is_cut_short(self, before: Line, last: Line) -> bool:
         return last[0] == before[0] + 1 and self.fits(before[1]) and not self.shares_foreign(last[1])
@@ -277,14 +290,6 @@ def _kind_of(char: str) -> str:
 
 def _symbols_of(line: str) -> set[str]:
     return set(map(_kind_of, set(line.strip()[:SAMPLE_CHARACTERS])))
-
-
-def _cells_in(line: str) -> int:
-    return next((line.count(each) + 1 for each in ";,\t" if each in line), 0) or len(line.split())
-
-
-def _are_numbers(line: str) -> bool:
-    return len(line) < LONGEST_CAPTION and NUMBERS.fullmatch(line.strip(" \t,;")) is not None
 
 
 def _is_ruler(line: str) -> bool:

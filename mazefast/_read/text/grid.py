@@ -29,7 +29,8 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
         return interpret(symbols, invert, wall)
     found = block.find(literal.unquoted(text), wall or "")
     body = _unlabeled(found.rows)
-    filled = [line for line in body if line[1] and not line[1].isspace()]
+    has_tabs = any("\t" in row.strip() for _, row in body[:SAMPLE_LINES])  # then a line of them is a row of empty cells
+    filled = [line for line in body if line[1] and (not line[1].isspace() or (has_tabs and "\t" in line[1]))]
     indent = min(len(row) - len(row.lstrip(" ")) for _, row in filled)
     tabs = min(len(row) - len(row.lstrip("\t")) for _, row in filled)
     lines, rows = [number for number, _ in filled], [row[indent + tabs :] for _, row in filled]
@@ -71,6 +72,7 @@ def _check_aligned(rows: list[str], lines: list[int]) -> None:
 def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     """Cells side by side. Where a space is an open cell, a line may have lost the ones at its end."""
     double_spaced = all(not row.strip() and len(row) < len(body[0][1]) for _, row in body[1::2])
+    lengths = {len(row) - indent for _, row in body}
     body = [(number, row[indent:].rstrip()) for number, row in body]
     filled = [row for _, row in body if row]
     walls = WALLS | set(wall)
@@ -82,7 +84,9 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     if not double_spaced:
         _check_one_maze(body, walls)
     if not spaces or has_side or double_spaced:  # otherwise a blank line is a row of open cells
-        body = [line for line in body if line[1]]
+        numbers = [number for number, row in body if row]
+        spelled = range(numbers[0], numbers[-1]) if spaces and len(lengths) == 1 else ()  # as is a full row of spaces
+        body = [line for line in body if line[1] or line[0] in spelled]
     lines, rows = [number for number, _ in body], [row for _, row in body]
     widths = [len(row) for row in rows]
     if not spaces:
@@ -94,6 +98,8 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
             check_widths([max(each, usual) for each in widths], lines)
         if not whole and widths[-1] < width - 1:
             raise FormatError(f"line {lines[-1]} is cut short: it has {widths[-1]} cells, but the others have {width}")
+    if len(lengths) == 1 and count < len(rows) and not has_side:  # open ground that was filled out with floor
+        width = min(lengths)
     check_cells(len(rows), width)
     return from_chars([row.ljust(width) for row in rows], lines)
 

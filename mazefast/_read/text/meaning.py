@@ -10,6 +10,7 @@ from ..._core.origin import Origin
 from ..._errors import FormatError
 from ..._grid.codes import Cells, Mask
 from ..reading import Reading
+from ..unread import check_numbers
 from .symbols import BLOCKS, BOTH_ENDS, FLOORS, GOALS, MARKS, NUMBER, STARTS, WALLS, Symbols, canonical, shown
 
 BORDER = 0.75  # the share of the border that one symbol makes up, for it to be the wall
@@ -26,11 +27,13 @@ class Meaning:
     start: Cells | None
     goal: Cells | None
     assumed: list[str] = field(default_factory=list)
+    floor: set[str] = field(default_factory=set)  # if it is told by its role
 
 
 def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
     present = set(symbols.names.values())
-    given = {*wall, canonical(wall)} & present if wall else set()
+    check_numbers(symbols)
+    given = ({wall} & present or {*wall, canonical(wall)} & present) if wall else set()
     if wall and not given:
         raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; its symbols are {shown(present)}")
     try:
@@ -45,10 +48,17 @@ def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
     walls = symbols.mask_of(names)
     is_guess = names == {"1"} and "0" in present and not (invert or wall)
     is_doubtful = is_guess and _is_border(symbols, "0")
-    if is_guess and (is_doubtful or meaning.assumed) and _ones_are_open(meaning, walls):
+    if is_guess and (is_doubtful or meaning.floor) and _ones_are_open(meaning, walls):
         raise FormatError(f"{ONES_ARE_OPEN}; if it is the wall, give wall='1' (--wall 1)")
-    summary = ", ".join([f"{shown(names)} {'are walls' if len(names) > 1 else 'is wall'}", *meaning.assumed])
-    return Reading(walls, Origin(summary, hint=ONES_ARE_OPEN * is_doubtful), meaning.start, meaning.goal)
+    said = [f"{shown(names)} {'are walls' if len(names) > 1 else 'is wall'}"]
+    said += [f"{shown(meaning.walls if invert else meaning.floor)} is floor"] * bool(meaning.floor) + meaning.assumed
+    hint, unused = ONES_ARE_OPEN * is_doubtful, (present & MARKS) - meaning.marks - meaning.walls
+    if meaning.floor & WALLS and not invert:
+        hint = f"the border makes {shown(names)} the wall; if {shown(meaning.floor)} is, give invert (--invert)"
+    elif len(unused) > 1 and len(meaning.marks) == 1 and not meaning.assumed:
+        said.append(f"{shown(meaning.marks)} is the {'goal' if meaning.start is None else 'start'}")
+        hint = f"{shown(unused)} could each be an end, so give both ends unless {said[-1]}"
+    return Reading(walls, Origin(", ".join(said), hint=hint), meaning.start, meaning.goal)
 
 
 def _by_convention(symbols: Symbols, given: set[str]) -> Meaning:
@@ -91,7 +101,8 @@ def _by_role(symbols: Symbols, given: set[str]) -> Meaning | None:
         is_item = [len(name) == 1 and name.isalpha() and name not in WALLS and not border[name] for name in items]
         if not all(is_item) or sum(counts[name] for name in items) > RARE * (counts.total() - counts[min(walls)]):
             return None
-        meaning.assumed[:0] = [f"{shown(common - walls)} is floor", *[f"{shown(items)} walked over"] * bool(items)]
+        meaning.floor = common - walls
+        meaning.assumed[:0] = [f"{shown(items)} walked over"] * bool(items)
         meaning.marks |= items
     return meaning
 
@@ -126,7 +137,7 @@ def _ones_are_open(meaning: Meaning, ones: Mask) -> bool:
         return False
     corners = marks[:, None] + np.array([(0, 0), (0, 2), (2, 0), (2, 2)])
     has_posts = not np.pad(ones, 1)[tuple(corners.T)].any()
-    return has_posts or (bool(meaning.assumed) and not Maze(ones).solve(meaning.start, meaning.goal))
+    return has_posts or (bool(meaning.floor) and not Maze(ones).solve(meaning.start, meaning.goal))
 
 
 def _ends(present: set[str], symbols: Symbols, settled: bool) -> tuple[set[str], set[str], set[str]]:

@@ -107,7 +107,8 @@ def check_widths(widths: list[int], lines: list[int]) -> None:
     usual = max(dict.fromkeys(widths), key=np.bincount(widths).__getitem__)
     for width, line in zip(widths, lines, strict=True):
         if width != usual:
-            raise FormatError(f"line {line} has {width} cells, but line {lines[widths.index(usual)]} has {usual}")
+            cells = f"{width} cell{'s' * (width != 1)}"
+            raise FormatError(f"line {line} has {cells}, but line {lines[widths.index(usual)]} has {usual}")
     if not usual:
         raise FormatError("its rows are empty")
 

@@ -67,7 +67,8 @@ def _single_characters(rows: list[str], lines: list[int], separator: str) -> Sym
 def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | None:
     words = [row.split() for row in sample]
     distinct = {word for row in words for word in row}
-    if not all(len(word) == 1 or _is_value(word, distinct) for word in distinct) or max(map(len, words)) < 2:
+    has_values = "0" in distinct or (len(set(map(len, words))) == 1 and any(map(is_row_of_values, sample)))
+    if not all(len(word) == 1 or _is_value(word, has_values) for word in distinct) or max(map(len, words)) < 2:
         return None
     if any(char in word for word in distinct for char in "0.-_·") or any(len(word) > 1 for word in distinct):
         return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
@@ -83,10 +84,15 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
     return from_chars([row.ljust(width)[:width:2] for row in rows], lines)
 
 
-def _is_value(word: str, beside: set[str]) -> bool:
+def is_row_of_values(row: str) -> bool:
+    """Whether it is spaced numbers, and not packed walls of 1 on a floor of spaces, with 2 and 3 for marks."""
+    return bool(re.fullmatch("-?[0-9]++( ++-?[0-9]++){2,}", row) and re.search(r"[-04-9]|([23]).*\1", row))
+
+
+def _is_value(word: str, has_values: bool) -> bool:
     """Whether a word is one cell, as 1.0 and true are, and not packed cells, as 111 may be."""
     if word.isdigit():
-        return "0" in beside and len(word) <= LONGEST_VALUE
+        return has_values and len(word) <= LONGEST_VALUE
     return canonical(word) in ("0", "1") or bool(NUMBER.fullmatch(word)) or word.lower() == "nan"
 
 
