@@ -161,8 +161,11 @@ def test_spaced_numbers_of_unequal_length_need_no_zero(wall, floor):
     assert np.array_equal(parse(typed(wall, floor, "", "", between=" "), wall=wall).walls, MAZE.walls)
 
 
-def test_a_last_column_of_spaces_is_floor_on_open_ground():
-    assert parse("## # \nS #  \n#    \n#  # \n  #E ").solve().steps == 8
+def test_a_column_of_spaces_beside_open_ground_is_floor_if_it_is_the_only_way():
+    rows = ["S #  ", "     ", " ### ", "  #E "]
+    assert parse("\n".join(rows)).solve().steps == parse("\n".join(row[::-1] for row in rows)).solve().steps == 8
+    stray = parse("S#  \n  E ")
+    assert stray.shape == (2, 3) and "spaces beside it set aside" in origin_of(stray).summary
     assert is_the_maze(parse(typed().replace("\n", "  \n")))
 
 
@@ -192,5 +195,21 @@ def test_any_captions_round_any_grid():
 
 def test_a_size_as_wide_as_the_rows():
     assert parse("4 3\n010\n130\n101\n111\n1 1\n2 2", wall="0").shape == (4, 3)
+    assert parse("10x4\n" + "0100\n0001\n" * 5).shape == (10, 4)
     assert parse("111\n1 1\n111\n1 1\n111").shape == (5, 3)
     assert parse("1 1\n111\n111\n111\n1 1").shape == (5, 3)
+
+
+def test_a_size_with_a_comma_does_not_make_a_table():
+    assert parse("5,4\n1111\n 1  \n1 1 \n1   \n1 11").walls[1].tolist() == [0, 1, 0, 0]
+
+
+def test_an_empty_row_under_an_index_is_floor():
+    assert parse(",0,1,2\n0,S,#,\n1,,,\n2,#,#,E").solve().steps == parse("0,1,2\nS,#,\n,,\n#,#,E").solve().steps == 4
+
+
+@pytest.mark.parametrize(("wall", "floor"), [("W", "O"), ("TRUE", "FALSE"), ("1.0", "0.0"), ("255", "0")])
+@pytest.mark.parametrize("indent", ["", "\t"])
+def test_cells_two_spaces_apart(wall, floor, indent):
+    rows = typed(wall, floor, between="  ").splitlines()
+    assert is_the_maze(parse("9 x 13\n" + "".join(f"{indent}{row}\n" for row in rows), wall=wall))

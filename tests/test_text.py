@@ -198,7 +198,7 @@ def test_a_side_cropped_of_its_wall_has_no_openings():
         (typed()[:-6], "line 9 is cut short"),
         (typed() + "\n" + typed(), "line 11: a second maze"),
         (typed().replace("\n", "#\n", 1), "line 1 has 14 cells"),
-        ("[[0, 1],\n [0]]", "line 2 has 1 cells"),
+        ("[[0, 1],\n [0]]", "line 2 has 1 cell,"),
         ("[[0, 1],\n [0, 0]", "text ends"),
         ("[[[0, 1]], [[0, 0]]]", "three dimensions"),
         ("a = [[0, 1]]\nb = [[0, 0]]", "line 2: here is a second array"),

@@ -107,8 +107,8 @@ class Model:
         rows = [line for line in lines if len(line.rstrip()) == self.width]
         rows = [line for line in rows if not self._words(line)] or rows
         self.row = rows[len(rows) // 2].strip()
-        is_spaced = (re.fullmatch(r"\S+( +\S+)+", self.row) and "0" in self.row) or is_row_of_values(self.row)
-        self.cells = cells_in(self.row) if is_spaced else None
+        is_spaced = re.fullmatch(r"\S+( +\S+)+", self.row) and re.search("(?i)0|true|false", self.row)
+        self.cells = cells_in(self.row) if is_spaced or is_row_of_values(self.row) else None
         if SEPARATOR.search(rows[len(rows) // 2].lstrip("\t")):
             self.cells = cell_votes.most_common(1)[0][0]
         unbroken = [
@@ -121,7 +121,8 @@ class Model:
         self.rows = [(line, _symbols_of(line)) for line in lines if self.fits(line)]
 
     def fits(self, line: str) -> bool:
-        if are_both_cells(line, line) and cells_in(line) == 2 and (self.is_packed or (self.cells or 0) > 2):
+        is_pair = are_both_cells(line, line) and (cells_in(line) == 2 or str(self.width) in line.split("x"))
+        if is_pair and (self.is_packed or (self.cells or 0) > 2):
             return False
         return (
             len(line) in (self.width, self.length) or len(line.rstrip()) == self.width or cells_in(line) == self.cells

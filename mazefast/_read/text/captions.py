@@ -16,6 +16,8 @@ NUMBERS = re.compile(rf"[(\[]?{NUMBER}(?:[ \t,;x\xd7()\[\]]+{NUMBER}){{0,7}}[)\]
 
 
 def cells_in(line: str) -> int:
+    if line.startswith("\t") and not SEPARATOR.search(line.lstrip()) and len(words := line.split()) > 2:  # an indent
+        return len(words)
     return next((line.count(each) + 1 for each in ";,\t" if each in line), 0) or len(line.split())
 
 
@@ -51,7 +53,8 @@ def unpadded(lines: list[str], sample_size: int) -> list[str]:
             elif cells or (common and SEPARATOR.search(line)):
                 if (len(cells) == width and all(cells)) or len(said) > 2 or (len(said) == 2 and str(width) in said):
                     for padded in places[:count]:
-                        lines[padded] = lines[padded].strip(PADDING)
+                        if SEPARATOR.search(lines[padded]):
+                            lines[padded] = lines[padded].strip(PADDING)
                 break
     return lines
 

@@ -6,6 +6,9 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
+from ..._core.maze import Maze
 from ..._errors import FormatError
 from ..reading import Options, Reading
 from ..source import check_cells
@@ -43,8 +46,24 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     found.check_size(*symbols.codes.shape)
     reading = interpret(symbols, invert, wall)
     summary = f"{'all but the ' * invert}lines are walls" if is_drawing else reading.origin.summary
+    if not (is_drawing or invert) and " " in symbols.names.values() and len(set(map(len, rows))) == 1:
+        summary += _try_margins(reading, indent, min(len(row) - len(row.rstrip(" ")) for row in rows))
     reading.origin = replace(reading.origin, summary=summary + found.remark(), hint=reading.origin.hint or found.hint())
     return reading
+
+
+def _try_margins(reading: Reading, left: int, right: int) -> str:
+    """Columns of spaces beside open ground may be floor or stray. They are floor if the only way lies over them."""
+    left, right = (size * (reading.walls[:, edge].mean() < ENCLOSED) for size, edge in ((left, 0), (right, -1)))
+    if not (left or right):
+        return ""
+    if reading.start is not None and reading.goal is not None:
+        wide = np.pad(reading.walls, ((0, 0), (left, right)))
+        start, goal = (ends + np.array([0, left], np.int32) for ends in (reading.start, reading.goal))
+        if not Maze(reading.walls).solve(reading.start, reading.goal) and Maze(wide).solve(start, goal):
+            reading.walls, reading.start, reading.goal = wide, start, goal
+            return ", columns of spaces beside it are floor"
+    return ", columns of spaces beside it set aside"
 
 
 def _unlabeled(body: list[Line]) -> list[Line]:
@@ -72,7 +91,7 @@ def _check_aligned(rows: list[str], lines: list[int]) -> None:
 def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
     """Cells side by side. Where a space is an open cell, a line may have lost the ones at its end."""
     double_spaced = all(not row.strip() and len(row) < len(body[0][1]) for _, row in body[1::2])
-    lengths = {len(row) - indent for _, row in body}
+    is_even = len({len(row) for _, row in body}) == 1
     body = [(number, row[indent:].rstrip()) for number, row in body]
     filled = [row for _, row in body if row]
     walls = WALLS | set(wall)
@@ -85,7 +104,7 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
         _check_one_maze(body, walls)
     if not spaces or has_side or double_spaced:  # otherwise a blank line is a row of open cells
         numbers = [number for number, row in body if row]
-        spelled = range(numbers[0], numbers[-1]) if spaces and len(lengths) == 1 else ()  # as is a full row of spaces
+        spelled = range(numbers[0], numbers[-1]) if spaces and is_even else ()  # as is a full row of spaces
         body = [line for line in body if line[1] or line[0] in spelled]
     lines, rows = [number for number, _ in body], [row for _, row in body]
     widths = [len(row) for row in rows]
@@ -98,8 +117,6 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
             check_widths([max(each, usual) for each in widths], lines)
         if not whole and widths[-1] < width - 1:
             raise FormatError(f"line {lines[-1]} is cut short: it has {widths[-1]} cells, but the others have {width}")
-    if len(lengths) == 1 and count < len(rows) and not has_side:  # open ground that was filled out with floor
-        width = min(lengths)
     check_cells(len(rows), width)
     return from_chars([row.ljust(width) for row in rows], lines)
 

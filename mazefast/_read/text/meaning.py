@@ -1,5 +1,6 @@
 """What the symbols of a typed maze mean: by convention, or else by the part that each plays in this grid."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,7 +34,8 @@ class Meaning:
 def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
     present = set(symbols.names.values())
     check_numbers(symbols)
-    given = ({wall} & present or {*wall, canonical(wall)} & present) if wall else set()
+    is_one_value = wall and (wall in present or re.search(r"(?i)[0-9]\.[0-9]|true|false", wall))
+    given = {canonical(wall), wall, *wall * (not is_one_value)} & present if wall else set()
     if wall and not given:
         raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; its symbols are {shown(present)}")
     try:

@@ -72,6 +72,8 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
         return None
     if any(char in word for word in distinct for char in "0.-_·") or any(len(word) > 1 for word in distinct):
         return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
+    if len(set(map(len, words))) == 1 and all(re.fullmatch(r"\S(  \S){2,} *", row) for row in rows):
+        return _trimmed([row.split() for row in rows], lines)
     # There is no symbol for open cells, so blanks are: "# # #" is three walls only if all keep to that spacing.
     if (
         len(rows) < FEWEST_SPACED_ROWS
@@ -135,10 +137,11 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
     filled = [any(map(str.strip, row)) for row in table]
     if not any(filled):
         raise FormatError("all its cells are empty")
-    blanks_are_cells = not any(
-        canonical(cell) in ("0", ".", "-") for row in table[:FLOOR_SAMPLE_ROWS] for cell in set(row)
-    )
     first, last = filled.index(True), len(filled) - filled[::-1].index(True)
+    sample = [list(filter(str.strip, row)) for row in table[first : first + FLOOR_SAMPLE_ROWS]]
+    if _counts(sample[0]):  # the zeros of an index are no floor
+        sample = [row[1:] for row in sample[1:]]
+    blanks_are_cells = not any(canonical(cell) in ("0", ".", "-") for row in sample for cell in set(row))
     if blanks_are_cells:  # on open ground, an empty row at the edge is floor
         first, last = (
             (0 if is_mostly_blank(table[first]) else first),
