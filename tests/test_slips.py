@@ -113,6 +113,11 @@ def test_a_spreadsheet_pads_the_lines_round_the_grid(between, above):
         assert np.array_equal(parse("\n".join(map(between.join, table)), wall=wall).walls, MAZE.walls)
 
 
+def test_padding_in_quotes_and_a_fence_as_wide_as_a_row():
+    assert parse('"3","",""\n"1","1","1"\n"0","0","0"\n"1","1","1"', wall="0").shape == (3, 3)
+    assert parse("```tsv\nS\t\tX\tX\n\tX\t\t\nX\t\tX\tE\n```", wall="X").shape == (3, 4)
+
+
 def sides_of_rooms(walls, bits):
     around = walls[:-1:2, 1::2], walls[1::2, 2::2], walls[2::2, 1::2], walls[1::2, :-1:2]
     return sum(bit * side for bit, side in zip(bits, around, strict=True))

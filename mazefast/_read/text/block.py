@@ -263,7 +263,7 @@ class Model:
         return last[0] == before[0] + 1 and self.fits(before[1]) and not self.shares_foreign(last[1])
 
     def is_prose(self, line: str) -> bool:
-        fits, line = self.fits(line), line.strip()
+        fits, whole, line = self.fits(line), line, line.strip()
         if re.fullmatch("sep=.?", line):  # a spreadsheet's note of its separator
             return True
         if not (words := self._words(line)):
@@ -271,7 +271,7 @@ class Model:
         if fits and re.search(r"[,;\t] ?([01]|true|false)[,;\t]", line, re.IGNORECASE):
             return False  # a row of a table, with a stray word in it
         is_wordy = sum(map(len, words)) >= WORDY * len(line.replace(" ", ""))
-        return len(line) != len(self.row) or (" " in line and is_wordy)
+        return len(line) != len(self.row) or (" " in line and is_wordy) or (self.cells or 0) > cells_in(whole) == 1
 
     def _words(self, line: str) -> list[str]:
         if len(line) > LONGEST_CAPTION and len(line.rstrip(",;\t ")) > LONGEST_CAPTION:

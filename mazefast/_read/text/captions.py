@@ -46,7 +46,7 @@ def unpadded(lines: list[str], sample_size: int) -> list[str]:
         said: list[str] = []
         previous = ""
         for count, place in enumerate(places):
-            cells = _split(line := lines[place])[margin:]
+            cells = _split(line := lines[place].replace('"', ""))[margin:]
             is_unlike = set(cells) - common or (are_both_cells(line, previous) and cells_in(line) == cells_in(previous))
             if len(cells) < width and all(cells) and is_unlike and (are_numbers(line) or WORD.search(line)):
                 said, previous = said + cells, line
@@ -54,12 +54,12 @@ def unpadded(lines: list[str], sample_size: int) -> list[str]:
                 if (len(cells) == width and all(cells)) or len(said) > 2 or (len(said) == 2 and str(width) in said):
                     for padded in places[:count]:
                         if SEPARATOR.search(lines[padded]):
-                            lines[padded] = lines[padded].strip(PADDING)
+                            lines[padded] = lines[padded].replace('"', "").strip(PADDING)
                 break
     return lines
 
 
 def _split(line: str) -> list[str]:
     """The first cells of a table's line, up to the last that is filled."""
-    text = line.rstrip(PADDING)
+    text = line.replace('"', "").rstrip(PADDING)
     return [cell.strip() for cell in SEPARATOR.split(text, LONGEST_CAPTION)[:LONGEST_CAPTION]] if text else []
