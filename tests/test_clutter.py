@@ -113,6 +113,24 @@ def test_cluttered_pictures(kind):
     CLUTTERED[kind]().check("JPEG", quality=85)
 
 
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+@pytest.mark.parametrize("margin", [0, 3, 30, 130])
+@pytest.mark.parametrize("wall", [1, 8, 12, 15])
+def test_walls_are_the_tone_round_the_other_when_marks_touch_both(wall, margin, ink, paper):
+    radius = min(12 - wall // 2, 10)
+    for gaps in (False, True):
+        drawing = Drawing(2, wall, margin, ink, paper, gaps).dot((1, 3), "lime", radius).dot((17, 7), "red", radius)
+        drawing.check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+def test_one_gap_in_walls_that_the_marks_touch(ink, paper):
+    drawing = Drawing(2, 14, 60, ink, paper, gaps=False).dot((1, 3), "lime").dot((17, 7), "red")
+    x, y = drawing.center((0, 19))
+    ImageDraw.Draw(drawing.picture).rectangle([x - 5, y - 7, x + 4, y + 6], paper)
+    drawing.check()
+
+
 def test_a_route_that_leaves_room_beside_it_is_no_wall_either():
     assert np.array_equal(solved_in("red", 3).loaded().walls, Drawing().loaded().walls)
 

@@ -131,6 +131,10 @@ def dark_ground_is_floor():
     return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, ground))), 28, 28)
 
 
+def gray_ground_is_floor():
+    return not is_wall(blurred(Drawing(gaps=False, ink="gold", paper=(40, 40, 40)), 2), 68, 44)
+
+
 def gray_on_two_sides_is_wall():
     return is_wall(room(60, 60, line(0, 59, 59, 59, 59, 9), box(20, 20, 30, 30), wall="gray"), 0, 30)
 
@@ -247,6 +251,7 @@ PICTURES = {
     "clean.SHADOW_EDGE": (1, lambda: solved(Drawing().changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)))),
     "clean.GLARE": (0, lambda: dim_paper_is_floor(box(0, 0, 10, 10))),
     "clean.DARKEST_PAPER": (-1, dark_ground_is_floor),
+    "clean.FLAT_GROUND": (-1, gray_ground_is_floor),
     "clean.UNEVEN": (0, dim_gap_is_found),
     "clean.PHOTO_LEVELS": (0, lambda: gray_block_is_wall(blur=0)),
     "clean.BAND": (255, dim_paper_is_floor),
@@ -258,7 +263,7 @@ PICTURES = {
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
     "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
-    "clean.OUTERMOST": (0, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
+    "clean.INNERMOST": (inf, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
     "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
     "marks.ROUTE": (0, two_red_walls_block_the_way),
     "marks.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),

@@ -35,6 +35,7 @@ WIDEST_INK = 1 / 8  # of that side; anything dark that is wider is a shadow
 SHADOW_EDGE = 5  # pixels of that map within which the edge of a shadow may lie
 GLARE = 2  # the percent of paper at either extreme of brightness that is ignored
 DARKEST_PAPER = 30  # a gray level; anything darker is ink, and not paper in shadow
+FLAT_GROUND = 20  # gray levels by which JPEG darkens a plain ground
 UNEVEN = 0.8  # the dimmest paper as a share of the brightest
 PHOTO_LEVELS = 5  # bands of gray that paper passes through in a photo, but not in a drawing
 BAND = 8  # gray levels in one of those
@@ -44,7 +45,7 @@ PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred;
 INK_IN_MARGIN = 0.005  # the most of that margin that is dark
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
-OUTERMOST = 0.9  # the share of that color that lies outside everything else
+INNERMOST = 0.1  # the most of that color within the rest, as a share of either
 LEAST_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
 THICKEST_EDGE_LINE = 4  # pixels
 SIDE_PER_EDGE_LINE = 100  # or, in a large picture, one for this many of the shorter side
@@ -67,8 +68,10 @@ def paper_of(pixels: Pixels) -> Pixels | None:
     return paper if dim < UNEVEN * bright else None
 
 
-def is_all_paper(paper: Pixels) -> bool:
-    return bool(np.percentile(paper.min(axis=2), GLARE) > DARKEST_PAPER)
+def is_all_paper(paper: Pixels, pixels: Pixels) -> bool:
+    """Not if most of the picture is as dark as its darkest ink: that is a ground under light walls, and no shadow."""
+    ink, usual = np.percentile(gray_of(some_rows(pixels)), (GLARE, 50))
+    return bool(usual - ink > FLAT_GROUND and np.percentile(paper.min(axis=2), GLARE) > DARKEST_PAPER)
 
 
 def is_photo(paper: Pixels) -> bool:
@@ -182,9 +185,11 @@ def without_surround(pixels: Pixels) -> Pixels | None:
 
 
 def _is_outermost(colored: Mask) -> bool:
-    """Whether most of this color lies between the picture's sides and the first other color in its row."""
-    left, right = (np.logical_and.accumulate(each, axis=1) for each in (colored, colored[:, ::-1]))
-    return bool(np.count_nonzero(left | right[:, ::-1]) > OUTERMOST * np.count_nonzero(colored))
+    """Whether little of this color lies behind another, as seen from every side of the picture."""
+    inner = colored.copy()
+    for turns in range(4):
+        np.rot90(inner, turns)[np.logical_and.accumulate(np.rot90(colored, turns), axis=1)] = False
+    return bool(inner.mean() < INNERMOST * min(colored.mean(), 1 - colored.mean()))
 
 
 def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:

@@ -13,7 +13,17 @@ from ..._grid.layout import Window
 from .colors import MOSTLY_DARK, grown
 from .ink import Ink, Tones
 from .marks import SPECK, Mark
-from .outline import CELL_WIDTH, Outline, corridor_width, inner_walled_box, reduced, trace_outline, walled_box
+from .outline import (
+    CELL_WIDTH,
+    Outline,
+    box_round,
+    corridor_width,
+    encloses,
+    inner_walled_box,
+    reduced,
+    trace_outline,
+    walled_box,
+)
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
 AT_AN_OPENING = 2  # corridor widths, for a lone mark to stand for one of two openings
@@ -121,8 +131,16 @@ class Guess:
             box = walled_box(self.ink.walls)
             if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
                 return True
-        box = inner_walled_box(~self.ink.walls) if self.ink.light_walls else None
+        box = _box_on_paper(~self.ink.walls) if self.ink.light_walls else None
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
+
+
+def _box_on_paper(walls: Mask) -> Window | None:
+    """An outer wall with paper round it. A rim just as wide as the corridors may be the true outer wall instead."""
+    if (box := inner_walled_box(walls)) is None:
+        return None
+    rim = max(max(span.start, side - span.stop) for span, side in zip(box_round(walls), walls.shape, strict=True))
+    return None if 1 / WIDER_FLOOR < rim / corridor_width(walls) < WIDER_FLOOR else box
 
 
 def _share_outside(path: Cells, box: Window, inset: int) -> float:
@@ -144,12 +162,18 @@ def likelier(tones: Tones) -> Guess:
 def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
     if dark.ink.has_mark_afloat != light.ink.has_mark_afloat:
         return light.ink.has_mark_afloat
-    if len(light.openings) != 2 and inner_walled_box(dark.ink.walls):  # an outer wall, with paper round it
-        return False
-    if len(light.openings) == 2 or (
-        len(dark.openings) > 2 and dark.width > CELL_WIDTH and light.outline and not light.openings
-    ):
+    if len(light.openings) == 2:
         return True
+    if _box_on_paper(dark.ink.walls):
+        return False
+    if light.openings and light.trust == Trust.SOUND and _box_on_paper(light.ink.walls):
+        return True
+    if light.outline and not light.openings and len(dark.openings) > 2 and dark.width > CELL_WIDTH:
+        return True
+    for one, other in ((dark, light), (light, dark)):
+        is_closed = one.outline and not one.openings and len(other.openings) != 1
+        if is_closed and one.width > CELL_WIDTH and one.trust == Trust.SOUND and encloses(one.ink.walls):
+            return one is light
     return tones.dark_share > MOSTLY_DARK and light.width > max(CELL_WIDTH, WIDER_FLOOR * dark.width)
 
 

@@ -17,7 +17,7 @@ from . import clean, image
 from .guess import Guess, Trust, likelier
 from .image import Pixels
 from .ink import Tones, flatten
-from .outline import CELL_WIDTH
+from .outline import CELL_WIDTH, encloses
 
 QUICK = 1 << 23  # bytes of pixels; a larger photo in which a maze has been found is not read again in other ways
 
@@ -79,7 +79,7 @@ def _versions(pixels: Pixels) -> Iterator[Version]:
     original, paper = pixels, clean.paper_of(pixels)
     if paper is not None:
         yield Version(clean.page_alone(pixels, paper), ", on the page alone", is_photo=True, needs_outline=True)
-    light = paper if paper is not None and clean.is_all_paper(paper) else None
+    light = paper if paper is not None and clean.is_all_paper(paper, pixels) else None
     if light is not None and clean.is_photo(light):
         pixels = clean.evenly_lit(original, light)
         yield Version(pixels, ", in evened light", is_photo=True)
@@ -101,7 +101,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
         if version is not None:
             tones = Tones(version, None)
             guess = (Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)).without_route()
-            if needs_outline and not (guess.outline and (guess.openings or guess.trust == Trust.SOUND)):
+            if needs_outline and not _is_on_a_page(guess, tones):
                 continue
             if guess.trust == Trust.SOUND:
                 return guess, remark
@@ -111,6 +111,13 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
                 break
     assert best is not None
     return best
+
+
+def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
+    """It is not, if the page was only the walls round open ground, or the light walls round dark corridors."""
+    if len(guess.openings) > 2 and encloses(tones.ink(light_walls=True).walls):
+        return False
+    return bool(guess.outline and (guess.openings or guess.trust == Trust.SOUND))
 
 
 def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:

@@ -70,7 +70,7 @@ def corridor_width(walls: Mask) -> int:
     return int(lengths[np.searchsorted(covered, SHORT_RUN * covered[-1])])
 
 
-def _box_round(mask: Mask) -> Window:
+def box_round(mask: Mask) -> Window:
     rows, cols = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
 
@@ -99,7 +99,7 @@ def walled_box(walls: Mask) -> Window | None:
     """The box between the first and last rows, and columns, that are nearly all ink."""
     if not walls.any():
         return None
-    box, spans = _box_round(walls), []
+    box, spans = box_round(walls), []
     for axis in (1, 0):
         shares = np.count_nonzero(walls[box], axis=axis) / walls[box].shape[axis]
         solid = np.flatnonzero(shares >= max(SOLID_WALL * shares.max(), LEAST_WALLED))
@@ -112,6 +112,23 @@ def walled_box(walls: Mask) -> Window | None:
 def inner_walled_box(walls: Mask) -> Window | None:
     """The same, if there is paper all round: which shows that it is a drawing, and not a grid of cells."""
     return walled_box(walls) if edge_of(walls).mean() < 1 - SOLID_WALL else None
+
+
+def encloses(walls: Mask) -> bool:
+    """Whether the walls lie all round one net of corridors. With the tones swapped, it is the other way about."""
+    step = min(corridor_width(walls), corridor_width(~walls)) // 2 or 1
+    sample = walls[::step, ::step]
+    if sample.all() or not sample.any():
+        return False
+    (outer, _), (inner, share) = _longest_piece(sample), _longest_piece(~sample)
+    return share > MAIN_FLOOR and all(a.start < b.start and b.stop < a.stop for a, b in zip(outer, inner, strict=True))
+
+
+def _longest_piece(mask: Mask) -> tuple[Window, float]:
+    """Its box, and its share of the line between the two tones."""
+    pieces, _ = ndimage().label(mask)
+    lengths = np.bincount(pieces[mask & grown(~mask, 1)])
+    return box_round(pieces == lengths.argmax()), lengths.max() / lengths.sum()
 
 
 def reduced(walls: Mask, factor: int) -> Mask:
@@ -161,7 +178,7 @@ def _without_bays(outline: Outline, walls: Mask) -> Outline:
 
 
 def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
-    box = box or _box_round(walls)
+    box = box or box_round(walls)
     gaps = find_openings(build_terrain(walls[box], None, Rules()))
     if gaps is None:
         return None
@@ -213,7 +230,7 @@ def _largest_piece(mask: Mask) -> Mask:
 def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     """The outside is what a disc too wide for any opening can reach from the picture's edge."""
     scipy = ndimage()
-    box, margin = _box_round(walls), 2 * radius + 2
+    box, margin = box_round(walls), 2 * radius + 2
     ink = np.pad(walls[box], margin)
     body = ~grown_round(_corner_piece(~grown_round(ink, radius)), radius)
     if not body[ink].any():
