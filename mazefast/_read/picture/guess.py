@@ -162,10 +162,10 @@ def likelier(tones: Tones) -> Guess:
 def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
     if dark.ink.has_mark_afloat != light.ink.has_mark_afloat:
         return light.ink.has_mark_afloat
+    if _box_on_paper(dark.ink.walls):
+        return not (dark.openings and dark.trust == Trust.SOUND) and len(light.openings) == 2
     if len(light.openings) == 2:
         return True
-    if _box_on_paper(dark.ink.walls):
-        return False
     if light.openings and light.trust == Trust.SOUND and _box_on_paper(light.ink.walls):
         return True
     if light.outline and not light.openings and len(dark.openings) > 2 and dark.width > CELL_WIDTH:
