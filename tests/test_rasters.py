@@ -158,7 +158,7 @@ def test_a_grid_of_digits_and_a_code_for_no_data():
     [
         ("1,2\n3,x7", {}, "line 2: 'x7' is not a cost"),
         ("1,2\n3,-9999", {}, "line 2.*--wall"),
-        ("1,2\n1,2\n3", {}, "line 3 has 1 cells"),
+        ("1,2\n1,2\n3", {}, "line 3 has 1 cell,"),
         ("1;2\n3;1,200", {}, "thousands or decimals"),
         ("1,5;2\n3;1.250", {}, "both commas and points"),
         ("1.5\n2.5", {}, "one column of decimals"),

@@ -117,7 +117,7 @@ OTHERS = {
     "text.table.SPARSE": (0, shaped(",,,,,,\n,,X,X,X,,\n,,S,,E,,\n,,X,X,X,,", (3, 3))),
     "text.table.FEWEST_IN_A_WALL": (0, shaped(",,,,\n,,1,,\nS,,1,,E", (3, 5))),
     "rooms.FEWEST_HEX_DIGITS": (0, shaped("FFF\nFFF", (2, 3), wall="F")),
-    "unread.FEWEST_ROOM_SHAPES": (0, shaped("[[2, 8], [4, 4], [1, 1]]", (3, 2), wall="1")),
+    "text.sides.FEWEST_ROOM_SHAPES": (0, shaped("[[2, 8], [4, 4], [1, 1]]", (3, 2), wall="1")),
     "source.HEAD": (16, shaped("\n" * 20 + "type octile\nheight 1\nwidth 2\nmap\n.T", (1, 2))),
     "source.MAX_CELLS": (inf, refused("type octile\nheight 50000\nwidth 50000\nmap\n", "over the limit")),
     "unread.SEARCHED": (16, refused('{"data": [' + "0, " * 9999 + '0], "tilewidth": 16, "width": 100}', "Tiled")),

@@ -1,12 +1,8 @@
 """Formats that are known, and not read. They are refused by name, with a way out."""
 
 import re
-from itertools import permutations
-
-import numpy as np
 
 from .._errors import FormatError
-from .text.symbols import Symbols
 
 AS_TABLE, AS_PICTURE, AS_TEXT = "save the grid as .csv or .xlsx", "convert it to PNG", "save the maze as plain text"
 BINARY = (
@@ -32,7 +28,6 @@ TEXT = (
     ),
 )
 SEARCHED = 1 << 16  # characters at either end of a text
-FEWEST_ROOM_SHAPES = 5  # different numbers; fewer may agree with their neighbors by chance
 
 
 def check_bytes(head: bytes) -> None:
@@ -50,29 +45,3 @@ def check_text(text: str) -> None:
         for pattern, kind, advice in TEXT:
             if re.search(pattern, text[:SEARCHED] + text[-SEARCHED:]):
                 raise FormatError(f"it is {kind}, which is not read; {advice}")
-
-
-def check_numbers(symbols: Symbols) -> None:
-    """If a bit of each number always equals another of its neighbor's, across and down, they are the sides of rooms.
-
-    A tile map numbers its walls in that way too, but there 0 is the floor, and the commonest number.
-    """
-    names = symbols.names
-    if len(names) < FEWEST_ROOM_SHAPES or not all(re.fullmatch("[0-9]+|[A-Fa-f]", name) for name in names.values()):
-        return
-    values = np.zeros(max(names) + 1, np.uint8)
-    values[list(names)] = [int(name, 10 if name.isdigit() else 16) % 16 for name in names.values()]
-    rooms = values[symbols.codes]
-    across, down = (
-        [
-            {near, far}
-            for near, far in permutations((1, 2, 4, 8), 2)
-            if np.array_equal(side := each[:-1] & near > 0, each[1:] & far > 0) and side.any() and not side.all()
-        ]
-        for each in (rooms.T, rooms)
-    )
-    if any(one.isdisjoint(other) for one in across for other in down) and np.bincount(rooms.ravel()).argmax():
-        raise FormatError(
-            "its numbers give the four sides of each room as bits, which are read only as rows of hex digits, "
-            "adding 1, 2, 4 and 8 for a wall to the north, east, south and west; write them so, or make a grid of it"
-        )

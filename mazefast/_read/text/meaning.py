@@ -11,7 +11,7 @@ from ..._core.origin import Origin
 from ..._errors import FormatError
 from ..._grid.codes import Cells, Mask
 from ..reading import Reading
-from ..unread import check_numbers
+from .sides import check_not_rooms
 from .symbols import BLOCKS, BOTH_ENDS, FLOORS, GOALS, MARKS, NUMBER, STARTS, WALLS, Symbols, canonical, shown
 
 BORDER = 0.75  # the share of the border that one symbol makes up, for it to be the wall
@@ -33,7 +33,7 @@ class Meaning:
 
 def interpret(symbols: Symbols, invert: bool, wall: str | None) -> Reading:
     present = set(symbols.names.values())
-    check_numbers(symbols)
+    check_not_rooms(symbols)
     is_one_value = wall and (wall in present or re.search(r"(?i)[0-9]\.[0-9]|true|false", wall))
     given = {canonical(wall), wall, *wall * (not is_one_value)} & present if wall else set()
     if wall and not given:
