@@ -70,8 +70,10 @@ def paper_of(pixels: Pixels) -> Pixels | None:
 
 def is_all_paper(paper: Pixels, pixels: Pixels) -> bool:
     """Not if most of the picture is as dark as its darkest ink: that is a ground under light walls, and no shadow."""
+    if np.percentile(paper.min(axis=2), GLARE) <= DARKEST_PAPER:
+        return False
     ink, usual = np.percentile(gray_of(some_rows(pixels)), (GLARE, 50))
-    return bool(usual - ink > FLAT_GROUND and np.percentile(paper.min(axis=2), GLARE) > DARKEST_PAPER)
+    return bool(usual - ink > FLAT_GROUND)
 
 
 def is_photo(paper: Pixels) -> bool:

@@ -102,6 +102,10 @@ class Guess:
             return Trust.NO_ROUTE
         return Trust.WRONG if self._goes_nowhere() or self._goes_round(self.path) else Trust.SOUND
 
+    @property
+    def is_sound_and_open(self) -> bool:
+        return bool(self.openings) and self.trust == Trust.SOUND
+
     @cached_property
     def path(self) -> Cells:
         return Maze(self.layout.walls).solve(self.layout.start, self.layout.goal).path
@@ -153,8 +157,8 @@ def likelier(tones: Tones) -> Guess:
     dark = Guess(tones.ink(light_walls=False))
     if tones.dark_share < MOSTLY_LIGHT or (len(dark.openings) == 2 and dark.trust > Trust.WRONG):
         is_buried = dark.ink.marks and not dark.ink.has_mark_afloat and dark.trust == Trust.NO_ROUTE
-        return Guess(ink) if is_buried and (ink := tones.ink(light_walls=True)).has_mark_afloat else dark
-    light = Guess(tones.ink(light_walls=True))
+        return Guess(tones.light_ink) if is_buried and tones.light_ink.has_mark_afloat else dark
+    light = Guess(tones.light_ink)
     first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
     return second if first.trust == Trust.WRONG < second.trust else first
 
@@ -163,10 +167,10 @@ def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
     if dark.ink.has_mark_afloat != light.ink.has_mark_afloat:
         return light.ink.has_mark_afloat
     if _box_on_paper(dark.ink.walls):
-        return not (dark.openings and dark.trust == Trust.SOUND) and len(light.openings) == 2
+        return False if dark.is_sound_and_open else len(light.openings) == 2
     if len(light.openings) == 2:
         return True
-    if light.openings and light.trust == Trust.SOUND and _box_on_paper(light.ink.walls):
+    if light.is_sound_and_open and _box_on_paper(light.ink.walls):
         return True
     if light.outline and not light.openings and len(dark.openings) > 2 and dark.width > CELL_WIDTH:
         return True

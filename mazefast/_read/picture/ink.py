@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +55,12 @@ class Tones:
         self.dark: Mask = gray < (otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
+    @cached_property
+    def light_ink(self) -> Ink:
+        return self.ink(light_walls=True)
+
     def ink(self, light_walls: bool) -> Ink:
+        fixed = self.fixed  # an Ink that referred to `self` would keep the picture in memory, in a cycle
         pixels, walls = self.pixels, ~self.dark if light_walls else self.dark.copy()
         seen, seen_walls = some_rows(pixels), some_rows(walls)
         if seen_walls.all() or not seen_walls.any():
@@ -66,7 +72,7 @@ class Tones:
         edges = np.zeros_like(seen_walls)
         edges[:, 1:] = seen_walls[:, 1:] > seen_walls[:, :-1]
         wall = np.median(seen[edges if edges.any() else seen_walls], axis=0)
-        if not self.fixed:
+        if not fixed:
             contrast = distance(pixels, floor)
             walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], FULL_INK)
         if pixels.ndim == 2:
@@ -74,7 +80,7 @@ class Tones:
         third = third_color(pixels, floor, wall)
 
         def without_route() -> Ink | None:
-            route = None if self.fixed else route_in(pixels, third)
+            route = None if fixed else route_in(pixels, third)
             if route is None or not (route & walls).any() or 2 * some_rows(route)[edges].sum() >= edges.sum():
                 return None  # a stroke along most edges is the walls' own color
             rest = erased(route, pixels, walls, floor, wall)

@@ -100,7 +100,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     for version, remark, is_photo, needs_outline in _versions(pixels):
         if version is not None:
             tones = Tones(version, None)
-            guess = (Guess(tones.ink(light_walls=True)) if options.invert else likelier(tones)).without_route()
+            guess = (Guess(tones.light_ink) if options.invert else likelier(tones)).without_route()
             if needs_outline and not _is_on_a_page(guess, tones):
                 continue
             if guess.trust == Trust.SOUND:
@@ -115,7 +115,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
 
 def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
     """It is not, if the page was only the walls round open ground, or the light walls round dark corridors."""
-    if len(guess.openings) > 2 and encloses(tones.ink(light_walls=True).walls):
+    if len(guess.openings) > 2 and encloses(tones.light_ink.walls):
         return False
     return bool(guess.outline and (guess.openings or guess.trust == Trust.SOUND))
 
