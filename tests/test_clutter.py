@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
-from test_pictures import Drawing
+from test_pictures import PITCH, Drawing
 
 from mazefast import generate, load, save
 from mazefast._core.internal import origin_of
@@ -17,6 +17,14 @@ pytestmark = pytest.mark.once
 
 def marked(**options):
     return Drawing(margin=60, gaps=False, **options).dot((1, 3), "lime", 4).dot((17, 7), "red", 4)
+
+
+def with_filled_ends(*arguments, **options):
+    drawing = Drawing(*arguments, gaps=False, **options)
+    for cell, color in zip(drawing.ends, ("green", "red"), strict=True):
+        (x, y), half = drawing.center(cell), (PITCH - drawing.wall) / 2
+        ImageDraw.Draw(drawing.picture).rectangle([x - half, y - half, x + half - 1, y + half - 1], color)
+    return drawing
 
 
 def slanting(rows, cols):
@@ -128,6 +136,35 @@ def test_one_gap_in_walls_that_the_marks_touch(ink, paper):
     drawing = Drawing(2, 14, 60, ink, paper, gaps=False).dot((1, 3), "lime").dot((17, 7), "red")
     x, y = drawing.center((0, 19))
     ImageDraw.Draw(drawing.picture).rectangle([x - 5, y - 7, x + 4, y + 6], paper)
+    drawing.check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+@pytest.mark.parametrize("margin", [6, 12])
+@pytest.mark.parametrize("seed", [1, 3, 5])
+def test_a_narrow_margin_round_a_small_maze_is_no_outer_wall(seed, margin, ink, paper):
+    with_filled_ends(seed, 12, margin, ink, paper, size=(5, 6)).check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("saddlebrown", "wheat")])
+@pytest.mark.parametrize("factor", [0.8, 1.1, 1.7, 1.8])
+@pytest.mark.parametrize("wall", [4, 8])
+def test_the_blended_edge_of_a_filled_room_is_no_wall(wall, factor, ink, paper):
+    with_filled_ends(1, wall, 30, ink, paper).resized(factor).check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+def test_corridors_are_not_walls_that_have_been_cropped(ink, paper):
+    drawing = Drawing(12, 12, 0, ink, paper, gaps=False, size=(5, 15))
+    drawing.dot(drawing.ends[0], "lime", 7).dot(drawing.ends[1], "red", 7).check()
+
+
+def test_one_side_of_a_frame_is_no_line_along_the_edge():
+    drawing = with_filled_ends(3, 8, 2, "gold", "black")
+    pen = ImageDraw.Draw(drawing.picture)
+    pen.rectangle([0, 2, 1, 2], (40, 30, 0))  # as JPEG smears a corner
+    pen.rectangle([drawing.picture.width - 2, 2, drawing.picture.width, 2], (40, 30, 0))
+    assert origin_of(drawing.loaded()).summary == "light pixels are walls"
     drawing.check()
 
 

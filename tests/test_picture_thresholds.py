@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit, marked_beside_a_line, on_table, slanting
+from test_clutter import lit, marked_beside_a_line, on_table, slanting, with_filled_ends
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
@@ -266,10 +266,11 @@ PICTURES = {
     "clean.INNERMOST": (inf, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
     "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
     "marks.ROUTE": (0, two_red_walls_block_the_way),
+    "marks.CLEAN_BLEND": (0, lambda: solved(with_filled_ends(1, 8, 30, "saddlebrown", "wheat").resized(1.7))),
     "marks.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),
     "clean.THICKEST_EDGE_LINE": (1, lambda: loaded(corridor(0, box(0, 0, 39, 1, (70, 70, 80)))).solve()),
     "clean.SIDE_PER_EDGE_LINE": (inf, lambda: solved(marked_beside_a_line().resized(3))),
-    "clean.FAINTEST_EDGE_LINE": (-1, lambda: is_wall(corridor(2), 20, 0)),
+    "clean.FAINTEST_EDGE_LINE": (-1, lambda: is_wall(sketch(40, 40, box(0, 0, 39, 1), box(18, 0, 21, 30)), 5, 0)),
     "guess.NEAR_AN_OPENING": (inf, far_dots_are_not_ends),
     "guess.AT_AN_OPENING": (inf, lambda: solved(small().dot((5, 1), "blue"))),
     "guess.SMALLEST_MARK": (inf, lambda: solved(small().dot((0, 8), "lime", 1).dot((8, 2), "red", 1))),
@@ -303,7 +304,7 @@ PICTURES = {
     "marks.SAME_HUE": (0.5, lambda: joins_dots(dotted(radius=2, ink="navy"))),
     "marks.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
     "marks.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
-    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, wall=12, gaps=False, ink="white", paper="black"))),
+    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, seed=2, wall=12, margin=0, ink="white", paper="black"))),
     "maze.QUICK": (inf, large_photo_is_read_once),
     "outline.CELL_WIDTH": (0, lambda: is_exact(cells(np.random.default_rng(0).random((80, 60)).T < 0.45))),
     "outline.SHORT_RUN": (0, lambda: solved(small(margin=50).decorated())),

@@ -207,11 +207,11 @@ def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:
         rows = np.rot90(pixels, turns)[: thickest + 1, span].astype(np.int16)
         is_plain = np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
         thickness = thickest if is_plain.all() and not joined else int(is_plain.argmin())
-        if (
-            thickness
-            and np.abs(np.median(rows[0], axis=0) - np.median(rows[thickness], axis=0)).max() > FAINTEST_EDGE_LINE
-            and distance(rows[[thickness]].astype(np.uint8), rows[0, 0]).min() > FAINTEST_EDGE_LINE  # or walls join it
-        ):
+        color = np.median(rows[0], axis=0)
+        step = np.abs(color - np.median(rows[thickness], axis=0)).max()
+        apart = distance(rows[[thickness]].astype(np.uint8), color)[0]
+        # It is a wall if others join it, and a frame if it turns a corner, where JPEG smears its color.
+        if min(step, apart.min()) > FAINTEST_EDGE_LINE and apart[[0, -1]].min() > step / 2:
             cleaned = pixels.copy() if cleaned is None else cleaned
             np.rot90(cleaned, turns)[:thickness] = np.rot90(cleaned, turns)[thickness]
     return cleaned

@@ -38,7 +38,7 @@ ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall
 
 
 class Trust(IntEnum):
-    WRONG = 0  # its route goes round the maze, or nowhere
+    WRONG = 0  # its route goes round the maze or nowhere, or its marks lie apart in an outline that leaks
     NO_ENDS = 1
     NO_ROUTE = 2
     SOUND = 3
@@ -99,7 +99,7 @@ class Guess:
         if self.width <= CELL_WIDTH and layout.source == "openings" and layout.outside is None:
             return Trust.SOUND  # a grid of cells is as it is, with or without a route
         if not len(self.path):
-            return Trust.NO_ROUTE
+            return Trust.WRONG if self.ink.marks and self.outline and self.outline.leaks else Trust.NO_ROUTE
         return Trust.WRONG if self._goes_nowhere() or self._goes_round(self.path) else Trust.SOUND
 
     @property

@@ -34,6 +34,7 @@ THIN_MARKS_ACROSS = 8  # the same for any other, such as an arrow or a letter
 TINTED = 30  # levels between a wall's channels, for it to have a hue
 SAME_HUE = 1 / 12  # of the color wheel
 SPOT_RADIUS = 2  # pixels; a blob of the walls' hue must be thicker to be a mark
+CLEAN_BLEND = 0.1  # a pixel this near to blends of floor and mark, against those of floor and wall, is the mark's edge
 TRUE_WALL = 0.25  # how far toward the floor's color a piece of wall beside a mark may be
 AFLOAT = 2  # pixels of floor all round a mark, for it to touch no wall
 ROUTE = 0.8  # the share of all third color that is one stroke, for that to be a drawn route
@@ -75,8 +76,8 @@ def lift_marks(pixels: Pixels, vivid: Mask, walls: Mask, floor: NDArray[Any], wa
         if is_like_wall and (color.max() < wall.max() or not scipy.binary_erosion(core, EIGHT, SPOT_RADIUS).any()):
             continue  # a colored wall is darker in a shadow, and JPEG leaves it more vivid in spots
         # Its blurred edge is open too, but not a wall that its color has bled into.
-        as_mark = off_color(near, floor, color) < off_color(near, floor, wall)
-        as_mark &= length(near - color) < length(near - wall)
+        leeway = np.where(length(near - color) < length(near - wall), 1, CLEAN_BLEND)
+        as_mark = off_color(near, floor, color) < leeway * off_color(near, floor, wall)
         edge = scipy.binary_dilation(core, iterations=blur)
         as_mark &= edge
         if (core & as_mark).any():

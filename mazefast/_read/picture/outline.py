@@ -38,6 +38,7 @@ class Outline:
     box: Window
     body: Mask | None  # within the box; None for all of it
     openings: list[Cells]  # in reading order
+    leaks: bool = False  # a side that is full of gaps has been taken for cropped, though there is paper beyond it
 
     def holds(self, cells: Cells) -> Mask:
         local = cells - (self.box[0].start, self.box[1].start)
@@ -125,10 +126,12 @@ def encloses(walls: Mask) -> bool:
 
 
 def _longest_piece(mask: Mask) -> tuple[Window, float]:
-    """Its box, and its share of the line between the two tones."""
+    """Its box, and its share of the line between the two tones, not counting a margin all round the picture."""
     pieces, _ = ndimage().label(mask)
     lengths = np.bincount(pieces[mask & grown(~mask, 1)])
-    return box_round(pieces == lengths.argmax()), lengths.max() / lengths.sum()
+    longest, edge = lengths.argmax(), edge_of(pieces)
+    margin = lengths[edge[0]] if edge[0] != longest and (edge == edge[0]).all() else 0
+    return box_round(pieces == longest), lengths[longest] / (lengths.sum() - margin)
 
 
 def reduced(walls: Mask, factor: int) -> Mask:
@@ -150,7 +153,7 @@ def _enlarged(outline: Outline, factor: int, walls: Mask) -> Outline:
         body = body.repeat(factor, 0).repeat(factor, 1)[: rows.stop - rows.start, : cols.stop - cols.start]
     block = np.argwhere(np.ones((factor, factor))).astype(np.int32)
     blocks = [(factor * cells[:, None] + block).reshape(-1, 2) for cells in outline.openings]
-    return Outline((rows, cols), body, [cells[(cells < walls.shape).all(axis=1)] for cells in blocks])
+    return Outline((rows, cols), body, [cells[(cells < walls.shape).all(axis=1)] for cells in blocks], outline.leaks)
 
 
 def _traced(walls: Mask, width: int) -> Outline | None:
@@ -184,7 +187,10 @@ def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline
         return None
     if width > CELL_WIDTH and not all(NARROWEST_OPENING <= len(gap) / width <= WIDEST_OPENING for gap in gaps):
         return None
-    return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps])
+    part = walls[box]
+    in_gaps = sum(map(len, gaps)) + np.count_nonzero(~part[[0, 0, -1, -1], [0, -1, 0, -1]])  # a corner is on two sides
+    leaks = part.shape != walls.shape and bool(np.count_nonzero(~edge_of(part)) > in_gaps)
+    return Outline(box, None, [gap + np.array([box[0].start, box[1].start], np.int32) for gap in gaps], leaks)
 
 
 def _without_decorations(walls: Mask, width: int) -> Mask | None:
