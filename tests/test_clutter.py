@@ -159,6 +159,12 @@ def test_corridors_are_not_walls_that_have_been_cropped(ink, paper):
     drawing.dot(drawing.ends[0], "lime", 7).dot(drawing.ends[1], "red", 7).check()
 
 
+@pytest.mark.parametrize(("seed", "size"), [(9, (5, 7)), (12, (5, 7)), (11, (6, 7))])
+@pytest.mark.parametrize("wall", [8, 14])
+def test_dark_corridors_that_reach_the_edge_are_no_wall_with_lettering(wall, seed, size):
+    Drawing(seed, wall, 0, "white", "black", size=size).check()
+
+
 def test_one_side_of_a_frame_is_no_line_along_the_edge():
     drawing = with_filled_ends(3, 8, 2, "gold", "black")
     pen = ImageDraw.Draw(drawing.picture)

@@ -71,6 +71,11 @@ class Guess:
         outline = self.outline
         return outline is not None and outline.body is not None and max(outline.body.shape) < LOOSE * self.width
 
+    @property
+    def is_part_of_its_ink(self) -> bool:
+        """Whether its outer wall is a rectangle that some of the ink lies beyond."""
+        return self.outline is not None and self.outline.body is None and self.outline.box != box_round(self.ink.walls)
+
     def is_far(self, mark: Mark) -> bool:
         """Whether a mark lies well outside the maze."""
         if self.outline is None or not self.openings or self.outline.holds(mark.cells).any():
@@ -155,12 +160,20 @@ def _share_outside(path: Cells, box: Window, inset: int) -> float:
 def likelier(tones: Tones) -> Guess:
     """Walls are dark, unless the picture makes more sense the other way."""
     dark = Guess(tones.ink(light_walls=False))
+    if tones.dark_share >= MOSTLY_LIGHT and dark.is_part_of_its_ink and _fills_the_picture(tones.light_ink):
+        return Guess(tones.light_ink)
     if tones.dark_share < MOSTLY_LIGHT or (len(dark.openings) == 2 and dark.trust > Trust.WRONG):
         is_buried = dark.ink.marks and not dark.ink.has_mark_afloat and dark.trust == Trust.NO_ROUTE
         return Guess(tones.light_ink) if is_buried and tones.light_ink.has_mark_afloat else dark
     light = Guess(tones.light_ink)
     first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
     return second if first.trust == Trust.WRONG < second.trust else first
+
+
+def _fills_the_picture(ink: Ink) -> bool:
+    """Whether the picture's edge is an outer wall, with a way between its two gaps."""
+    guess = Guess(ink)
+    return len(guess.openings) == 2 and guess.layout.outside is None and guess.trust == Trust.SOUND
 
 
 def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
