@@ -304,7 +304,7 @@ PICTURES = {
     "marks.SAME_HUE": (0.5, lambda: joins_dots(dotted(radius=2, ink="navy"))),
     "marks.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
     "marks.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
-    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, seed=2, wall=12, margin=0, ink="white", paper="black"))),
+    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, seed=2, wall=14, margin=0, ink="white", paper="black"))),
     "maze.QUICK": (inf, large_photo_is_read_once),
     "outline.CELL_WIDTH": (0, lambda: is_exact(cells(np.random.default_rng(0).random((80, 60)).T < 0.45))),
     "outline.SHORT_RUN": (0, lambda: solved(small(margin=50).decorated())),
