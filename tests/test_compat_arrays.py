@@ -1,7 +1,10 @@
 """The adapters for scikit-image and tcod, against the originals."""
 
+from importlib.metadata import version
+
 import numpy as np
 import pytest
+from packaging.version import Version
 from test_compat import cases
 
 from mazefast.compat import skimage as our_skimage
@@ -167,17 +170,28 @@ def test_pathfinder(tcods, steps):
         assert finders[0].path_to(goal).tolist() == [list(goal)] and finders[0].distance.min() == 2**31 - 1
 
 
-@pytest.mark.parametrize("diagonal", [1.41, 0, 1, 2.5])
+@pytest.mark.parametrize("diagonal", [1.41, 0, 0.5, 1, 2.5])
 def test_astar_and_dijkstra(tcods, diagonal):
+    weighs_diagonals = Version(version("tcod")) >= Version("21.2.5")  # before, its Dijkstra could take a dearer path
     for number, (weights, start, goal) in enumerate(cases(60, 0)):
         costs = weights.astype([np.float32, np.int8, np.uint32][number % 3])
         mine, theirs = (each.AStar(costs, diagonal).get_path(*start, *goal) for each in tcods)
         floods = [each.Dijkstra(costs, diagonal) for each in tcods]
         for flood in floods:
             flood.set_goal(*start)
-        assert floods[0].get_path(*goal) == floods[1].get_path(*goal) and mine[-1:] == theirs[-1:]
-        assert price_of([start, *mine], costs, 1, diagonal) <= price_of([start, *theirs], costs, 1, diagonal) + 1e-4
+        paths = [mine, theirs, *(flood.get_path(*goal) for flood in floods)]
+        least, *others = (price_of([start, *path], costs, 1, diagonal) for path in paths)
+        assert all(path[-1:] == mine[-1:] for path in paths) and least <= min(others) + 1e-4
+        assert others[1] == pytest.approx(least)
+        if diagonal in (0, 1) or weighs_diagonals:
+            assert paths[2] == paths[3]
     assert our_tcod.AStar(costs).get_path(0, 0, 99, 0) == []
+
+
+def test_dijkstra_passes_a_lower_neighbor_if_the_step_to_it_is_dear():
+    flood = our_tcod.Dijkstra(np.array([[1, 1], [2, 9]], np.int8))
+    flood.set_goal(0, 0)
+    assert flood.get_path(1, 1) == [(0, 1), (1, 1)]  # 1 + 9, against 1.41 * 9
 
 
 def test_a_short_query_on_a_large_array_may_stray(tcods):

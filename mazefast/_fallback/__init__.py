@@ -59,12 +59,19 @@ def mark_paths(marks: Bits, starts: Cells, lengths: Any, steps: Bits, offsets: A
             read += length - 1
 
 
-def climb_down(heights: Any, row: int, col: int, offsets: tuple[Cell, ...]) -> Cells:
+def climb_down(heights: Any, row: int, col: int, offsets: tuple[Cell, ...], diagonal: float = 100) -> Cells:
     path = [(row, col)]
+
+    def height_one_step_toward(cell: Cell) -> Any:
+        if diagonal == 100 or cell[0] == path[-1][0] or cell[1] == path[-1][1]:
+            return heights.item(cell)
+        here = heights.item(path[-1])
+        return here - (here - heights.item(cell)) * 100 / diagonal
+
     while True:
         around = [path[-1], *((path[-1][0] + down, path[-1][1] + across) for down, across in offsets)]
         inside = [(y, x) for y, x in around if 0 <= y < heights.shape[0] and 0 <= x < heights.shape[1]]
-        if (lowest := min(inside, key=heights.item)) == path[-1]:
+        if (lowest := min(inside, key=height_one_step_toward)) == path[-1]:
             return np.array(path, np.int32)
         path.append(lowest)
 

@@ -88,8 +88,11 @@ def mark_paths(
 ) -> None:
     """Mark a path in each grid of a stack. `offsets` says how far each step moves within one."""
 
-def climb_down(heights: NDArray[Any], row: int, col: int, offsets: tuple[Cell, ...]) -> Cells:
-    """Step to the lowest neighbor, or the first of those, for as long as it is lower. Heights are int32 or float64."""
+def climb_down(heights: NDArray[Any], row: int, col: int, offsets: tuple[Cell, ...], diagonal: float = 100) -> Cells:
+    """Step to the lowest neighbor, or the first of those, for as long as it is lower. Heights are int32 or float64.
+
+    A diagonal step is `diagonal` hundredths of a straight one long, and "lowest" means by the steepest slope.
+    """
 
 class Blank:
     """A shape and its moves, which is filled from plain arrays in C order for each search. None in the fallback."""

@@ -97,12 +97,12 @@ def unpack_walls(const uint8_t[:, ::1] bits, int64_t origin, int64_t stride, uin
                     walls[i, row, col] = eights[line[cols >> 3]][col & 7]
 
 
-def climb_down(heights, int64_t row, int64_t col, tuple offsets):
+def climb_down(heights, int64_t row, int64_t col, tuple offsets, double diagonal=100):
     cdef Buffer path = Buffer(NULL, 0, 0)
     cdef Stack table = Stack(NULL, 0, 0)
     cdef int32_t[2] best = [<int32_t>row, <int32_t>col]
     cdef int64_t i, y, x
-    cdef double here = 0, lowest = -1
+    cdef double here = 0, lowest = -1, height
     cdef Py_buffer view
     open_heights(heights, &view, 0)
     try:
@@ -115,8 +115,12 @@ def climb_down(heights, int64_t row, int64_t col, tuple offsets):
             here = lowest = height_at(&view, row, col)
             for i in range(table.size // 2):
                 y, x = row + table.data[2 * i], col + table.data[2 * i + 1]
-                if 0 <= y < view.shape[0] and 0 <= x < view.shape[1] and height_at(&view, y, x) < lowest:
-                    best[0], best[1], lowest = <int32_t>y, <int32_t>x, height_at(&view, y, x)
+                if 0 <= y < view.shape[0] and 0 <= x < view.shape[1]:
+                    height = height_at(&view, y, x)
+                    if diagonal != 100 and y != row and x != col:
+                        height = here - (here - height) * 100 / diagonal
+                    if height < lowest:
+                        best[0], best[1], lowest = <int32_t>y, <int32_t>x, height
         return np.ndarray((path.size // 8, 2), np.int32, bytearray((<char*>path.data)[:path.size]))
     finally:
         free(path.data)

@@ -78,7 +78,8 @@ class Dijkstra(_Finder):
 
     def set_goal(self, x: int, y: int) -> None:
         if self._holds(x, y):
-            rules = rules_for(100, int(self.diagonal * 100 + 0.1))  # the original counts in hundredths
+            self._diagonal = int(self.diagonal * 100 + 0.1)  # the original counts in hundredths
+            rules = rules_for(100, self._diagonal)
             assert rules is not None
             costs, found = self._costs(), np.empty(self.shape)
             if is_small := found.size <= SMALL:
@@ -92,4 +93,5 @@ class Dijkstra(_Finder):
         """The cells from next to the goal up to this one; none if there is no path."""
         if self._distances is None or not self._holds(x, y) or self._distances[x, y] == math.inf:
             return []
-        return as_tuples(kernels.climb_down(self._distances, x, y, TIES if self.diagonal else TIES[:4])[-2::-1])
+        steps = TIES[4:] + TIES[:4] if self._diagonal > 100 else TIES if self._diagonal else TIES[:4]  # longest first
+        return as_tuples(kernels.climb_down(self._distances, x, y, steps, self._diagonal)[-2::-1])
