@@ -27,6 +27,21 @@ def with_filled_ends(*arguments, **options):
     return drawing
 
 
+def on_ground(drawing, ink):
+    """Its margin has the color of its walls."""
+    width, height = drawing.picture.size
+    ImageDraw.Draw(drawing.picture).rectangle([0, 0, width - 1, height - 1], None, ink, drawing.margin)
+    return drawing
+
+
+def painted(drawing, color, *cells):
+    for row, col in cells:
+        x, y = drawing.center((row, col))
+        across, down = ((PITCH - drawing.wall if place % 2 else drawing.wall) / 2 for place in (col, row))
+        ImageDraw.Draw(drawing.picture).rectangle([x - across, y - down, x + across - 1, y + down - 1], color)
+    return drawing
+
+
 def slanting(rows, cols):
     return 1 - (rows + cols > 0.9) / 2
 
@@ -163,6 +178,50 @@ def test_corridors_are_not_walls_that_have_been_cropped(ink, paper):
 @pytest.mark.parametrize("wall", [8, 14])
 def test_dark_corridors_that_reach_the_edge_are_no_wall_with_lettering(wall, seed, size):
     Drawing(seed, wall, 0, "white", "black", size=size).check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+@pytest.mark.parametrize("margin", [5, 20, 40])
+@pytest.mark.parametrize("wall", [1, 6, 12])
+def test_corridors_cut_into_a_ground(wall, margin, ink, paper):
+    on_ground(with_filled_ends(2, wall, margin, ink, paper), ink).check()
+    on_ground(Drawing(3, wall, margin, ink, paper, gaps=False), ink).dot((1, 3), "lime").dot((17, 7), "red").check()
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+@pytest.mark.parametrize("margin", [0, 5, 30])
+@pytest.mark.parametrize("gaps", [1, 3, 6])
+def test_any_number_of_gaps_tells_the_walls_from_the_floor(gaps, margin, ink, paper):
+    cells = [(0, 9), (9, 0), (18, 19), (5, 24), (0, 17), (15, 24)][:gaps]
+    painted(with_filled_ends(2, 12, margin, ink, paper), paper, *cells).check()
+    unmarked = painted(Drawing(2, 12, margin, ink, paper, gaps=False), paper, *cells).loaded()
+    assert unmarked.walls[margin, margin] and not unmarked.walls[margin + 18, margin + 18]
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("white", "black"), ("black", "white")])
+@pytest.mark.parametrize("margin", [0, 12, 30])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_closed_maze_with_no_route_gets_none_along_its_walls(seed, margin, ink, paper):
+    drawing = with_filled_ends(seed, 12, margin, ink, paper)
+    steps = generate(9, 12, seed=seed).solve(*drawing.ends).path
+    assert not painted(drawing, ink, steps[len(steps) // 2 | 1]).loaded().solve()
+
+
+@pytest.mark.parametrize("margin", [0, 30])
+@pytest.mark.parametrize("seed", range(4))
+def test_marks_that_cover_walls_say_nothing_of_their_tone(seed, margin):
+    drawing = Drawing(seed, 12, margin, gaps=False).dot((4, 4), "lime", 20).dot((14, 18), "red", 20)
+    assert origin_of(drawing.loaded()).summary == "dark pixels are walls"
+
+
+@pytest.mark.parametrize("factor", [2.4, 2.95, 3.5, 4.1])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_route_slips_round_a_large_maze(seed, factor):
+    drawing = Drawing(seed, margin=70).decorated()
+    maze = drawing.resized(factor).loaded(compress_level=0)
+    x, y = (round(factor * place) for place in drawing.center((9, 24)))
+    assert maze.walls[y, x:].all() and maze.walls[round(factor * drawing.center((18, 13))[1]) :, x // 2].all()
+    assert drawing.rooms_of(maze.solve().path) == drawing.rooms
 
 
 def test_one_side_of_a_frame_is_no_line_along_the_edge():

@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit, marked_beside_a_line, on_table, slanting, with_filled_ends
+from test_clutter import lit, marked_beside_a_line, on_ground, on_table, painted, slanting, with_filled_ends
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
@@ -139,6 +139,15 @@ def gray_on_two_sides_is_wall():
     return is_wall(room(60, 60, line(0, 59, 59, 59, 59, 9), box(20, 20, 30, 30), wall="gray"), 0, 30)
 
 
+def block_like_the_outer_wall_is_wall():
+    return is_wall(room(120, 120, box(4, 70, 115, 115, (100, 100, 100)), box(20, 20, 45, 45), thickness=4), 30, 30)
+
+
+def blocked_maze_with_filled_gaps_has_no_route():
+    drawing = small(seed=2, wall=14, margin=30).dot((0, 3), "lime", 4).dot((8, 7), "red", 4)
+    return not loaded(painted(drawing, "black", *((4, col) for col in range(1, 10, 2)))).solve()
+
+
 def two_red_walls_block_the_way():
     walls = line(10, 72, 133, 72, color="red"), line(70, 12, 133, 12, color="red")
     return not loaded(drawn_on(small(), *walls)).solve()
@@ -263,7 +272,8 @@ PICTURES = {
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
     "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
-    "clean.INNERMOST": (inf, lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange"))),
+    "clean.INNERMOST": (inf, block_like_the_outer_wall_is_wall),
+    "clean.INK_EDGES": (inf, lambda: solved(on_ground(dotted(gaps=False, seed=2, margin=30), "black"))),
     "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
     "marks.ROUTE": (0, two_red_walls_block_the_way),
     "marks.CLEAN_BLEND": (0, lambda: solved(with_filled_ends(1, 8, 30, "saddlebrown", "wheat").resized(1.7))),
@@ -279,8 +289,10 @@ PICTURES = {
         lambda: starts_near(small(margin=30).dot((-2, 3), "green").dot((10, 7), "red"), 68, 2),
     ),
     "guess.LOOSE": (0, loose_sketch_has_no_outside),
-    "guess.MOSTLY_LIGHT": (0, lambda: is_exact(sketch(60, 40, line(10, 0, 10, 20, 45, 20, 45, 39, width=1)))),
-    "guess.WIDER_FLOOR": (0, lambda: is_exact(closed(wall=14, margin=0).resized(0.5))),
+    "tone.MOSTLY_LIGHT": (0, lambda: is_exact(sketch(60, 40, line(10, 0, 10, 20, 45, 20, 45, 39, width=1)))),
+    "guess.WIDER_FLOOR": (0.1, lambda: is_exact(closed(seed=2, wall=14, margin=2))),
+    "guess.FEW_OPENINGS": (0, blocked_maze_with_filled_gaps_has_no_route),
+    "tone.WHOLE_FLOOR": (0, lambda: is_exact(closed(wall=14, margin=30))),
     "guess.FOLLOWED": (-1, red_wall_beside_the_way_is_kept),
     "guess.SHORTEST_ROUTE": (0, two_specks_are_no_ends),
     "guess.ROUND_THE_OUTSIDE": (1, way_round_is_pointed_out),
@@ -292,7 +304,7 @@ PICTURES = {
     "ink.LIGHT_INK": (255, lambda: solved(small().changed(see_through("white")))),
     "ink.DARK_DETAILS": (0, lambda: solved(small().changed(see_through("white")), BLOT)),
     "ink.CHANNEL_GAIN": (inf, lambda: solved(small(ink="red", paper="green").changed(noisy))),
-    "colors.MOSTLY_DARK": (1, lambda: not is_wall(closed(margin=2, ink="white", paper="black"), 16, 16)),
+    "colors.MOSTLY_DARK": (1, lambda: not is_wall(closed(wall=8, ink="white", paper="black"), 26, 26)),
     "marks.SPECK": (0, lambda: joins_dots(dotted(radius=7), box(95, 71, 97, 73, "lime"))),
     "marks.ALWAYS_NOISE": (inf, speck_beside_large_marks_is_noise),
     "marks.NEVER_NOISE": (1, lambda: joins_dots(small(), box(47, 23, 49, 25, "lime"), box(95, 95, 96, 96, "red"))),
@@ -304,7 +316,7 @@ PICTURES = {
     "marks.SAME_HUE": (0.5, lambda: joins_dots(dotted(radius=2, ink="navy"))),
     "marks.SPOT_RADIUS": (99, lambda: joins_dots(dotted((0, 60, 255), ink="navy"))),
     "marks.TRUE_WALL": (inf, lambda: joins_dots(dotted().dot((1, 3), "gray", 7).dot((1, 3), "lime"))),
-    "marks.AFLOAT": (99, lambda: solved(dotted(radius=3, seed=2, wall=14, margin=0, ink="white", paper="black"))),
+    "marks.AFLOAT": (99, lambda: not is_wall(closed(seed=2, wall=14, margin=30).dot((1, 3), "lime", 1), 46, 46)),
     "maze.QUICK": (inf, large_photo_is_read_once),
     "outline.CELL_WIDTH": (0, lambda: is_exact(cells(np.random.default_rng(0).random((80, 60)).T < 0.45))),
     "outline.SHORT_RUN": (0, lambda: solved(small(margin=50).decorated())),

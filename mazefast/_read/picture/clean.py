@@ -46,6 +46,7 @@ INK_IN_MARGIN = 0.005  # the most of that margin that is dark
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
 INNERMOST = 0.1  # the most of that color within the rest, as a share of either
+INK_EDGES = 0.5  # the same as a share of the walls, whose edges may blend to it; any more is thin walls itself
 LEAST_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
 THICKEST_EDGE_LINE = 4  # pixels
 SIDE_PER_EDGE_LINE = 100  # or, in a large picture, one for this many of the shorter side
@@ -163,14 +164,17 @@ def without_surround(pixels: Pixels) -> Pixels | None:
         return None
     sample = some_rows(pixels)
     is_other = distance(sample, color) >= SAME_COLOR
-    tones = two_tones(sample[is_other].reshape(-1, colors.shape[2])) if is_other.any() else None
+    others = sample[is_other].reshape(-1, colors.shape[2])
+    tones = two_tones(others) if len(others) else None
     if (
         tones is None
         or min(np.abs(each - other).max() for each, other in (tones, *((tone, color) for tone in tones))) < OFF_COLOR
     ):
         return None
     floor, wall = tones
-    if np.abs(floor - wall).max() < LEAST_CONTRAST * np.abs(color - wall).max() or not _is_outermost(~is_other):
+    if np.abs(floor - wall).max() < LEAST_CONTRAST * np.abs(color - wall).max():
+        return None
+    if not _is_outermost(~is_other, ink=int((length(others - wall) < length(others - floor)).sum())):
         return None
     cleaned = colors.copy()
     surround = distance(pixels, color) < SAME_COLOR
@@ -186,12 +190,12 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     return cleaned.reshape(pixels.shape)
 
 
-def _is_outermost(colored: Mask) -> bool:
+def _is_outermost(colored: Mask, ink: int) -> bool:
     """Whether little of this color lies behind another, as seen from every side of the picture."""
     inner = colored.copy()
     for turns in range(4):
         np.rot90(inner, turns)[np.logical_and.accumulate(np.rot90(colored, turns), axis=1)] = False
-    return bool(inner.mean() < INNERMOST * min(colored.mean(), 1 - colored.mean()))
+    return bool(inner.mean() < INNERMOST * min(colored.mean(), 1 - colored.mean()) and inner.sum() < INK_EDGES * ink)
 
 
 def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:

@@ -10,15 +10,16 @@ from ..._core.maze import Maze
 from ..._core.outside import approach
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
-from .colors import MOSTLY_DARK, grown
-from .ink import Ink, Tones
+from .colors import grown
+from .ink import Ink
 from .marks import SPECK, Mark
 from .outline import (
     CELL_WIDTH,
+    MAIN_FLOOR,
     Outline,
     box_round,
     corridor_width,
-    encloses,
+    floor_in_one_piece,
     inner_walled_box,
     reduced,
     trace_outline,
@@ -26,11 +27,11 @@ from .outline import (
 )
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
-AT_AN_OPENING = 2  # corridor widths, for a lone mark to stand for one of two openings
+AT_AN_OPENING = 2  # corridor widths, for a mark to lie in one, or for a lone mark to stand for one of two
+FEW_OPENINGS = 3  # any more, unless they lead to one floor, are the ends of walls with the tones swapped
 SMALLEST_MARK = 6  # a mark on a wall is noise if this many fit across a corridor
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
 LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
-MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
 WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
 FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
 SHORTEST_ROUTE = 1 / 32  # of the picture's side; a shorter one joins two specks
@@ -68,13 +69,32 @@ class Guess:
     @property
     def is_loose(self) -> bool:
         """Whether it is a sketch of a few walls, whose outline is only a guess."""
-        outline = self.outline
-        return outline is not None and outline.body is not None and max(outline.body.shape) < LOOSE * self.width
+        if self.outline is None or self.outline.is_rectangle:
+            return False
+        return bool(max(self.ink.walls[self.outline.box].shape) < LOOSE * self.width)
 
     @property
     def is_part_of_its_ink(self) -> bool:
         """Whether its outer wall is a rectangle that some of the ink lies beyond."""
-        return self.outline is not None and self.outline.body is None and self.outline.box != box_round(self.ink.walls)
+        return self.outline is not None and self.outline.is_rectangle and self.outline.box != box_round(self.ink.walls)
+
+    @cached_property
+    def joined_floor(self) -> float:
+        """The share of the floor that is in one piece, within an outer wall that has openings."""
+        return floor_in_one_piece(self.outline.shut_out(self.ink.walls)) if self.outline and self.openings else 0
+
+    @cached_property
+    def has_buried_mark(self) -> bool:
+        """Whether a mark lies in a wall: not one that fills a gap, or is so large that it covers several."""
+        if not self.ink.marks or self.ink.has_mark_afloat:
+            return False
+        widest = WIDER_FLOOR * corridor_width(~self.ink.walls)
+        marks = [mark for mark in self.ink.marks if len(mark.cells) >= SPECK and mark.width <= widest]
+        return any(mark.lies_on(self.ink.walls) and not self._is_in_a_gap(mark) for mark in marks)
+
+    def _is_in_a_gap(self, mark: Mark) -> bool:
+        is_near = any(_gap(mark.cells, each) <= AT_AN_OPENING * self.width for each in self.openings)
+        return is_near and (len(self.openings) <= FEW_OPENINGS or self.joined_floor > MAIN_FLOOR)
 
     def is_far(self, mark: Mark) -> bool:
         """Whether a mark lies well outside the maze."""
@@ -107,10 +127,6 @@ class Guess:
             return Trust.WRONG if self.ink.marks and self.outline and self.outline.leaks else Trust.NO_ROUTE
         return Trust.WRONG if self._goes_nowhere() or self._goes_round(self.path) else Trust.SOUND
 
-    @property
-    def is_sound_and_open(self) -> bool:
-        return bool(self.openings) and self.trust == Trust.SOUND
-
     @cached_property
     def path(self) -> Cells:
         return Maze(self.layout.walls).solve(self.layout.start, self.layout.goal).path
@@ -136,11 +152,12 @@ class Guess:
         """Whether a route keeps outside the outer wall, or runs along inside one that has been taken for floor."""
         if self.layout.source == "marks outside":
             return False
-        if self.outline is None or self.outline.body is not None:
+        if self.outline is None or not self.outline.is_rectangle:
             box = walled_box(self.ink.walls)
             if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
                 return True
-        box = _box_on_paper(~self.ink.walls) if self.ink.light_walls else None
+        is_cut_into_a_ground = not (self.openings or self.has_buried_mark) and self.width > CELL_WIDTH
+        box = _box_on_paper(~self.ink.walls) if self.ink.light_walls and not is_cut_into_a_ground else None
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
 
 
@@ -155,43 +172,6 @@ def _box_on_paper(walls: Mask) -> Window | None:
 def _share_outside(path: Cells, box: Window, inset: int) -> float:
     low, high = [span.start + inset for span in box], [span.stop - inset for span in box]
     return float(((path < low) | (path >= high)).any(axis=1).mean())
-
-
-def likelier(tones: Tones) -> Guess:
-    """Walls are dark, unless the picture makes more sense the other way."""
-    dark = Guess(tones.ink(light_walls=False))
-    if tones.dark_share >= MOSTLY_LIGHT and dark.is_part_of_its_ink and _fills_the_picture(tones.light_ink):
-        return Guess(tones.light_ink)
-    if tones.dark_share < MOSTLY_LIGHT or (len(dark.openings) == 2 and dark.trust > Trust.WRONG):
-        is_buried = dark.ink.marks and not dark.ink.has_mark_afloat and dark.trust == Trust.NO_ROUTE
-        return Guess(tones.light_ink) if is_buried and tones.light_ink.has_mark_afloat else dark
-    light = Guess(tones.light_ink)
-    first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
-    return second if first.trust == Trust.WRONG < second.trust else first
-
-
-def _fills_the_picture(ink: Ink) -> bool:
-    """Whether the picture's edge is an outer wall, with a way between its two gaps."""
-    guess = Guess(ink)
-    return len(guess.openings) == 2 and guess.layout.outside is None and guess.trust == Trust.SOUND
-
-
-def _seems_light(dark: Guess, light: Guess, tones: Tones) -> bool:
-    if dark.ink.has_mark_afloat != light.ink.has_mark_afloat:
-        return light.ink.has_mark_afloat
-    if _box_on_paper(dark.ink.walls):
-        return False if dark.is_sound_and_open else len(light.openings) == 2
-    if len(light.openings) == 2:
-        return True
-    if light.is_sound_and_open and _box_on_paper(light.ink.walls):
-        return True
-    if light.outline and not light.openings and len(dark.openings) > 2 and dark.width > CELL_WIDTH:
-        return True
-    for one, other in ((dark, light), (light, dark)):
-        is_closed = one.outline and not one.openings and len(other.openings) != 1
-        if is_closed and one.width > CELL_WIDTH and one.trust == Trust.SOUND and encloses(one.ink.walls):
-            return one is light
-    return tones.dark_share > MOSTLY_DARK and light.width > max(CELL_WIDTH, WIDER_FLOOR * dark.width)
 
 
 def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:

@@ -53,6 +53,21 @@ class Mark:
     def rank(self) -> int:
         return START_FIRST.index(self.color)
 
+    @property
+    def width(self) -> int:
+        return int(np.ptp(self.cells, axis=0).max()) + 1
+
+    def lies_on(self, walls: Mask) -> bool:
+        """Whether a wall leads straight on from it, farther than any corridor. Wall up to the edge may be a margin."""
+        row, col = np.median(self.cells, axis=0).astype(int)
+        radius, corridor, wall = self.width / 2 + LEAST_BLUR, 0, 0
+        for ray in (walls[row, col:], walls[row, col::-1], walls[row:, col], walls[row::-1, col]):
+            changes = np.flatnonzero(np.diff(ray, prepend=False))
+            corridor = max(corridor, changes[0] if len(changes) else len(ray))
+            if len(changes) > 1 and changes[0] <= radius:
+                wall = max(wall, changes[1])
+        return bool(wall > corridor)
+
 
 def lift_marks(pixels: Pixels, vivid: Mask, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> list[Mark]:
     """Find the compact blobs among the `vivid` pixels, and clear them from `walls`."""

@@ -14,10 +14,11 @@ from ..._grid.codes import WALL
 from .. import notes
 from ..reading import Options, Reading, as_costs
 from . import clean, image
-from .guess import Guess, Trust, likelier
+from .guess import Guess, Trust
 from .image import Pixels
 from .ink import Tones, flatten
 from .outline import CELL_WIDTH, encloses
+from .tone import likelier
 
 QUICK = 1 << 23  # bytes of pixels; a larger photo in which a maze has been found is not read again in other ways
 
@@ -115,7 +116,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
 
 def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
     """It is not, if the page was only the walls round open ground, or the light walls round dark corridors."""
-    if len(guess.openings) > 2 and encloses(tones.light_ink.walls):
+    if guess.has_buried_mark or (len(guess.openings) > 2 and encloses(tones.light_ink.walls)):
         return False
     return bool(guess.outline and (guess.openings or guess.trust == Trust.SOUND))
 

@@ -39,6 +39,7 @@ class Outline:
     body: Mask | None  # within the box; None for all of it
     openings: list[Cells]  # in reading order
     leaks: bool = False  # a side that is full of gaps has been taken for cropped, though there is paper beyond it
+    is_rectangle: bool = True
 
     def holds(self, cells: Cells) -> Mask:
         local = cells - (self.box[0].start, self.box[1].start)
@@ -117,12 +118,21 @@ def inner_walled_box(walls: Mask) -> Window | None:
 
 def encloses(walls: Mask) -> bool:
     """Whether the walls lie all round one net of corridors. With the tones swapped, it is the other way about."""
-    step = min(corridor_width(walls), corridor_width(~walls)) // 2 or 1
-    sample = walls[::step, ::step]
+    sample = _coarse(walls)
     if sample.all() or not sample.any():
         return False
     (outer, _), (inner, share) = _longest_piece(sample), _longest_piece(~sample)
     return share > MAIN_FLOOR and all(a.start < b.start and b.stop < a.stop for a, b in zip(outer, inner, strict=True))
+
+
+def floor_in_one_piece(walls: Mask) -> float:
+    sample = np.pad(_coarse(walls), 1, constant_values=True)
+    return 0 if sample.all() else _longest_piece(~sample)[1]
+
+
+def _coarse(walls: Mask) -> Mask:
+    step = min(corridor_width(walls), corridor_width(~walls)) // 2 or 1
+    return walls[::step, ::step]
 
 
 def _longest_piece(mask: Mask) -> tuple[Window, float]:
@@ -148,12 +158,22 @@ def _enlarged(outline: Outline, factor: int, walls: Mask) -> Outline:
         slice(span.start * factor, min(span.stop * factor, side))
         for span, side in zip(outline.box, walls.shape, strict=True)
     )
-    body = outline.body
-    if body is not None:
-        body = body.repeat(factor, 0).repeat(factor, 1)[: rows.stop - rows.start, : cols.stop - cols.start]
     block = np.argwhere(np.ones((factor, factor))).astype(np.int32)
     blocks = [(factor * cells[:, None] + block).reshape(-1, 2) for cells in outline.openings]
-    return Outline((rows, cols), body, [cells[(cells < walls.shape).all(axis=1)] for cells in blocks], outline.leaks)
+    openings = [cells[(cells < walls.shape).all(axis=1)] for cells in blocks]
+    outside = np.zeros_like(walls[rows, cols])
+    if outline.body is not None:
+        outside = (~outline.body).repeat(factor, 0).repeat(factor, 1)[: outside.shape[0], : outside.shape[1]]
+    if openings:  # the blocks along the outer wall hold some paper too, by which a route could go round the maze
+        paper = ~walls[rows, cols]
+        paper[tuple((np.concatenate(openings) - (rows.start, cols.start)).T)] = False
+        outside = np.pad(outside, 1, constant_values=True)
+        for _ in range(factor):
+            outside[1:-1, 1:-1] |= paper & (
+                outside[:-2, 1:-1] | outside[2:, 1:-1] | outside[1:-1, :-2] | outside[1:-1, 2:]
+            )
+        outside = outside[1:-1, 1:-1]
+    return replace(outline, box=(rows, cols), body=~outside, openings=openings)
 
 
 def _traced(walls: Mask, width: int) -> Outline | None:
@@ -256,4 +276,5 @@ def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     cells, numbers = (np.argwhere(mouths) + corner).astype(np.int32), groups[mouths]
     openings = [cells[numbers == number] for number in range(1, count + 1)]
     openings = [each for each in openings if len(each) >= NARROWEST_OPENING * width]
-    return Outline(box, body[margin:-margin, margin:-margin], sorted(openings, key=lambda each: each[0].tolist()))
+    openings.sort(key=lambda each: each[0].tolist())
+    return Outline(box, body[margin:-margin, margin:-margin], openings, is_rectangle=False)
