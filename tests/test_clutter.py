@@ -214,6 +214,12 @@ def test_marks_that_cover_walls_say_nothing_of_their_tone(seed, margin):
     assert origin_of(drawing.loaded()).summary == "dark pixels are walls"
 
 
+def test_far_marks_lead_through_even_a_tiny_maze():
+    drawing = Drawing(2, margin=60, size=(3, 4)).dot((-3, 3), "lime").dot((9, 7), "red")
+    assert drawing.loaded().walls[[30, 170], 20].all()
+    drawing.check()
+
+
 @pytest.mark.parametrize("factor", [2.4, 2.95, 3.5, 4.1])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_route_slips_round_a_large_maze(seed, factor):

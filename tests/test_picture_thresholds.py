@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 from test_clutter import lit, marked_beside_a_line, on_ground, on_table, painted, slanting, with_filled_ends
+from test_obstacles import OBSTACLES, ground, is_crossed_rightly
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
 
@@ -64,6 +65,10 @@ def closed(**options):
 
 def dotted(start="lime", radius=5, **options):
     return small(**options).dot((1, 3), start, radius).dot((7, 7), "red", radius)
+
+
+def on_navy_ground():
+    return on_ground(dotted(gaps=False, radius=3, margin=30, ink="navy"), "navy")
 
 
 def framed(drawing, color="black", thickness=2):
@@ -127,20 +132,17 @@ def gray_block_is_wall(blur):
 
 
 def dark_ground_is_floor():
-    drawing, ground = closed(margin=14, ink="white", paper="black"), np.linspace(0, 60, 152).astype(np.uint8)[:, None]
-    return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, ground))), 28, 28)
+    drawing, levels = closed(wall=8, margin=30, ink="white", paper="black"), np.linspace(0, 90, 188, dtype=np.uint8)
+    return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, levels[:, None]))), 41, 41)
 
 
 def gray_ground_is_floor():
-    return not is_wall(blurred(Drawing(gaps=False, ink="gold", paper=(40, 40, 40)), 2), 68, 44)
+    return not is_wall(blurred(closed(margin=14, ink="gold", paper=(40, 40, 40)), 3), 28, 28)
 
 
 def gray_on_two_sides_is_wall():
-    return is_wall(room(60, 60, line(0, 59, 59, 59, 59, 9), box(20, 20, 30, 30), wall="gray"), 0, 30)
-
-
-def block_like_the_outer_wall_is_wall():
-    return is_wall(room(120, 120, box(4, 70, 115, 115, (100, 100, 100)), box(20, 20, 45, 45), thickness=4), 30, 30)
+    sides = box(0, 0, 143, 5, "gray"), box(0, 0, 5, 119, "gray"), box(138, 0, 143, 20, "gray")
+    return is_wall(drawn_on(closed(), *sides), 0, 60)
 
 
 def blocked_maze_with_filled_gaps_has_no_route():
@@ -254,13 +256,13 @@ BLOT = box(100, 1, 106, 6)  # in the margin
 
 # A threshold, a value that puts it out of action, and whether the picture that it exists for is read rightly.
 PICTURES = {
-    "clean.SMALLEST": (0, lambda: is_wall(room(16, 16, box(5, 5, 8, 8, (110, 110, 110))), 0, 8)),
+    "clean.SMALLEST": (0, lambda: is_exact(sketch(16, 16, box(0, 0, 15, 0), box(4, 5, 10, 8)))),
     "clean.LIGHT_SIDE": (inf, dim_gap_is_found),
     "clean.WIDEST_INK": (0, dim_gap_is_found),
     "clean.SHADOW_EDGE": (1, lambda: solved(Drawing().changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)))),
     "clean.GLARE": (0, lambda: dim_paper_is_floor(box(0, 0, 10, 10))),
     "clean.DARKEST_PAPER": (-1, dark_ground_is_floor),
-    "clean.FLAT_GROUND": (-1, gray_ground_is_floor),
+    "clean.FLAT_GROUND": (-1, lambda: is_crossed_rightly(ground(OBSTACLES["a wall across"], "dimgray", 10))),
     "clean.UNEVEN": (0, dim_gap_is_found),
     "clean.PHOTO_LEVELS": (0, lambda: gray_block_is_wall(blur=0)),
     "clean.BAND": (255, dim_paper_is_floor),
@@ -272,9 +274,8 @@ PICTURES = {
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),
     "clean.SURROUNDING": (0, gray_on_two_sides_is_wall),
-    "clean.INNERMOST": (inf, block_like_the_outer_wall_is_wall),
-    "clean.INK_EDGES": (inf, lambda: solved(on_ground(dotted(gaps=False, seed=2, margin=30), "black"))),
-    "clean.LEAST_CONTRAST": (0, lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30)),
+    "clean.INNERMOST": (inf, lambda: solved(on_navy_ground().resized(1.3))),
+    "clean.LEAST_CONTRAST": (0, lambda: is_wall(framed(closed(ink=(180, 180, 180))), 0, 30)),
     "marks.ROUTE": (0, two_red_walls_block_the_way),
     "marks.CLEAN_BLEND": (0, lambda: solved(with_filled_ends(1, 8, 30, "saddlebrown", "wheat").resized(1.7))),
     "marks.BLED": (0, lambda: solved(blurred(with_route(small()), 1))),
@@ -304,7 +305,9 @@ PICTURES = {
     "ink.LIGHT_INK": (255, lambda: solved(small().changed(see_through("white")))),
     "ink.DARK_DETAILS": (0, lambda: solved(small().changed(see_through("white")), BLOT)),
     "ink.CHANNEL_GAIN": (inf, lambda: solved(small(ink="red", paper="green").changed(noisy))),
-    "colors.MOSTLY_DARK": (1, lambda: not is_wall(closed(wall=8, ink="white", paper="black"), 26, 26)),
+    "colors.MOSTLY_DARK": (1, gray_ground_is_floor),
+    "guess.FEWEST_WALLS": (0, lambda: is_crossed_rightly(ground(OBSTACLES["a block"]))),
+    "guess.SKETCH": (0, lambda: solved(on_navy_ground().resized(0.6))),
     "marks.SPECK": (0, lambda: joins_dots(dotted(radius=7), box(95, 71, 97, 73, "lime"))),
     "marks.ALWAYS_NOISE": (inf, speck_beside_large_marks_is_noise),
     "marks.NEVER_NOISE": (1, lambda: joins_dots(small(), box(47, 23, 49, 25, "lime"), box(95, 95, 96, 96, "red"))),

@@ -45,8 +45,7 @@ PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred;
 INK_IN_MARGIN = 0.005  # the most of that margin that is dark
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
-INNERMOST = 0.1  # the most of that color within the rest, as a share of either
-INK_EDGES = 0.5  # the same as a share of the walls, whose edges may blend to it; any more is thin walls itself
+INNERMOST = 0.5  # the most of that color within the rest, as a share of the walls, whose edges may blend to it
 LEAST_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
 THICKEST_EDGE_LINE = 4  # pixels
 SIDE_PER_EDGE_LINE = 100  # or, in a large picture, one for this many of the shorter side
@@ -70,11 +69,12 @@ def paper_of(pixels: Pixels) -> Pixels | None:
 
 
 def is_all_paper(paper: Pixels, pixels: Pixels) -> bool:
-    """Not if most of the picture is as dark as its darkest ink: that is a ground under light walls, and no shadow."""
+    """A shadow has darker ink in it. What has none is a ground under light walls or, in a drawing, an obstacle."""
     if np.percentile(paper.min(axis=2), GLARE) <= DARKEST_PAPER:
         return False
     ink, usual = np.percentile(gray_of(some_rows(pixels)), (GLARE, 50))
-    return bool(usual - ink > FLAT_GROUND)
+    dim = usual if is_photo(paper) else min(usual, np.percentile(gray_of(paper.squeeze()), GLARE))
+    return bool(dim - ink > FLAT_GROUND)
 
 
 def is_photo(paper: Pixels) -> bool:
@@ -174,7 +174,7 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     floor, wall = tones
     if np.abs(floor - wall).max() < LEAST_CONTRAST * np.abs(color - wall).max():
         return None
-    if not _is_outermost(~is_other, ink=int((length(others - wall) < length(others - floor)).sum())):
+    if _between(is_other).sum() > INNERMOST * (length(others - wall) < length(others - floor)).sum():
         return None
     cleaned = colors.copy()
     surround = distance(pixels, color) < SAME_COLOR
@@ -190,12 +190,10 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     return cleaned.reshape(pixels.shape)
 
 
-def _is_outermost(colored: Mask, ink: int) -> bool:
-    """Whether little of this color lies behind another, as seen from every side of the picture."""
-    inner = colored.copy()
-    for turns in range(4):
-        np.rot90(inner, turns)[np.logical_and.accumulate(np.rot90(colored, turns), axis=1)] = False
-    return bool(inner.mean() < INNERMOST * min(colored.mean(), 1 - colored.mean()) and inner.sum() < INK_EDGES * ink)
+def _between(mask: Mask) -> Mask:
+    """What lies between two parts of it, in a row or a column: its holes and its bays."""
+    left, up, right, down = (np.rot90(np.logical_or.accumulate(np.rot90(mask, k), axis=1), -k) for k in range(4))
+    return np.asarray((left & right | up & down) > mask)
 
 
 def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:

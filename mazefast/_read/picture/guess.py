@@ -10,12 +10,13 @@ from ..._core.maze import Maze
 from ..._core.outside import approach
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
-from .colors import grown
+from .colors import edge_of, grown
 from .ink import Ink
 from .marks import SPECK, Mark
 from .outline import (
     CELL_WIDTH,
     MAIN_FLOOR,
+    SOLID_WALL,
     Outline,
     box_round,
     corridor_width,
@@ -24,6 +25,7 @@ from .outline import (
     reduced,
     trace_outline,
     walled_box,
+    walls_crossed,
 )
 
 NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
@@ -31,6 +33,8 @@ AT_AN_OPENING = 2  # corridor widths, for a mark to lie in one, or for a lone ma
 FEW_OPENINGS = 3  # any more, unless they lead to one floor, are the ends of walls with the tones swapped
 SMALLEST_MARK = 6  # a mark on a wall is noise if this many fit across a corridor
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
+FEWEST_WALLS = 1.6  # that a line across a maze meets; with fewer, it is a few obstacles on open ground
+SKETCH = 2.5  # the same, under which it may be either
 LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
 WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
 FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
@@ -60,18 +64,29 @@ class Guess:
 
     @cached_property
     def outline(self) -> Outline | None:
-        return trace_outline(self.ink.walls, self.width)
+        walls = self.ink.walls
+        outline = trace_outline(walls, self.width)
+        if outline and outline.openings and (maze := walls[outline.box]).shape != walls.shape:
+            return outline if walls_crossed(maze) >= FEWEST_WALLS else None
+        return outline
 
     @property
     def openings(self) -> list[Cells]:
         return self.outline.openings if self.outline else []
 
-    @property
-    def is_loose(self) -> bool:
-        """Whether it is a sketch of a few walls, whose outline is only a guess."""
-        if self.outline is None or self.outline.is_rectangle:
+    @cached_property
+    def is_sketch(self) -> bool:
+        """Whether it has too few walls for its outline to be more than a guess."""
+        return self.outline is None or walls_crossed(self.ink.walls[self.outline.box]) < SKETCH
+
+    def is_on_open_ground(self, marks: list[Mark]) -> bool:
+        """Whether marks lie far outside an outline that is no clear outer wall."""
+        far = [self.is_far(mark) for mark in marks]
+        if self.outline is None or not any(far):
             return False
-        return bool(max(self.ink.walls[self.outline.box].shape) < LOOSE * self.width)
+        maze = self.ink.walls[self.outline.box]
+        is_loose = not self.outline.is_rectangle and max(maze.shape) < LOOSE * self.width
+        return bool((all(far) and is_loose) or (self.is_sketch and edge_of(maze).mean() < SOLID_WALL))
 
     @property
     def is_part_of_its_ink(self) -> bool:
@@ -155,7 +170,7 @@ class Guess:
         if self.outline is None or not self.outline.is_rectangle:
             box = walled_box(self.ink.walls)
             if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
-                return True
+                return walls_crossed(self.ink.walls[box]) >= FEWEST_WALLS
         is_cut_into_a_ground = not (self.openings or self.has_buried_mark) and self.width > CELL_WIDTH
         box = _box_on_paper(~self.ink.walls) if self.ink.light_walls and not is_cut_into_a_ground else None
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
@@ -181,7 +196,7 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
     placed = [(mark, _place(mark, guess)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
-    if len(marks) == 2 and (is_open_ground or (guess.is_loose and all(map(guess.is_far, marks)))):
+    if len(marks) == 2 and (is_open_ground or guess.is_on_open_ground(marks)):
         first, second = sorted(marks, key=lambda mark: mark.rank)
         return first.cells, second.cells, "marks outside"
     if len(usable) > 1 and _share_an_opening([mark for mark, _ in usable], guess):

@@ -84,7 +84,7 @@ def _versions(pixels: Pixels) -> Iterator[Version]:
     if light is not None and clean.is_photo(light):
         pixels = clean.evenly_lit(original, light)
         yield Version(pixels, ", in evened light", is_photo=True)
-    yield Version(clean.without_surround(pixels), ", without the surround")
+    yield Version(clean.without_surround(pixels), ", without the surround", needs_outline=True)
     yield Version(lineless := clean.without_edge_lines(pixels, joined=False), ", without the line along its edge")
     yield Version(original, "")
     if lineless is None:
@@ -102,7 +102,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
         if version is not None:
             tones = Tones(version, None)
             guess = (Guess(tones.light_ink) if options.invert else likelier(tones)).without_route()
-            if needs_outline and not _is_on_a_page(guess, tones):
+            if needs_outline and (guess.is_sketch or (is_photo and not _is_on_a_page(guess, tones))):
                 continue
             if guess.trust == Trust.SOUND:
                 return guess, remark
@@ -115,10 +115,10 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
 
 
 def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
-    """It is not, if the page was only the walls round open ground, or the light walls round dark corridors."""
+    """It is not, if the page was only the light walls round dark corridors."""
     if guess.has_buried_mark or (len(guess.openings) > 2 and encloses(tones.light_ink.walls)):
         return False
-    return bool(guess.outline and (guess.openings or guess.trust == Trust.SOUND))
+    return bool(guess.openings) or guess.trust == Trust.SOUND
 
 
 def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:

@@ -116,6 +116,12 @@ def inner_walled_box(walls: Mask) -> Window | None:
     return walled_box(walls) if edge_of(walls).mean() < 1 - SOLID_WALL else None
 
 
+def walls_crossed(walls: Mask) -> float:
+    """How many a row or a column crosses, on average. A solid shape makes one, and an empty room two."""
+    starts = [np.count_nonzero(lines[:, 1:] > lines[:, :-1]) + lines[:, 0].sum() for lines in (walls, walls.T)]
+    return float(sum(starts) / sum(walls.shape))
+
+
 def encloses(walls: Mask) -> bool:
     """Whether the walls lie all round one net of corridors. With the tones swapped, it is the other way about."""
     sample = _coarse(walls)

@@ -61,7 +61,7 @@ def _net(guess: Guess) -> tuple[bool, bool]:
 
     That counts for more, since a maze with one gap is a closed net too with its tones swapped.
     """
-    if guess.outline is None or guess.width <= CELL_WIDTH or guess.trust == Trust.NO_ROUTE:
+    if guess.is_sketch or guess.width <= CELL_WIDTH or guess.trust == Trust.NO_ROUTE:
         return False, False
     is_net = guess.joined_floor > MAIN_FLOOR if guess.openings else encloses(guess.ink.walls)
     return is_net, guess.joined_floor > WHOLE_FLOOR
