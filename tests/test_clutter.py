@@ -214,6 +214,12 @@ def test_marks_that_cover_walls_say_nothing_of_their_tone(seed, margin):
     assert origin_of(drawing.loaded()).summary == "dark pixels are walls"
 
 
+@pytest.mark.parametrize("factor", [0.8, 1, 1.3])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_route_along_a_light_outer_wall_is_not_inside_a_dark_one(seed, factor):
+    Drawing(seed, 3, 0, "white", "black", size=(9, 4)).resized(factor).check()
+
+
 def test_far_marks_lead_through_even_a_tiny_maze():
     drawing = Drawing(2, margin=60, size=(3, 4)).dot((-3, 3), "lime").dot((9, 7), "red")
     assert drawing.loaded().walls[[30, 170], 20].all()

@@ -236,6 +236,11 @@ def shadow_on_the_maze_is_no_table():
     return is_wall(drawing, 151, 60) and not is_wall(drawing, 140, 44)
 
 
+def gray_maze_with_filled_rooms_is_no_table():
+    filled = box(42, 54, 66, 94, "gray"), box(106, 38, 130, 62, "gray"), box(22, 54, 62, 78, "gray")
+    return is_wall(drawn_on(dotted(margin=30, ink="gray", gaps=False), *filled), 54, 66)
+
+
 def shadowed_page_is_solved():
     return solved(on_table((30, 30, 30), 4, slanting))
 
@@ -270,6 +275,7 @@ PICTURES = {
     "clean.TABLE": (0, shadowed_page_is_solved),
     "clean.PAGE_EDGE": (0, shadowed_page_is_solved),
     "marks.GRAIN": (inf, lambda: solved(on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy))),
+    "clean.BAYS": (inf, gray_maze_with_filled_rooms_is_no_table),
     "clean.INK_IN_MARGIN": (1, shadow_on_the_maze_is_no_table),
     "outline.MAIN_FLOOR": (1, lambda: solved(with_bay())),
     "clean.SAME_COLOR": (1, lambda: not is_wall(fading(framed(closed(), "gray", 10), by=0.08), 3, 3)),

@@ -42,6 +42,7 @@ BAND = 8  # gray levels in one of those
 RAREST_BAND = 50  # a band counts if it holds more than one pixel in this many
 TABLE = 0.7  # the most light that a table gives back, as a share of what the page on it does
 PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred; as many more make its margin
+BAYS = 0.02  # the most of a page that is holes and bays; with more it is the ground between obstacles
 INK_IN_MARGIN = 0.005  # the most of that margin that is dark
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
@@ -135,7 +136,8 @@ def _pages_in(paper: Pixels) -> Iterator[Mask]:
         pieces, _ = ndimage().label(_eroded(light >= level))  # which leaves nothing of light walls on a dark ground
         page = pieces == pieces[middle]
         inside, outside = light[page > _eroded(page)], light[grown(page, 3 * PAGE_EDGE) > (light >= level)]
-        if pieces[middle] and outside.size and max(np.median(outside), DARKEST_PAPER) <= TABLE * np.median(inside):
+        is_page = pieces[middle] and outside.size and _between(page).sum() < BAYS * page.sum()
+        if is_page and max(np.median(outside), DARKEST_PAPER) <= TABLE * np.median(inside):
             yield page
 
 

@@ -171,9 +171,14 @@ class Guess:
             box = walled_box(self.ink.walls)
             if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
                 return walls_crossed(self.ink.walls[box]) >= FEWEST_WALLS
-        is_cut_into_a_ground = not (self.openings or self.has_buried_mark) and self.width > CELL_WIDTH
-        box = _box_on_paper(~self.ink.walls) if self.ink.light_walls and not is_cut_into_a_ground else None
+        box = _box_on_paper(~self.ink.walls) if self._may_be_paper() else None
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
+
+    def _may_be_paper(self) -> bool:
+        """Whether light walls may be the paper of a dark maze. Paper round a maze has no gaps at the picture's edge."""
+        if self.openings:
+            return self.ink.light_walls and self.layout.outside is not None
+        return self.ink.light_walls and (self.has_buried_mark or self.width <= CELL_WIDTH)
 
 
 def _box_on_paper(walls: Mask) -> Window | None:
