@@ -22,16 +22,19 @@ def marked(**options):
 def with_filled_ends(*arguments, **options):
     drawing = Drawing(*arguments, gaps=False, **options)
     for cell, color in zip(drawing.ends, ("green", "red"), strict=True):
-        (x, y), half = drawing.center(cell), (PITCH - drawing.wall) / 2
-        ImageDraw.Draw(drawing.picture).rectangle([x - half, y - half, x + half - 1, y + half - 1], color)
+        painted(drawing, color, cell)
+    return drawing
+
+
+def framed(drawing, color="black", thickness=2):
+    width, height = drawing.picture.size
+    ImageDraw.Draw(drawing.picture).rectangle([0, 0, width - 1, height - 1], None, color, thickness)
     return drawing
 
 
 def on_ground(drawing, ink):
     """Its margin has the color of its walls."""
-    width, height = drawing.picture.size
-    ImageDraw.Draw(drawing.picture).rectangle([0, 0, width - 1, height - 1], None, ink, drawing.margin)
-    return drawing
+    return framed(drawing, ink, drawing.margin)
 
 
 def painted(drawing, color, *cells):

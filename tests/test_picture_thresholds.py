@@ -8,7 +8,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
-from test_clutter import lit, marked_beside_a_line, on_ground, on_table, painted, slanting, with_filled_ends
+from test_clutter import framed, lit, marked_beside_a_line, on_ground, on_table, painted, slanting, with_filled_ends
 from test_obstacles import OBSTACLES, ground, is_crossed_rightly
 from test_pictures import Drawing, noisy, see_through
 from thresholds import check_needed
@@ -71,11 +71,6 @@ def on_navy_ground():
     return on_ground(dotted(gaps=False, radius=3, margin=30, ink="navy"), "navy")
 
 
-def framed(drawing, color="black", thickness=2):
-    width, height = drawing.picture.size
-    return drawn_on(drawing, ("rectangle", [0, 0, width - 1, height - 1], None, color, thickness))
-
-
 def with_route(drawing):
     steps = [(0, 3), *generate(4, 5, seed=1).solve(*drawing.ends).path, (8, 7)]
     return drawn_on(drawing, line(*map(drawing.center, steps), color="blue", width=18))
@@ -131,9 +126,10 @@ def gray_block_is_wall(blur):
     return is_wall(blurred(drawn_on(closed(margin=14), box(40, 40, 90, 90, (90, 90, 90))), blur), 52, 52)
 
 
-def dark_ground_is_floor():
-    drawing, levels = closed(wall=8, margin=30, ink="white", paper="black"), np.linspace(0, 90, 188, dtype=np.uint8)
-    return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, levels[:, None]))), 41, 41)
+def dark_ground_is_floor(wall=8, margin=30, lightest=90, room_at=41):
+    drawing = closed(wall=wall, margin=margin, ink="white", paper="black")
+    levels = np.linspace(0, lightest, drawing.picture.width).astype(np.uint8)[:, None]
+    return not is_wall(drawing.changed(lambda picture: Image.fromarray(np.maximum(picture, levels))), room_at, room_at)
 
 
 def gray_ground_is_floor():
@@ -357,3 +353,28 @@ PICTURES = {
 @pytest.mark.parametrize("threshold", PICTURES)
 def test_a_picture_needs_it(threshold, monkeypatch):
     check_needed(f"picture.{threshold}", *PICTURES[threshold], monkeypatch)
+
+
+# Pictures that more than one rule keeps right, so that they show the need for none.
+GUARDED_TWICE = {
+    "a tiny room": lambda: is_wall(room(16, 16, box(5, 5, 8, 8, (110, 110, 110))), 0, 8),
+    "a pale block in a room": lambda: is_wall(room(60, 60, box(20, 20, 30, 30, (180, 180, 180))), 0, 30),
+    "gray on two sides": lambda: is_wall(
+        room(60, 60, line(0, 59, 59, 59, 59, 9), box(20, 20, 30, 30), wall="gray"), 0, 30
+    ),
+    "navy up to the edge": lambda: is_exact(closed(wall=6, margin=0, ink="navy").dot((1, 3), "orange")),
+    "an uneven dark ground": lambda: dark_ground_is_floor(wall=4, margin=14, lightest=60, room_at=28),
+    "blurred gold on gray": lambda: (
+        not is_wall(blurred(Drawing(gaps=False, ink="gold", paper=(40, 40, 40)), 2), 68, 44)
+    ),
+    "thick dark walls": lambda: is_exact(closed(wall=14, margin=0).resized(0.5)),
+    "thin light walls": lambda: not is_wall(closed(margin=2, ink="white", paper="black"), 16, 16),
+    "dots in thick light walls": lambda: solved(
+        dotted(radius=3, seed=2, wall=14, margin=0, ink="white", paper="black")
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", GUARDED_TWICE)
+def test_it_is_read_rightly(kind):
+    assert GUARDED_TWICE[kind]()

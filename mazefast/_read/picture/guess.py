@@ -35,7 +35,7 @@ SMALLEST_MARK = 6  # a mark on a wall is noise if this many fit across a corrido
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
 FEWEST_WALLS = 1.6  # that a line across a maze meets; with fewer, it is a few obstacles on open ground
 SKETCH = 2.5  # the same, under which it may be either
-LOOSE = 7  # corridor widths across, under which walls with no clear outer one are a sketch
+LOOSE = 7  # corridor widths across, under which an outline that is no rectangle is only a guess
 WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
 FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
 SHORTEST_ROUTE = 1 / 32  # of the picture's side; a shorter one joins two specks
@@ -79,7 +79,7 @@ class Guess:
         """Whether it has too few walls for its outline to be more than a guess."""
         return self.outline is None or walls_crossed(self.ink.walls[self.outline.box]) < SKETCH
 
-    def is_on_open_ground(self, marks: list[Mark]) -> bool:
+    def is_well_outside(self, marks: list[Mark]) -> bool:
         """Whether marks lie far outside an outline that is no clear outer wall."""
         far = [self.is_far(mark) for mark in marks]
         if self.outline is None or not any(far):
@@ -171,14 +171,14 @@ class Guess:
             box = walled_box(self.ink.walls)
             if box and _share_outside(path, box, 0) > ROUND_THE_OUTSIDE:
                 return walls_crossed(self.ink.walls[box]) >= FEWEST_WALLS
-        box = _box_on_paper(~self.ink.walls) if self._may_be_paper() else None
+        box = _box_on_paper(~self.ink.walls) if self.ink.light_walls and self._may_be_paper() else None
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
 
     def _may_be_paper(self) -> bool:
         """Whether light walls may be the paper of a dark maze. Paper round a maze has no gaps at the picture's edge."""
         if self.openings:
-            return self.ink.light_walls and self.layout.outside is not None
-        return self.ink.light_walls and (self.has_buried_mark or self.width <= CELL_WIDTH)
+            return self.layout.outside is not None
+        return self.has_buried_mark or self.width <= CELL_WIDTH
 
 
 def _box_on_paper(walls: Mask) -> Window | None:
@@ -201,7 +201,7 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
     placed = [(mark, _place(mark, guess)) for mark in marks]
     usable = [(mark, cells) for mark, cells in placed if cells is not None]
     is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
-    if len(marks) == 2 and (is_open_ground or guess.is_on_open_ground(marks)):
+    if len(marks) == 2 and (is_open_ground or guess.is_well_outside(marks)):
         first, second = sorted(marks, key=lambda mark: mark.rank)
         return first.cells, second.cells, "marks outside"
     if len(usable) > 1 and _share_an_opening([mark for mark, _ in usable], guess):

@@ -173,11 +173,9 @@ def _enlarged(outline: Outline, factor: int, walls: Mask) -> Outline:
     if openings:  # the blocks along the outer wall hold some paper too, by which a route could go round the maze
         paper = ~walls[rows, cols]
         paper[tuple((np.concatenate(openings) - (rows.start, cols.start)).T)] = False
-        outside = np.pad(outside, 1, constant_values=True)
+        outside, paper = np.pad(outside, 1, constant_values=True), np.pad(paper, 1)
         for _ in range(factor):
-            outside[1:-1, 1:-1] |= paper & (
-                outside[:-2, 1:-1] | outside[2:, 1:-1] | outside[1:-1, :-2] | outside[1:-1, 2:]
-            )
+            outside |= paper & grown_round(outside, 1)
         outside = outside[1:-1, 1:-1]
     return replace(outline, box=(rows, cols), body=~outside, openings=openings)
 

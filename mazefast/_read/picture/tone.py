@@ -1,8 +1,11 @@
 """Whether a picture's walls are its dark or its light pixels."""
 
+from collections.abc import Callable
+from functools import cache
+
 from .colors import MOSTLY_DARK
 from .guess import WIDER_FLOOR, Guess, Trust
-from .ink import Ink, Tones
+from .ink import Tones
 from .outline import CELL_WIDTH, MAIN_FLOOR, encloses
 
 MOSTLY_LIGHT = 0.3  # the share of dark pixels under which they are the walls
@@ -12,18 +15,18 @@ WHOLE_FLOOR = 0.95  # the share of the floor in one piece, for the rest to be sp
 def likelier(tones: Tones) -> Guess:
     """Walls are dark, unless the picture makes more sense the other way."""
     dark = Guess(tones.ink(light_walls=False))
-    if tones.dark_share >= MOSTLY_LIGHT and dark.is_part_of_its_ink and _fills_the_picture(tones.light_ink):
-        return Guess(tones.light_ink)
+    swapped = cache(lambda: Guess(tones.light_ink))  # most pictures never need it
+    if tones.dark_share >= MOSTLY_LIGHT and dark.is_part_of_its_ink and _fills_the_picture(swapped()):
+        return swapped()
     if tones.dark_share < MOSTLY_LIGHT or _has_two_gaps(dark):
-        return _unless_marks_object(dark, tones)
-    light = Guess(tones.light_ink)
+        return _unless_marks_object(dark, swapped)
+    light = swapped()
     first, second = (light, dark) if _seems_light(dark, light, tones) else (dark, light)
     return second if first.trust == Trust.WRONG < second.trust and not second.has_buried_mark else first
 
 
-def _fills_the_picture(ink: Ink) -> bool:
+def _fills_the_picture(guess: Guess) -> bool:
     """Whether the picture's edge is an outer wall, with a way between its two gaps."""
-    guess = Guess(ink)
     return len(guess.openings) == 2 and guess.layout.outside is None and guess.trust == Trust.SOUND
 
 
@@ -31,10 +34,10 @@ def _has_two_gaps(guess: Guess) -> bool:
     return len(guess.openings) == 2 and guess.trust > Trust.WRONG
 
 
-def _unless_marks_object(dark: Guess, tones: Tones) -> Guess:
+def _unless_marks_object(dark: Guess, swapped: Callable[[], Guess]) -> Guess:
     if not dark.ink.marks or dark.ink.has_mark_afloat or not (dark.trust == Trust.NO_ROUTE or dark.has_buried_mark):
         return dark
-    light = Guess(tones.light_ink)
+    light = swapped()
     if dark.trust == Trust.NO_ROUTE and light.ink.has_mark_afloat:
         return light
     return light if dark.has_buried_mark and not light.has_buried_mark and light.trust == Trust.SOUND else dark
