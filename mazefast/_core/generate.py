@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from .._backend import kernels
 from .._errors import MazeError
-from .._grid.codes import Bits, Cell, Mask
+from .._grid.codes import HEX_MARGIN, Bits, Cell, Mask
 from .endpoints.source import NO_FILE
-from .generators import hexagons
 from .generators.by_rows import binary_tree, sidewinder
 from .generators.draws import Draws
 from .generators.levels import caves, dungeon
@@ -147,10 +147,8 @@ def generate(
 
 
 def _walls(size: Cell, rooms: Mask | None, method: str, shape: str, seed: int, loops: float) -> Mask:
-    if shape == "hex":
-        rooms = hexagons.slanted(np.ones(size, bool) if rooms is None else rooms)
-    rows, cols = size if rooms is None else rooms.shape
-    grids = np.empty((1, 2 * rows + 1, 2 * cols + 1), np.uint8)
+    rows, cols = size
+    grids = np.empty((1, 2 * rows + 1, 2 * cols + (HEX_MARGIN if shape == "hex" else 1)), np.uint8)
     if method in ANY_SHAPE:
         kernels.carve(grids, None if rooms is None else rooms.view(np.uint8), method, shape, seed, loops, bytearray(1))
     else:
@@ -158,7 +156,10 @@ def _walls(size: Cell, rooms: Mask | None, method: str, shape: str, seed: int, l
     if shape == "round":
         return np.asarray(grids[0, :, :-1] != 0)
     walls: Mask = grids[0].view(bool)
-    return hexagons.straightened(walls, size[1]) if shape == "hex" else walls
+    if shape == "hex":  # on the canvas, every second line begins one cell farther left
+        lines = np.arange(len(walls))
+        return np.asarray(sliding_window_view(walls.ravel(), 2 * cols + 2)[lines * walls.shape[1] - lines // 2])
+    return walls
 
 
 def _carve(grids: Bits, method: str, seed: int, loops: float, cancelled: bytearray) -> None:
@@ -207,8 +208,6 @@ def _check_shape(shape: str, size: Cell, method: str, has_mask: bool, openings: 
         raise MazeError(f"shape {shape!r} cannot honor openings; a drawing with thin walls cuts them anyway")
     if shape == "round" and size[1] < SMALLEST_RING:
         raise MazeError(f"cols is {size[1]}, but each ring of a round maze needs {SMALLEST_RING} rooms or more")
-    if shape == "hex" and size[0] * (size[1] + size[0] // 2) > MAX_ROOMS:
-        raise MazeError(f"{size[0]} x {size[1]} hexagons is too many; rows x (cols + rows / 2) may be {MAX_ROOMS:,}")
 
 
 def generate_batch(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_STOPS = 20
 # What a search for one pair takes, in cells of a field: to begin; and for each cell of a box as wide as the pair's gap.
 QUERY_WORK, INDEXED_WORK, WORK_PER_CELL, GUIDED_WORK_PER_CELL = 200, 1000, 2, 0.1
+NANOSECONDS_PER_CELL = 8  # of a field, in the units of a work space's count
 
 
 def distances_between(space: Any, grid_map: GridMap, cells: Any, name: str) -> Floats:
@@ -28,17 +29,17 @@ def distances_between(space: Any, grid_map: GridMap, cells: Any, name: str) -> F
     moves, costs = grid_map.moves, grid_map.costs
     is_two_way = moves.allowed[0] == moves.allowed[1] and not grid_map.movement.links
     is_symmetric = is_two_way and (costs is None or costs.cost_model == MEAN_OF_CELLS)
-    matrix, field = np.zeros((len(stops), len(stops))), None
+    matrix, field, may_search = np.zeros((len(stops), len(stops))), None, True
     for row, stop in enumerate(stops):
         first = (row + 1) * is_symmetric
         others = stops[first:]
-        if _work_by_pairs(grid_map, others - stop) <= layout.size:
-            starts = np.repeat(stop[None], len(others), axis=0)
-            matrix[row, first:] = kernels.search_many(space, grid_map, starts, others, False, bytearray(1))[0]
-        else:
-            field = np.empty(layout.size) if field is None else field
-            kernels.flood(grid_map, stop[None], None, math.inf, True, field)
-            matrix[row, first:] = field[layout.flat(others)]
+        is_near = may_search and _work_by_pairs(grid_map, np.linalg.norm(others - stop, axis=1)) <= layout.size
+        if is_near and _search_pairs(space, grid_map, stop, others, matrix[row, first:]):
+            continue
+        may_search &= not is_near  # the searches met detours, so fields make the other rows too
+        field = np.empty(layout.size) if field is None else field
+        kernels.flood(grid_map, stop[None], None, math.inf, True, field)
+        matrix[row, first:] = field[layout.flat(others)]
     return matrix + matrix.T if is_symmetric else matrix
 
 
@@ -47,12 +48,32 @@ def _check_stops(cells: Any, name: str, grid_map: GridMap) -> Cells:
     return check_cells(cells, name, grid_map)
 
 
-def _work_by_pairs(grid_map: GridMap, gaps: Cells) -> float:
+def _search_pairs(space: Any, grid_map: GridMap, stop: Cells, others: Cells, costs: Floats) -> bool:
+    """Fill in the cost to each of the others. Return False, unfinished, if that takes far longer than a field would."""
+    if grid_map.index is not None:
+        starts = np.repeat(stop[None], len(others), axis=0)
+        costs[:] = kernels.search_many(space, grid_map, starts, others, False, bytearray(1))[0]
+        return True
+    start, layout, rate = tuple(stop.tolist()), grid_map.layout, _work_per_cell(grid_map)
+    reported, judged = space.work, 0.0  # not every kernel reports its work, so it is judged by the paths too
+    for number, goal in enumerate(map(tuple, others.tolist())):
+        if max(judged, (space.work - reported) / NANOSECONDS_PER_CELL) > layout.size:
+            return False
+        _, path, costs[number], *_ = search(space, grid_map, start, goal, CHEAPEST)
+        judged += rate * min((len(path) / 2) ** len(start), layout.size)
+    return True
+
+
+def _work_by_pairs(grid_map: GridMap, gaps: Floats) -> float:
+    """Estimate the work of searching across these straight distances, if there are no detours."""
     if grid_map.index is not None:
         return INDEXED_WORK * len(gaps)
-    boxes = np.minimum(np.square(gaps, dtype=float).sum(axis=1) ** (gaps.shape[1] / 2), grid_map.layout.size)
-    is_guided = grid_map.costs is None or grid_map.landmarks is not None
-    return float(QUERY_WORK * len(gaps) + boxes.sum() * (GUIDED_WORK_PER_CELL if is_guided else WORK_PER_CELL))
+    boxes = np.minimum(gaps ** len(grid_map.layout.shape), grid_map.layout.size)
+    return float(QUERY_WORK * len(gaps) + boxes.sum() * _work_per_cell(grid_map))
+
+
+def _work_per_cell(grid_map: GridMap) -> float:
+    return GUIDED_WORK_PER_CELL if grid_map.costs is None or grid_map.landmarks is not None else WORK_PER_CELL
 
 
 def tour(maze: "Maze", space: Any, grid_map: GridMap, cells: Any, closed: bool) -> Solution:

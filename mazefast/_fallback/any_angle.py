@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 
@@ -61,7 +61,9 @@ class CornerGraph:
         down, across = self.grid.moves.spacing
         return math.hypot((a[0] - b[0]) * down, (a[1] - b[1]) * across) / 2
 
-    def search(self, starts: Cells, goals: Cells) -> tuple[Floats, float]:
+    def search(self, starts: Cells, goals: Cells, are_connected: Callable[[], bool]) -> tuple[Floats, float]:
+        if not are_connected():
+            return np.empty((0, 2)), math.inf
         firsts, lasts = (
             dict(zip(map(tuple, (2 * ends + 1).tolist()), self.grid.cells(ends), strict=True))
             for ends in (starts, goals)

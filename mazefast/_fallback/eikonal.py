@@ -95,6 +95,8 @@ def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, source
                 if other not in parents and distances[other] <= distances[first] and is_cheap:
                     parents[other] = cell
                     queue.append(other)
+        else:
+            return []
         back = [cell]
         while parents[back[-1]] != first:
             back.append(parents[back[-1]])
@@ -107,5 +109,7 @@ def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, source
         total, best = min(
             ((distances[each] + line_cost(grid, cell, each, CUT), each) for each in lower), default=(math.inf, cell)
         )
-        way += [best] if total <= allowance(cell) else across_level_ground(cell)
+        if not (onward := [best] if total <= allowance(cell) else across_level_ground(cell)):
+            break
+        way += onward
     return np.ascontiguousarray(layout.cells_at(way))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._grid.codes import Bits
+from .._grid.codes import HEX_MARGIN, Bits
 
 CARVED, SOLID, UNVISITED, FRINGE, SEAM = range(5)
 WORD = 2**64 - 1
@@ -12,11 +12,19 @@ class Canvas:
     def __init__(self, canvas: Bits, shape: str, seed: int) -> None:
         self.cells, self.state = canvas.reshape(-1).data, seed
         self.width = width = canvas.shape[1]
-        self.rows, self.cols = (len(canvas) - 3) // 2, width // 2
-        self.offsets = (-1, -width, 1, width, width - 1, 1 - width)[: 6 if shape == "hex" else 4]
+        self.shear = int(shape == "hex")
+        self.rows, self.cols = (len(canvas) - 3) // 2, (width - self.shear * HEX_MARGIN) // 2
+        self.slanted_cols = self.cols + self.shear * ((self.rows - 1) // 2)
+        self.offsets = (-1, -width, 1, width, width - 1, 1 - width)[: 6 if self.shear else 4]
         self.rooms: list[int] = [
-            (2 * row + 2) * width + 2 * col + 1 for row in range(self.rows) for col in range(self.cols)
+            (2 * row + 2) * width + 2 * (col - self.shear * (row // 2)) + 1
+            for row in range(self.rows)
+            for col in range(self.cols)
         ]
+
+    def slanted_room(self, row: int, col: int) -> int:
+        col -= self.slanted_cols - self.cols - self.shear * (row // 2)
+        return self.rooms[row * self.cols + col] if 0 <= col < self.cols else 0
 
     def draw(self, bound: int) -> int:
         """SplitMix64, reduced to below `bound`."""
@@ -26,8 +34,9 @@ class Canvas:
         return (mixed ^ mixed >> 31) % bound
 
     def any_room(self) -> int:
-        while self.cells[room := self.rooms[self.draw(len(self.rooms))]] == SOLID:
-            pass
+        room = 0
+        while self.cells[room] == SOLID:
+            room = self.slanted_room(*divmod(self.draw(self.rows * self.slanted_cols), self.slanted_cols))
         return room
 
     def take_any(self, rooms: list[int]) -> int:
@@ -106,7 +115,7 @@ def kruskal(c: Canvas) -> None:
 
 
 def wilson(c: Canvas) -> None:
-    middle = c.rooms[c.rows // 2 * c.cols + c.cols // 2]
+    middle = c.slanted_room(c.rows // 2, c.slanted_cols // 2)
     c.cells[middle if c.cells[middle] != SOLID else c.any_room()] = CARVED
     for first in (room for room in c.rooms if c.cells[room] != SOLID):
         room, left_by = first, {}
@@ -216,10 +225,10 @@ def carve(
         if cancelled[0]:
             raise InterruptedError("the batch was cancelled")
         canvas = np.full((len(grid) + 2, grid.shape[1]), SOLID, np.uint8)
-        canvas[2:-1:2, 1::2] = UNVISITED if mask is None else np.where(mask, UNVISITED, SOLID)
+        c = Canvas(canvas, shape, seed + number)
+        canvas.flat[c.rooms] = UNVISITED if mask is None else np.where(mask, UNVISITED, SOLID)
         if shape == "round":
             canvas[1:-2:2, -1] = canvas[3::2, 0] = SEAM
-        c = Canvas(canvas, shape, seed + number)
         if method is None:
             canvas[1:-1] = grid
         else:

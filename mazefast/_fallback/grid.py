@@ -120,6 +120,8 @@ def squared_gap(a: Cell, b: Cell) -> int:
 
 
 class Workspace:
+    work = 0
+
     def __init__(self, reused: bool) -> None:
         self._bound: tuple[GridMap, Grid] | None = None
         self.corner_graph: Any = None

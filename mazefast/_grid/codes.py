@@ -38,5 +38,7 @@ END_POINT, FIRST_STEP = 2, 4
 WAIT = 31  # an agent's step; as in _kernels/agents/fleet.pxd
 SEARCHING, SOLVED, IMPOSSIBLE = range(3)  # as in _kernels/agents/lacam.pxd
 
+HEX_MARGIN = 5  # cells of a generator's line beyond two for each hexagon; as in _kernels/generate.pyx
+
 OPEN, WALL, ON_PATH, EXPLORED = range(4)  # in `Solution.marked`
 ENTERED, DEAD_END = 2, 3  # in a trace

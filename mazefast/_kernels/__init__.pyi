@@ -1,5 +1,6 @@
 """The seam between the thin layer and a back end. `mazefast._fallback` has the same names."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ class Workspace:
     """Memory for one thread's queries. If `reused`, each query clears only what it wrote."""
 
     accelerator: str | None  # compiled only: the kernel that answered last, unless that was its method's plainest
-    work: int  # compiled only: what its searches have done, in about nanoseconds
+    work: int  # what its searches have reported doing, in about nanoseconds; the fallback's report nothing
     corner_graph: tuple[GridMap, CornerGraph] | None  # for the thin layer; it goes when another map is searched
     def __init__(self, reused: bool) -> None: ...
 
@@ -70,7 +71,7 @@ def flood_continuous(grid_map: GridMap, sources: Cells, limit: float, distances:
     """As `flood`, along lines in any direction. The map's moves cut corners, and its costs are means."""
 
 def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, sources: Any, cell: int) -> Cells:
-    """The hops down such a field, from a flat cell to one of the flat sources."""
+    """Return the hops down such a field from a flat cell. They end at a source, unless rounding hides the slope."""
 
 def sees(space: Workspace, grid_map: GridMap, cells: Cells, others: Cells, out: Bits) -> None:
     """For each pair, whether the line between them is clear."""
@@ -91,8 +92,11 @@ class CornerGraph:
     """The corners of one version of a flat map, for one thread."""
 
     def __init__(self, grid_map: GridMap) -> None: ...
-    def search(self, starts: Cells, goals: Cells) -> tuple[Floats, float]:
-        """The points of the shortest line from any start to any goal, and its length."""
+    def search(self, starts: Cells, goals: Cells, are_connected: Callable[[], bool]) -> tuple[Floats, float]:
+        """Return the points of the shortest line from any start to any goal, and its length.
+
+        A long search calls `are_connected` once, so as not to try every corner for goals that are out of reach.
+        """
 
 def carve(
     grids: Bits, mask: Bits | None, method: str | None, shape: str, seed: int, loops: float, cancelled: bytearray

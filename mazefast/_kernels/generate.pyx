@@ -1,7 +1,8 @@
 # Maze generators. They carve a canvas of bytes: the grid with all its doors shut, and a spare row of wall above and
 # below, so that two cells on from any room is either a room or a wall. A room that a mask leaves out is wall.
 #
-# Hexagons lie on the same canvas in axial coordinates, with two more doors to a room. In a round maze, the first and
+# Hexagons have two more doors to a room. Every second row of them begins one room farther left, so that each direction
+# is one offset on every row; spare cells at the end of each line keep the rows apart. In a round maze, the first and
 # last columns are the same doors, and a step across them lands on a post that is marked as the seam.
 #
 # A seed must give the same maze forever and on both back ends: every draw here has its twin, in the same order, in
@@ -25,13 +26,15 @@ cdef enum:
     SEAM = 16
 
 cdef enum:
-    AHEAD = 16     # Kruskal: how many doors ahead to prefetch
+    AHEAD = 16      # Kruskal: how many doors ahead to prefetch
+    HEX_MARGIN = 5  # cells of a line beyond two for each room, as in _grid/codes.py
 
 cdef struct Canvas:
     uint8_t* cells
     int64_t rows, cols, width
     int64_t offsets[6]
     int sides
+    int64_t shear  # 1 for hexagons, or else 0
     bint is_round
     uint64_t state
     Stack stack
@@ -45,7 +48,18 @@ cdef inline uint64_t draw(Canvas* c, uint64_t bound) noexcept nogil:
 
 
 cdef inline int64_t room_at(const Canvas* c, int64_t row, int64_t col) noexcept nogil:
-    return (2 * row + 2) * c.width + 2 * col + 1
+    return (2 * row + 2) * c.width + 2 * (col - c.shear * (row >> 1)) + 1
+
+
+cdef inline int64_t slanted_cols(const Canvas* c) noexcept nogil:
+    """Return the width of the parallelogram round the rooms. Seeds pick their first room from that."""
+    return c.cols + c.shear * ((c.rows - 1) >> 1)
+
+
+cdef inline int64_t slanted_room(const Canvas* c, int64_t row, int64_t col) noexcept nogil:
+    """Return the room in a row and column of that parallelogram; or, if there is none, cell 0, which is solid."""
+    col -= slanted_cols(c) - c.cols - c.shear * (row >> 1)
+    return room_at(c, row, col) if 0 <= col < c.cols else 0
 
 
 cdef inline int64_t beyond(const Canvas* c, int64_t room, int64_t offset) noexcept nogil:
@@ -87,8 +101,8 @@ cdef inline int64_t take_any(Canvas* c) noexcept nogil:
 cdef inline int64_t any_room(Canvas* c) except -1 nogil:
     cdef int64_t number, room = 0
     while c.cells[room] == SOLID:
-        number = draw(c, c.rows * c.cols)
-        room = room_at(c, number // c.cols, number % c.cols)
+        number = draw(c, c.rows * slanted_cols(c))
+        room = slanted_room(c, number // slanted_cols(c), number % slanted_cols(c))
         poll_interrupt(&c.interrupts, 4)
     return room
 
@@ -127,9 +141,12 @@ cdef int prim(Canvas* c) except -1 nogil:
 
 
 cdef int kruskal(Canvas* c) except -1 nogil:
-    """A door is four times its room's number, plus its way: 0 east, 1 south, 2 southwest, or 3 across the seam."""
-    cdef int64_t[4] offsets = [1, c.width, c.width - 1, 1]
-    cdef int64_t[4] onward = [1, c.cols, c.cols - 1, 1 - c.cols]
+    """A door is four times its room's number, plus the column of the room beyond it: 0 the next in the same row, 1 the
+    same in the row below, 2 the one before that, and 3 the one after that or, in a ring, the first.
+    """
+    cdef int64_t[4] onward = [1, c.cols, c.cols - 1, c.cols + 1 if c.shear else 1 - c.cols]
+    cdef int64_t[8] offsets = [1, c.width, c.width - 1, 1, 1, c.width - 1, 0, c.width]  # then from a shifted row
+    cdef int[6] ways = [0, 1, 2, 0, 3, 1]  # east, south and southwest; then from a shifted row
     cdef int64_t rooms = c.rows * c.cols, count = 0, room, row, col, i, place
     if c.doors == NULL:
         c.doors = zeroed(c.sides // 2 * rooms * sizeof(uint32_t))
@@ -137,7 +154,7 @@ cdef int kruskal(Canvas* c) except -1 nogil:
     cdef uint32_t* doors = <uint32_t*>c.doors
     cdef int32_t* parents = <int32_t*>c.parents
     cdef int32_t one, other
-    cdef int way
+    cdef int side, way
     for row in range(c.rows):
         for col in range(c.cols):
             room = row * c.cols + col
@@ -145,8 +162,9 @@ cdef int kruskal(Canvas* c) except -1 nogil:
             if c.cells[room_at(c, row, col)] == SOLID:
                 continue
             c.cells[room_at(c, row, col)] = CARVED
-            for way in range(c.sides // 2):
-                if c.cells[beyond(c, room_at(c, row, col), offsets[way])] != SOLID:
+            for side in range(c.sides // 2):
+                if c.cells[beyond(c, room_at(c, row, col), offsets[side])] != SOLID:
+                    way = ways[3 * (row & c.shear) + side]
                     count += 1
                     place = draw(c, count)
                     doors[count - 1] = doors[place]
@@ -163,7 +181,7 @@ cdef int kruskal(Canvas* c) except -1 nogil:
         if one != other:
             parents[max(one, other)] = min(one, other)
             row = quotient(room, c.cols)
-            go_through(c, room_at(c, row, room - row * c.cols), offsets[doors[i] & 3])
+            go_through(c, room_at(c, row, room - row * c.cols), offsets[4 * (row & c.shear) + (doors[i] & 3)])
         poll_interrupt(&c.interrupts, 4)
     return 0
 
@@ -180,7 +198,7 @@ cdef int wilson(Canvas* c) except -1 nogil:
     """Each room remembers only its last exit, which erases the walk's loops."""
     cdef int64_t row, col, room, offset
     cdef int direction
-    room = room_at(c, c.rows // 2, c.cols // 2)
+    room = slanted_room(c, c.rows // 2, slanted_cols(c) // 2)
     c.cells[room if c.cells[room] != SOLID else any_room(c)] = CARVED
     for row in range(c.rows):
         for col in range(c.cols):
@@ -385,7 +403,8 @@ def carve(uint8_t[:, :, ::1] grids, const uint8_t[:, ::1] mask, str method, str 
     cdef Generator generator = NULL if method is None else generator_named(method)
     cdef const uint8_t* rooms = NULL if mask is None else &mask[0, 0]
     memset(&c, 0, sizeof(Canvas))
-    c.rows, c.cols, c.width = grids.shape[1] // 2, grids.shape[2] // 2, grids.shape[2]
+    c.shear, c.rows, c.width = shape == "hex", grids.shape[1] // 2, grids.shape[2]
+    c.cols = (c.width - c.shear * HEX_MARGIN) // 2
     c.interrupts.cancelled = &cancelled[0]
     for direction in range(4):
         c.offsets[direction] = offset_of(c.width, direction)

@@ -1,6 +1,7 @@
 """Straight lines: sight, shortest lines among walls, waypoints, and the way down a continuous field."""
 
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from mazefast._kernels.any_angle cimport corners, shortest_line
@@ -12,6 +13,10 @@ from mazefast._kernels.model cimport CUT, Bitmap, Ends, Grid, begin_search, end_
 from mazefast._kernels.workspace cimport Workspace
 
 import numpy as np
+
+
+cdef enum:
+    WORK_BEFORE_DOUBT = 1 << 14  # a search that has expanded so many corners asks whether its goals are in reach at all
 
 
 cdef View view_in(Workspace space):
@@ -38,15 +43,21 @@ cdef class CornerGraph:
     def __dealloc__(self):
         corners.release(&self.graph)
 
-    def search(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals):
+    def search(self, const int32_t[:, ::1] starts, const int32_t[:, ::1] goals, are_connected):
         cdef shortest_line.LineSearch line
+        cdef bint is_over
         cdef Stack* bends = &self.space.scratch.frontiers[1]
         cdef int64_t i
         line.graph, line.view, line.scratch, bends.size = &self.graph, &self.view, &self.space.scratch, 0
         line.starts, line.goals = Ends(&starts[0, 0], starts.shape[0]), Ends(&goals[0, 0], goals.shape[0])
         with nogil:
-            if shortest_line.search(&line):
-                shortest_line.list_bends(&line, bends)
+            shortest_line.begin(&line)
+            is_over = shortest_line.go_on(&line, WORK_BEFORE_DOUBT)
+        if not is_over and (line.best < INFINITY or are_connected()):
+            with nogil:
+                shortest_line.go_on(&line, INT64_MAX)
+        if line.best < INFINITY:
+            shortest_line.list_bends(&line, bends)
         cdef double[:, ::1] points = np.empty((bends.size // 2, 2))
         for i in range(bends.size):
             points[points.shape[0] - 1 - i // 2, i & 1] = 0.5 * (bends.data[i] - 1)

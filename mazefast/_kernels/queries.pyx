@@ -10,10 +10,12 @@ from mazefast._kernels.base cimport append, poll_interrupt
 from mazefast._kernels.dispatch.auto cimport by_auto
 from mazefast._kernels.dispatch.methods cimport (Method, by_astar, by_bfs, by_bibfs, by_bidfs, by_dfs, by_dijkstra,
                                                  by_greedy, by_jps)
+from mazefast._kernels.general cimport astar
 from mazefast._kernels.general.nearest cimport list_nearest
 from mazefast._kernels.general.regions cimport are_apart
-from mazefast._kernels.model cimport (BY_INDEX, CHECKED, TINY, TRACE, Ends, Grid, Query, Route, Scratch, end_cell,
-                                      is_open, plain_query, release, route_cost, wipe, write_path, write_place)
+from mazefast._kernels.model cimport (BY_ASTAR, BY_DIJKSTRA, BY_INDEX, CHECKED, TINY, TINY_COSTS, TRACE, Ends, Grid,
+                                      Query, Route, Scratch, end_cell, is_open, min_edge_cost, plain_query, release,
+                                      route_cost, wipe, write_path, write_place)
 from mazefast._kernels.workspace cimport Workspace, path_array
 
 import numpy as np
@@ -33,10 +35,20 @@ cdef int answer(const Grid* grid, Method method, Query query, Scratch* scratch, 
     if not query.flags & TRACE and are_apart(grid, &query):
         route.method = BY_INDEX
         return False
+    cdef unsigned flags = query.flags
     cdef int found = method(grid, &query, scratch, route)
+    if found and has_tiny_cost(grid, route):
+        route.steps.size, route.trace.size, route.accelerator, query.flags = 0, 0, NULL, flags | TINY_COSTS
+        found = astar.search(grid, &query, scratch, route)
     if scratch.reused:
         wipe(scratch)
     return found
+
+
+cdef bint has_tiny_cost(const Grid* grid, const Route* route) noexcept nogil:
+    """Return True if a cheapest route was wanted, and it costs so little that the quick searches may have missed it."""
+    return (min_edge_cost(grid) < 1e-280 and route.method in (BY_ASTAR, BY_DIJKSTRA)
+            and 0 < route_cost(grid, route) < 1e-280)
 
 
 cdef Ends ends_in(const int32_t[:, ::1] cells, const Grid* grid) except *:

@@ -62,6 +62,8 @@ cdef class GridTemplate:
         try:
             if not self.open(&filling, walls, costs, cheapest) or cells.ndim != grid.ndim:
                 return None
+            if cheapest < 0 and costs is not None and cells.format[0] == b"?":
+                return None  # the thin layer refuses a mask of bools as costs
             count = cells.len // cells.itemsize
             if count > (MAX_KEPT if walls is not None and filling.walls.buffer.itemsize > 1 else MAX_CELLS):
                 return None  # numpy tells which of many numbers are 0 faster

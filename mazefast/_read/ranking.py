@@ -12,5 +12,6 @@ def likeliest(readings: Iterable[T], cues: Iterable[Callable[[T], Any]]) -> list
     for cue in cues:
         if len(left) > 1:
             scores = list(map(cue, left))
-            left = [reading for reading, score in zip(left, scores, strict=True) if score == max(scores)]
+            best = max(scores)
+            left = [reading for reading, score in zip(left, scores, strict=True) if score == best]
     return left

@@ -137,3 +137,18 @@ def test_waypoints_touch_no_wall_and_cost_no_more(diagonal, kind):
 
 def test_an_empty_room_needs_two_waypoints():
     assert solve(np.zeros((30, 50)), (1, 2), (28, 41)).waypoints().tolist() == [[1, 2], [28, 41]]
+
+
+@pytest.mark.parametrize("options", [{}, {"wrap": True}, {"diagonal": True}])
+@pytest.mark.parametrize("power", [-1010, -1030])
+def test_costs_near_the_least_float_give_right_distances(options, power):
+    rng = np.random.default_rng(1)
+    cost = rng.integers(0, 4, (70, 70)) * rng.integers(1, 50, (70, 70)).astype(float)
+    expected, tiny = oracle.distances(0 * cost, (0, 0), cost=cost, **options), np.ldexp(cost, power)
+    maze = Maze(None, cost=tiny, **options)
+    assert np.allclose(np.ldexp(maze.field((0, 0), outward=True).distance, -power), expected, rtol=1e-11, atol=0)
+    tiny[35, 35] = 1  # one ordinary cost must not hide the others
+    expected = oracle.distances(0 * cost, (0, 0), cost=np.where(tiny == 1, 1e9, cost), **options)
+    for goal in (69, 69), (40, 5), (3, 50):
+        found = Maze(None, cost=tiny, **options).solve((0, 0), goal).cost
+        assert np.ldexp(found, -power) == pytest.approx(expected[goal], rel=1e-11)

@@ -156,6 +156,12 @@ def test_a_seed_of_a_shape_is_for_ever(shape, pinned):
     assert hashlib.sha256(b"".join(maze.walls.tobytes() for maze in mazes)).hexdigest()[:16] == pinned
 
 
+@pytest.mark.compiled
+def test_a_tall_maze_of_hexagons_takes_room_only_for_itself():
+    maze = generate(200_000, 2, shape="hex", seed=1)  # the parallelogram round it would have 8e10 cells
+    assert (maze.stats().rooms, maze.regions().max()) == (400_000, 1)
+
+
 @pytest.mark.parametrize("shape", ["hex", "round"])
 def test_loops_leave_no_dead_end_in_a_shape(shape):
     assert generate(8, 12, shape=shape, seed=1, loops=1).stats().dead_ends == 0

@@ -211,3 +211,40 @@ def test_a_field_in_a_maze_with_a_limit_outlasts_edits_and_pickles():
     maze.update(np.s_[:, :], wall=False)
     for field in whole, pickle.loads(pickle.dumps(whole)):
         assert np.array_equal(field.path_from(maze.goal).points, line.points)
+
+
+@pytest.mark.parametrize("spacing", [(5, 1, 1), (30, 1, 1), (1, 9)])
+def test_a_limit_changes_no_distance_within_it(spacing, backend):
+    shape = (5, 8, 8)[-len(spacing) :]
+    for seed in range(100 if backend == "c" else 2):
+        rng = np.random.default_rng(seed)
+        maze, source = Maze(None, cost=rng.integers(1, 100, shape), spacing=spacing), (0,) * len(shape)
+        whole = maze.continuous_field(source).distance
+        limit = np.quantile(whole, rng.random())
+        assert np.array_equal(
+            maze.continuous_field(source, limit=limit).distance, np.where(whole <= limit, whole, np.inf)
+        )
+
+
+@pytest.mark.parametrize(("rare", "usual", "spacing"), [(1, 1e15, None), (1e-200, 1, None), (0, 1, (1, 100))])
+def test_the_way_down_is_found_where_rounding_hides_the_slope(rare, usual, spacing, backend):
+    side = 60 if backend == "c" else 15
+    for seed in range(10 if backend == "c" else 2):
+        rng = np.random.default_rng(seed)
+        cost = np.where(rng.random((side, side)) < 0.35, rare, usual * rng.random((side, side)))
+        maze = Maze(None, cost=cost, spacing=spacing)
+        field = maze.continuous_field((0, 0))
+        for cell in rng.integers(0, side, (25, 2)).tolist():
+            line = field.path_from(cell)
+            assert line.points[[0, -1]].tolist() == [cell, [0, 0]]
+            assert line.cost < np.inf
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("diagonal", [False, True, "squeeze"])
+def test_a_long_search_for_a_line_finds_out_whether_its_goal_is_in_reach(diagonal):
+    walls = (np.random.default_rng(1).random((300, 300)) < 0.02) | np.eye(300, dtype=bool)[::-1]
+    walls[0, 0] = walls[-1, -1] = walls[-2:, :3] = False
+    open_maze = Maze(walls, diagonal=diagonal)
+    assert 500 < open_maze.solve_any_angle((0, 0), (299, 299)).cost < 620
+    assert not Maze(walls | np.eye(300, dtype=bool)[::-1], diagonal=diagonal).solve_any_angle((0, 0), (299, 299))

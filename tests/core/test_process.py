@@ -223,3 +223,29 @@ def test_an_unbuilt_package_warns_once_or_fails_as_told(tmp_path):
 def test_numpy_alone_solves_arrays_and_text(tmp_path):
     code = "import sys, mazefast as m; m.parse('S E').solve(); print({'PIL', 'scipy', 'yaml'} & {*sys.modules})"
     assert python(code, tmp_path).stdout == "set()\n"
+
+
+# Another thread writes bad costs into an array while it is searched in place, or copied.
+WRITTEN_INTO = """
+import sys, threading, numpy as np, mazefast
+sys.setswitchinterval(1e-5)
+rng = np.random.default_rng(1)
+base, maze = rng.integers(1, 9, (401, 401)).astype(np.float32), mazefast.generate(200, 200, seed=1).walls
+for number in range(120):
+    cost, bad = base.copy(), (-1, np.nan, 1e30, -np.inf)[number % 4]
+    grid, options = ((None, {}), (maze, {}), (None, {"trace": True}), (None, {"closest": True}))[number // 4 % 4]
+    writer = threading.Timer(rng.uniform(0, 2e-3), cost.__setitem__, (np.s_[150:300, 100:], bad))
+    writer.start()
+    try:
+        assert mazefast.solve(grid, (1, 1), (399, 399), cost=cost, **options).cost > 0
+    except mazefast.MazeError:
+        pass
+    writer.join()
+print("ended")
+"""
+
+
+@pytest.mark.compiled
+def test_a_search_ends_though_another_thread_writes_into_its_costs(tmp_path):
+    finished = python(WRITTEN_INTO, tmp_path)
+    assert finished.stdout == "ended\n", finished.stderr

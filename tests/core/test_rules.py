@@ -1,5 +1,6 @@
 """Paths with rules, every best path, and several stops."""
 
+import importlib
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -199,3 +200,18 @@ def test_one_rule_of_keys_serves_maps_of_two_shapes():
     locks = rules.keys([((0, 0), (0, 2))])
     assert [Maze(np.zeros(shape)).solve((0, 1), (0, 3), rules=locks).steps for shape in ((1, 4), (1, 9))] == [4, 4]
     assert Maze(np.zeros((1, 4)), wrap=True).solve((0, 1), (0, 3), rules=locks).steps == 2
+
+
+def test_distances_across_a_wall_take_no_more_than_a_field_for_each_stop(monkeypatch):
+    walls = np.zeros((120, 120), bool)
+    walls[:-1, 60] = True
+    cost, stops = 1 + np.random.default_rng(1).random(walls.shape), [(row, 59 + row % 2 * 2) for row in range(8)]
+    searches, search = [], kernels_in_use().search
+    monkeypatch.setattr(kernels_in_use(), "search", lambda *arguments: searches.append(1) or search(*arguments))
+    expected = [oracle.distances(walls, stop, cost=cost)[tuple(np.transpose(stops))] for stop in stops]
+    assert np.allclose(Maze(walls, cost=cost).distances(stops), expected)
+    assert 0 < len(searches) < len(stops)
+
+
+def kernels_in_use():
+    return importlib.import_module("mazefast._backend").kernels

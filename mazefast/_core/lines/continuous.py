@@ -21,6 +21,7 @@ from ..display import Displayed
 from ..field_data import checked_sources
 from ..map.build import snapshot
 from ..pickling import State, map_from, map_state
+from ..search import path_on
 from ..solution import read_only
 from ..validate.cells import as_cell
 from .checks import check_squares
@@ -79,6 +80,8 @@ class ContinuousField(Displayed):
         if self.distance[first] < math.inf:
             sources, flat = grid_map.layout.flat(self._sources), int(grid_map.layout.flat(first))
             points = kernels.descend_lines(space, grid_map, self._distances, sources, flat)
+            if grid_map.layout.flat(points[-1]) not in sources:  # rounding hid the slope, so steps find the rest
+                points = np.concatenate([points[:-1], path_on(grid_map, points[-1:], self._sources)])
             points = points[: kernels.pull_taut(space, grid_map, points, CUT)]
             cost = kernels.cost_along(space, grid_map, points)
         ends = np.array([first], np.int32), self._sources
@@ -119,5 +122,10 @@ def march(grid_map: GridMap, maze: Maze, cells: Any, limit: float) -> Continuous
         )
     sources = checked_sources(cells, grid_map)
     then, distances = _for_lines(snapshot(grid_map, grid_map.layout.whole)), np.empty(grid_map.layout.size)
-    kernels.flood_continuous(then, sources, limit, distances)
+    shortest, longest = then.moves.length_range
+    if then.costs is None or longest <= 2 * shortest:
+        kernels.flood_continuous(then, sources, limit, distances)
+    else:  # on cells this oblong, a cell beyond the limit can lower one within it
+        kernels.flood_continuous(then, sources, math.inf, distances)
+        distances[distances > limit] = math.inf
     return ContinuousField(maze, then, sources, distances)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +13,9 @@ from ..._backend import kernels
 from ..._errors import MazeError
 from ..._grid.codes import Cells, Floats
 from ..._grid.grid_map import GridMap
+from ..._grid.moves import CUT, SQUEEZE
 from ..display import Displayed
+from ..search import path_on
 from .checks import check_flat
 
 if TYPE_CHECKING:
@@ -73,5 +77,13 @@ def shortest_line(space: Any, grid_map: GridMap, maze: Maze, starts: Cells, goal
     if (kept := space.corner_graph) is None or kept[0] is not grid_map:
         space.corner_graph = None  # so that two are never held at once
         kept = space.corner_graph = grid_map, kernels.CornerGraph(grid_map)
-    points, length = kept[1].search(starts, goals)
+    points, length = kept[1].search(starts, goals, partial(_are_connected, grid_map, starts, goals))
     return Polyline(points, length, maze, grid_map.version, (starts, goals))
+
+
+def _are_connected(grid_map: GridMap, starts: Cells, goals: Cells) -> bool:
+    """A line joins just the cells that steps do, unless those squeeze between two walls."""
+    if grid_map.moves.rule == SQUEEZE:
+        movement = replace(grid_map.movement, diagonal_rule=CUT)
+        grid_map = replace(grid_map, movement=movement, moves=movement.table(2), index=None, landmarks=None)
+    return len(path_on(grid_map, starts, goals)) > 0

@@ -150,12 +150,7 @@ def _is_cost(value: Any) -> bool:
 
 def _product(a: Table, b: Table) -> Table:
     """Only the pairs of kinds that are on the map, and the pairs of states that can be reached."""
-    count, kinds, places = len(b.states), np.zeros(1, np.int64), None
-    if a.places is not None or b.places is not None:
-        own, other = (np.asarray(0 if each.places is None else each.places, np.int64) for each in (a, b))
-        codes = own * len(b.first) + other
-        kinds, places = np.unique(codes, return_inverse=True)
-        places = places.reshape(codes.shape)
+    count, (kinds, places) = len(b.states), _joint_kinds(a, b)
     in_a, in_b = np.divmod(kinds, len(b.first))
     if (pairs := len(a.states) * count) * a.following.shape[1] * len(kinds) > MAX_ENTRIES or len(kinds) > MAX_KINDS:
         raise MazeError(
@@ -174,6 +169,19 @@ def _product(a: Table, b: Table) -> Table:
     return Table(
         states, np.ascontiguousarray(arrays[0]), np.ascontiguousarray(arrays[1]), accepts, numbers[first], places
     )
+
+
+def _joint_kinds(a: Table, b: Table) -> tuple[NDArray[np.intp], NDArray[np.integer] | None]:
+    """Return the pairs of kinds that are on the map, each as one number, and each cell's index into them."""
+    pairs = len(a.first) * len(b.first)
+    if a.places is None or b.places is None:
+        return np.arange(pairs), b.places if a.places is None else a.places
+    codes = a.places.astype(np.min_scalar_type(pairs)) * len(b.first) + b.places.astype(np.min_scalar_type(pairs))
+    numbers = np.zeros(pairs, np.uint16)
+    numbers[codes] = 1
+    kinds = np.flatnonzero(numbers)
+    numbers[kinds] = np.arange(len(kinds))
+    return kinds, numbers[codes]
 
 
 def _reachable(following: NDArray[Any], first: NDArray[Any]) -> list[int]:

@@ -3,7 +3,6 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int32_t, int64_t
 from libc.stdlib cimport llabs
-from libc.stdlib cimport llabs
 
 from mazefast._kernels.any_angle.beams cimport View, look_around
 from mazefast._kernels.any_angle.corners cimport (UNKNOWN, Corner, CornerGraph, Edge, corners_of, find_edges,
@@ -12,6 +11,9 @@ from mazefast._kernels.base cimport Stack, heap_least, heap_pop, heap_push, poll
 from mazefast._kernels.general.line_of_sight cimport is_clear
 from mazefast._kernels.model cimport CUT, Ends, Grid, Place, Scratch, end_place
 
+
+cdef enum:
+    WORK_OF_NEW_EDGES = 256  # finding a corner's edges takes about as long as expanding so many corners
 
 cdef struct Point:  # doubled
     int64_t x, y
@@ -25,6 +27,7 @@ cdef struct LineSearch:
     double best
     int32_t last     # the corner before the goal, or a start as in `Corner.parent`
     int32_t goal
+    int64_t work     # in corners expanded
 
 
 cdef inline Point center_of(const Grid* grid, Ends ends, int64_t number) noexcept nogil:
@@ -42,28 +45,35 @@ cdef inline double between(const LineSearch* line, Point a, Point b) noexcept no
     return length_of(line.view.grid, a.x - b.x, a.y - b.y)
 
 
-cdef inline int search(LineSearch* line) except -1 nogil:
-    """Whether there is a line. `scratch.dirty` lists the corners that the last search wrote."""
+cdef inline int begin(LineSearch* line) except -1 nogil:
+    """Clear the corners that the last search wrote, which `scratch.dirty` lists, and queue those that a start sees."""
     cdef Scratch* scratch = line.scratch
     cdef Corner* corner
     cdef int64_t i
-    cdef int32_t number
     while scratch.dirty.size:
         corner = corners_of(line.graph) + pop(&scratch.dirty)
         corner.distance, corner.goal, corner.is_closed = INFINITY, UNKNOWN, False
-    scratch.heaps[0].size = 0
+    scratch.heaps[0].size = line.work = 0
     if try_straight_lines(line):
-        return True
+        return 0
     line.low, line.high = Point(INT64_MAX, INT64_MAX), Point(0, 0)
     for i in range(line.goals.count):
         join_goal(line, <int32_t>i)
     for i in range(line.starts.count):
         join_start(line, <int32_t>(-1 - i))
-    while heap_least(&scratch.heaps[0]) < line.best:
-        number = <int32_t>heap_pop(&scratch.heaps[0])
+    return 0
+
+
+cdef inline int go_on(LineSearch* line, int64_t budget) except -1 nogil:
+    """Search until the work passes the budget. Return True if the search is over."""
+    cdef int32_t number
+    while heap_least(&line.scratch.heaps[0]) < line.best:
+        if line.work > budget:
+            return False
+        number = <int32_t>heap_pop(&line.scratch.heaps[0])
         if not corners_of(line.graph)[number].is_closed:
             expand(line, number)
-    return line.best < INFINITY
+    return True
 
 
 cdef inline int try_straight_lines(LineSearch* line) except -1 nogil:
@@ -150,11 +160,12 @@ cdef inline int expand(LineSearch* line, int32_t number) except -1 nogil:
     cdef bint is_upright = is_south == (corner.wall_y > 0)
     cdef int64_t toward = llabs(down if is_upright else across), away = llabs(across if is_upright else down)
     cdef double total = corner.distance + to_goal(line, number, corner.goal)
-    corner.is_closed = True
+    corner.is_closed, line.work = True, line.work + 1
     if total < line.best:
         line.best, line.last, line.goal = total, number, corner.goal
     if corner.first_edge[is_south] == UNKNOWN:
         find_edges(line.graph, line.view, number, is_south)
+        line.work += WORK_OF_NEW_EDGES
     cdef const Edge* edges = <const Edge*>line.graph.edges.data
     for i in range(corner.first_edge[is_south], corner.first_edge[is_south] + corner.edge_count[is_south]):
         if edges[i].away * toward > away * edges[i].toward:

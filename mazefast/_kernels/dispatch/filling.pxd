@@ -191,6 +191,7 @@ cdef inline int take_costs(Filling* filling, int64_t number, double* extremes) e
         filling.unit = extremes[0]
         return 0
     use_costs(grid, filling.cost_model, type_in(view), row_in(view, number, 0), extremes[0], extremes[1])
+    grid.costs.floor, grid.costs.ceiling = extremes[0], extremes[1]
     grid.costs.is_in_place, grid.costs.origin = True, 0
     grid.costs.strides[0] = view.buffer.strides[0] // size
     grid.costs.strides[1] = view.buffer.strides[view.buffer.ndim - 2] // size
@@ -224,6 +225,7 @@ cdef inline int copy_costs(Filling* filling, int64_t number) except -1 nogil:
                 memcpy(out, row_in(&filling.costs, number + layer, row), grid.shape[2] * size)
             poll_interrupt(&filling.scratch.interrupts, 1 + (grid.shape[2] >> 4))
     use_costs(grid, filling.cost_model, dtype, filling.plane, grid.costs.least, grid.costs.greatest)
+    grid.costs.floor, grid.costs.ceiling = grid.costs.least, grid.costs.greatest  # the copy was made after the check
     return 0
 
 

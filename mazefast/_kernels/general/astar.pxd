@@ -8,9 +8,10 @@ from mazefast._kernels.general.heuristic cimport Heuristic, heuristic_cost, init
 from mazefast._kernels.general.open_list cimport is_settled, levels_per_cost, open_mark, relax
 from mazefast._kernels.general.search_tree cimport begin_parents, entry_after, entry_cost, join, parent_of, set_mark
 from mazefast._kernels.general.straighten cimport straighten
-from mazefast._kernels.model cimport (BACKWARD, ENTERED, FIRST_STEP, GOAL_MARK, HEURISTIC, MARK_BITS, MARK_MASK,
-                                      START_SIDE, Grid, Query, Route, Scratch, edge_cost, end_cell, end_entry, follow,
-                                      has, legal_steps, max_edge_cost, place_of, record, start_distance, touch)
+from mazefast._kernels.model cimport (BACKWARD, ENTERED, FIELD, FIRST_STEP, GOAL_MARK, HEURISTIC, MARK_BITS, MARK_MASK,
+                                      START_SIDE, TINY_COSTS, Grid, Query, Route, Scratch, edge_cost, end_cell,
+                                      end_entry, follow, has, legal_steps, max_edge_cost, place_of, record,
+                                      start_distance, touch)
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -47,7 +48,9 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
                 continue
             weight = edge_cost(grid, cell, neighbor, step, has(query, BACKWARD))
             if route.distances == NULL or route.distances[cell] + weight <= query.limit:
-                key = here + weight if here + weight > here else after_free_step(grid, here, step)
+                key = here + weight
+                if key == here and not has(query, FIELD | TINY_COSTS):
+                    key = after_free_step(grid, here, step)
                 key += h_value(grid, query, &heuristic, neighbor)
                 if relax(&parents[neighbor], open_mark(key, per_cost)):
                     touch(scratch, neighbor)

@@ -1,5 +1,6 @@
 # The way down a continuous field, in straight hops. Each goes to the lower cell nearby for which the hop's true cost
-# and that cell's distance add up to the least. So no hop enters a wall, and the way ends.
+# and that cell's distance add up to the least. So no hop enters a wall, and the way ends. Where costs differ so much
+# that rounding hides the slope, it ends short of a source, and the thin layer searches for the rest.
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
@@ -23,10 +24,12 @@ cdef inline int descend(const Grid* grid, const double* distances, uint8_t* mark
     while marks[cell] != SOURCE:
         lower = best_hop(grid, distances, cell)
         if lower == cell:
-            cell = cross_level_ground(grid, distances, marks, cell, scratch, points)
+            lower = cross_level_ground(grid, distances, marks, cell, scratch, points)
         else:
-            cell = lower
-            add_point(grid, cell, points)
+            add_point(grid, lower, points)
+        if lower == cell:
+            break
+        cell = lower
         poll_interrupt(&scratch.interrupts, 512)
     return 0
 
@@ -63,7 +66,10 @@ cdef inline int64_t best_hop(const Grid* grid, const double* distances, int64_t 
 
 cdef inline int64_t cross_level_ground(const Grid* grid, const double* distances, uint8_t* marks, int64_t first,
                                        Scratch* scratch, Buffer* points) except -1 nogil:
-    """Free cells are all as far. Search them breadth-first for a source or a lower cell, and add the steps to it."""
+    """Search the cells that are equally far, breadth first, for a source or a lower cell, and add the steps to it.
+
+    Return that cell, or `first` if there is none.
+    """
     cdef int64_t head = 0, cell = first, other
     cdef uint64_t steps
     cdef int step
@@ -80,8 +86,7 @@ cdef inline int64_t cross_level_ground(const Grid* grid, const double* distances
                 marks[other] |= 1 + step
                 push(&scratch.frontiers[0], other)
         if head == scratch.frontiers[0].size:
-            with gil:
-                raise ValueError("the distances do not lead to a source")
+            return first
         cell, head = scratch.frontiers[0].data[head], head + 1
         poll_interrupt(&scratch.interrupts, 16)
     other = cell

@@ -22,6 +22,7 @@ cdef struct Costs:
     int dtype
     const void* plane       # with PER_STEP, a plane for each step: its whole cost from each cell
     double least, greatest  # bounds on what a unit of length costs
+    double floor, ceiling   # every cost is held within these as it is read, since another thread may write into it
     bint is_in_place        # the plane is a caller's array, and not laid out as the map is
     int64_t origin
     int64_t strides[3]

@@ -14,6 +14,7 @@ cdef enum:  # in `Query.flags`. The first three are as in _grid/codes.py
     FIELD = 1 << 7           # there is no goal, and every distance up to the limit is wanted
     INITIAL = 1 << 8         # each start has a distance of its own
     CONTINUOUS = 1 << 9      # a field of lines in any direction, not of steps
+    TINY_COSTS = 1 << 10     # the path costs so little that a trifle charged for each free step could change it
 
 cdef enum:  # in `Grid.features`
     DIAGONALS = 1 << 16

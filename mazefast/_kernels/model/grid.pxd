@@ -127,7 +127,8 @@ cdef inline double cost_of(const Grid* grid, int64_t cell) noexcept nogil:
     if rarely(grid.costs.is_in_place):
         place = place_of(grid, cell)
         cell = place.at[0] * grid.costs.strides[0] + place.at[1] * grid.costs.strides[1] + place.at[2]
-    return cost_at(&grid.costs, cell)
+    cdef double cost = cost_at(&grid.costs, cell)
+    return min(cost if cost > grid.costs.floor else grid.costs.floor, grid.costs.ceiling)  # NaN becomes the floor
 
 
 cdef inline bint is_irregular(const Grid* grid, int64_t cell) noexcept nogil:
@@ -297,5 +298,5 @@ cdef inline void use_costs(Grid* grid, int cost_model, int dtype, const void* pl
     """From a plane that is laid out as the map is."""
     cdef Costs* costs = &grid.costs
     costs.cost_model, costs.dtype, costs.plane, costs.least, costs.greatest = cost_model, dtype, plane, least, greatest
-    costs.is_in_place, costs.origin = False, grid.origin
+    costs.floor, costs.ceiling, costs.is_in_place, costs.origin = 0, INFINITY, False, grid.origin
     memcpy(costs.strides, grid.strides, sizeof(grid.strides))

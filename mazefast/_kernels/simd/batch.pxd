@@ -232,20 +232,29 @@ cdef inline void read_square(const Batch* batch, const Grid* grid, const Lane* l
     cdef int64_t side = batch.sides[2], down = grid.costs.strides[1], row, col, flip = mirrored(batch, lane, 1, 0)
     cdef int64_t rows = grid.shape[1] - lane.corner.at[1], cols = grid.shape[2] - lane.corner.at[2]
     cdef const Cost* corner = layer + lane.corner.at[1] * down + lane.corner.at[2]
+    cdef Lanes floor = all_of(grid.costs.floor), ceiling = all_of(grid.costs.ceiling)
     if rarely(min(rows, cols) < side):
         for row in range(side):
             for col in range(side):
                 out[(row ^ flip) * side + mirrored(batch, lane, 2, col)] = <double>corner[
                     min(row, rows - 1) * down + min(col, cols - 1)]
+        for col in range(side * side >> 2):
+            store(out + 4 * col, clamped(load(out + 4 * col), floor, ceiling))
     elif is_mirrored(lane, 2):
         for col in range(side >> 2):
             for row in range(side):
                 store(out + (row ^ flip) * side + side - 4 - 4 * col,
-                      in_reverse(widened(corner + row * down + 4 * col)))
+                      in_reverse(clamped(widened(corner + row * down + 4 * col), floor, ceiling)))
     else:
         for col in range(side >> 2):
             for row in range(side):
-                store(out + (row ^ flip) * side + 4 * col, widened(corner + row * down + 4 * col))
+                store(out + (row ^ flip) * side + 4 * col,
+                      clamped(widened(corner + row * down + 4 * col), floor, ceiling))
+
+
+cdef inline Lanes clamped(Lanes costs, Lanes floor, Lanes ceiling) noexcept nogil:
+    """Hold costs within their bounds. NaN becomes the floor."""
+    return lesser(greater(costs, floor), ceiling)
 
 
 cdef inline uint64_t every_fourth(uint64_t bits) noexcept nogil:

@@ -72,11 +72,11 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 cdef inline int begin(TileSearch* tiles, double floor) except -1 nogil:
     """Equally cheap ways differ in their rounding, and chasing that would double the sweeps. So there is a margin,
-    unless a floor needs every bit, or distances may be negative.
+    unless a floor or tiny costs need every bit, or distances may be negative.
     """
     cdef const Grid* grid = tiles.grid
     cdef const Query* query = tiles.query
-    cdef bint is_exact = floor or query.lowest < 0
+    cdef bint is_exact = floor or query.lowest < 0 or grid.costs.greatest < 1e-280
     cdef int64_t side = WIDEST
     if grid.ndim == 3 or (query.goals.count and max(grid.shape[1], grid.shape[2]) > WIDEST and squared_gap(
             end_place(grid, query.starts, 0), end_place(grid, query.goals, 0)) < NEAR * NEAR):
