@@ -1,7 +1,16 @@
 """Errors and warnings."""
 
 import inspect
+import re
 import warnings
+
+# These move a terminal's cursor, break a line, turn the direction of the text around them, or are no characters at all.
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def escaped(text: str) -> str:
+    """Return text in which each control character is spelled out, as repr() would spell it."""
+    return CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 class MazeError(ValueError):
@@ -17,7 +26,7 @@ class MazeError(ValueError):
     __module__ = "mazefast"
 
     def __init__(self, *arguments: object, remedy: str | None = None) -> None:
-        super().__init__(*arguments)
+        super().__init__(*(escaped(each) if isinstance(each, str) else each for each in arguments))
         self.remedy = remedy  # which arguments would help, so that the command can name its flags
 
 
@@ -52,4 +61,4 @@ def warn(message: str) -> None:
     frame, level = inspect.currentframe(), 1
     while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "mazefast":
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
+    warnings.warn(escaped(message), stacklevel=level)

@@ -270,7 +270,7 @@ def test_corners_step_cost_and_wrap(run, tmp_path):
 )
 def test_samples_of_other_programs_formats(run, data, arguments, steps):
     name, *flags = arguments.split()
-    pytest.importorskip({"level.tmx": "pytiled_parser", "friction.asc": "rasterio"}.get(name, "scipy"))
+    pytest.importorskip({"friction.asc": "rasterio"}.get(name, "scipy"))
     assert json.loads(run("solve", data / "slips" / name, *flags, "--json")[1])["steps"] == steps
 
 
@@ -320,3 +320,35 @@ def test_no_flag_is_ignored(run, flags, message):
     status, _, errors = run("solve", "small.txt", *flags.split())
     assert status == 2
     assert message in errors
+
+
+@pytest.mark.once
+def test_no_file_that_was_read_is_overwritten(tmp_path):
+    def command(*words, **options):
+        return subprocess.run([sys.executable, "-m", "mazefast", *words], cwd=tmp_path, capture_output=True, **options)
+
+    Image.new("L", (9, 9), 254).save(tmp_path / "lab.png")
+    fields = "image: lab.png\nresolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    (tmp_path / "lab.yaml").write_text(fields)
+    (tmp_path / "land.txt").write_text("1,9,1\n1,2,1\n")
+    before, ends = {file: file.read_bytes() for file in tmp_path.iterdir()}, ("--start", "0,0", "--goal", "0,2")
+    with open(tmp_path / "land.txt") as redirected:
+        runs = [
+            command("solve", "lab.yaml", *ends, "-o", "lab.png"),
+            command("solve", "-", "--cost", *ends, "-o", "land.txt", stdin=redirected),
+        ]
+    assert [(each.returncode, b"is an input too" in each.stderr) for each in runs] == [(2, True)] * 2
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("control", ["\x1b[2J", "\x9b2J", "\x07", "\u202e"])
+def test_control_characters_never_reach_the_terminal(control, tmp_path, capsys):
+    tiled = {"tilewidth": 1, "layers": [{"type": "tilelayer", "width": 2, "height": 2, "data": [0, 1, 0, 0]}]}
+    (tmp_path / "level.json").write_text(json.dumps(tiled | {"orientation": control}))
+    (tmp_path / "lists.json").write_text(json.dumps({control: ["S..E", "####"], "route": [[0, 0], [0, 1]]}))
+    for name in "level.json", "lists.json", f"{control}.txt":
+        main(["solve", str(tmp_path / name)])
+        said = "".join(capsys.readouterr())
+        assert ascii(control)[1:-1] in said
+        assert control not in said

@@ -246,3 +246,23 @@ def test_stats_a_greedy_path_and_a_white_outside(kept):
         mazefast.generate(3, 3, seed=1, mask=np.tri(3)).walls,
         ends=((1, 1), (5, 5)),
     )
+
+
+def test_version_2_whole_mazes_and_notes():
+    whole = mazefast.load(STORED / "2-whole.npz")
+    oracle.check(whole.solve(), MAZE.walls, *ENDS, cost=HEIGHTS, **HEXAGONS)
+    oracle.check(
+        mazefast.load(STORED / "2-sloped.npz").solve(), MAZE.walls, *ENDS, step_cost=lambda a, b, _: HEIGHTS[a]
+    )
+    for name in "2-options.npy", "2-hexagons.png", "2-hexagons.svg":
+        maze = mazefast.load(STORED / name)
+        oracle.check(maze.solve(), MAZE.walls, *ENDS, **HEXAGONS)
+        assert (maze.moves, maze.links) == (HEXAGONS["moves"], HEXAGONS["links"])
+    with pytest.raises(MazeError, match="without the maze's diagonal steps"):
+        mazefast.load(STORED / "2-drawing.txt")
+    assert np.array_equal(mazefast.load(STORED / "2-drawing.txt", literal=True).walls, MAZE.walls)
+
+
+def test_version_2_printed_page():
+    pytest.importorskip("pypdfium2")
+    check_maze(mazefast.load(STORED / "2-lines.pdf"), MAZE.walls, ends=ENDS)

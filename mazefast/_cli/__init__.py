@@ -4,7 +4,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .._errors import MazeError
+from .._errors import MazeError, escaped
+from .._read.inputs import protected
 from .arguments import parser
 
 FLAGS_FOR: dict[str | None, str] = {
@@ -18,7 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = parser().parse_args(arguments)
         if sys.stdout is None and (getattr(options, "output", None) is None or getattr(options, "json", False)):
             raise MazeError("standard output is closed; give a file with -o")
-        status: int = options.run(options)
+        with protected():
+            status: int = options.run(options)
         print(end="", flush=True)
     except MazeError as error:
         return _fail(f"{error}{FLAGS_FOR.get(error.remedy, '')}")
@@ -36,5 +38,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _fail(message: str) -> int:
     if sys.stderr is not None:
-        print("mazefast:", *message.splitlines(), file=sys.stderr)
+        print("mazefast:", escaped(message), file=sys.stderr)
     return 2

@@ -10,13 +10,13 @@ from .._core.maze import Maze
 from .._core.validate.values import check_count
 from .._errors import EndpointError, FormatError, MazeError
 from .._read.movingai import read_scenarios
-from .._write.save import AGENT_WRITERS, save
+from .._write.save import save
 from .scenarios import map_for
 from .terminal import check_output, progress_bar, say, source_of
 
 
 def agents(options: Namespace) -> int:
-    check_output(options.output, options.file, AGENT_WRITERS)
+    check_output(options.output, "agents")
     rows = read_scenarios(source_of(options.file))
     if options.count is not None and check_count(options.count, "--count") > len(rows):
         raise MazeError(f"--count is {options.count}, but {options.file} has only {len(rows)} agents")

@@ -11,7 +11,7 @@ from .._core.validate.options import COST_MODELS
 from .._errors import MazeError
 from .._grid.codes import METHODS
 from .._version import __version__
-from .._write.save import AGENT_WRITERS, SUFFIXES
+from .._write.writers import Kind, suffixes_for
 from . import commands, solving
 from .agents import agents
 from .check import check
@@ -36,6 +36,10 @@ def _numbers(text: str) -> tuple[float, ...]:
     return tuple(int(part) if part.strip(" -+").isdigit() else float(part) for part in parts)
 
 
+def _output_help(kind: Kind) -> str:
+    return f"write to this file: {' '.join(suffixes_for(kind))}"
+
+
 def parser() -> Parser:
     top = Parser(
         prog="mazefast",
@@ -44,13 +48,16 @@ def parser() -> Parser:
     )
     top.add_argument("--version", action="version", version=f"mazefast {__version__}")
     command = top.add_subparsers(required=True, metavar="COMMAND").add_parser
-    output = f"write to this file: {' '.join(SUFFIXES)}"
     style = "blocks; or lines or round, which are thin walls to print, in a .png, .svg or .pdf"
 
     solve = command("solve", help="find the way through a maze")
     solve.set_defaults(run=solving.solve)
     add = solve.add_argument
-    add("file", metavar="FILE", help="text, .xlsx, a picture, PDF, .npy, .mat, a raster or a map; - for standard input")
+    add(
+        "file",
+        metavar="FILE",
+        help="text, .xlsx, a picture, PDF, .npz, .npy, .mat, a raster or a map; - for standard input",
+    )
     add(
         "--start",
         type=_numbers,
@@ -85,7 +92,7 @@ def parser() -> Parser:
     add("--encoding", metavar="E", help="that of a text file, such as cp437, if it is told wrongly")
     add("--threshold", type=float, metavar="N", help="the gray level, 0 to 255, below which a pixel is dark")
     add("--radius", type=float, metavar="R", help="keep this far from walls: meters on a map that has them, else cells")
-    add("-o", "--output", metavar="OUT", help=output)
+    add("-o", "--output", metavar="OUT", help=_output_help("solution"))
     add("--style", default="blocks", metavar="S", help=style)
     add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
 
@@ -102,7 +109,7 @@ def parser() -> Parser:
     add("--difficulty", metavar="D", help=f"{', '.join(DIFFICULTIES)}, for that size")
     add("--count", type=int, metavar="N", help="make a book of so many, in a .pdf, with the answers at the back")
     add("--title", metavar="T", help="of the book's pages, which are numbered")
-    add("-o", "--output", metavar="OUT", help=output)
+    add("-o", "--output", metavar="OUT", help=_output_help("maze"))
     add("--style", metavar="S", help=style)
 
     play = command("play", help="play a maze in the browser")
@@ -122,6 +129,6 @@ def parser() -> Parser:
     add("--improve", type=int, default=0, metavar="N", help="rounds of refinement, such as 20000")
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same plan")
     add("--time-limit", type=float, default=60, metavar="S", help="stop after so many seconds; by default 60")
-    add("-o", "--output", metavar="OUT", help=f"draw the plan in this file: {' '.join(AGENT_WRITERS)}")
+    add("-o", "--output", metavar="OUT", help=_output_help("agents"))
     add("--json", action="store_true", help="print found, cost, makespan, lower_bound, reason and positions as JSON")
     return top

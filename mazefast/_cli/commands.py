@@ -7,14 +7,15 @@ from argparse import Namespace
 from pathlib import Path
 
 from .._core import generate as _generate
-from .._core.validate.values import check_count, listed
+from .._core.validate.values import check_count
 from .._errors import MazeError
 from .._read import load
 from .._read.picture.mask import read_mask
 from .._write import page
 from .._write.files import replacing
-from .._write.save import LINE_WRITERS, check_style, save
+from .._write.save import save
 from .._write.scene import Scene
+from .._write.writers import Style, suffix_of, suffixes_for
 from .terminal import check_output, progress_bar, say, show, source_of
 
 MAX_PAGES = 10_000
@@ -22,14 +23,12 @@ SIZE = re.compile(r"(-?[0-9]{1,18})[xX\xd7](-?[0-9]{1,18})")
 
 
 def generate(options: Namespace) -> int:
-    suffix, is_book = check_output(options.output, options.mask or "-"), (options.count, options.title) != (None, None)
+    suffix, is_book = options.output and suffix_of(options.output), (options.count, options.title) != (None, None)
     if is_book and suffix != ".pdf":
         raise MazeError("--count and --title make a book, so give -o a name that ends in .pdf")
-    if options.shape in ("hex", "round") and suffix not in LINE_WRITERS:
-        raise MazeError(
-            f"text would lose the shape {options.shape!r}, so give -o a file that is {listed(LINE_WRITERS)}"
-        )
-    style = check_style(options.style or _usual_style(options, suffix, is_book), suffix)
+    if options.shape in ("hex", "round") and not options.output:
+        raise MazeError(f"text would lose the shape {options.shape!r}, so give -o a picture or a .npz")
+    check_output(options.output, "maze", style := options.style or _usual_style(options, suffix, is_book))
     size, count = _size_of(options.size), 1 if options.count is None else check_count(options.count, "--count")
     if count > MAX_PAGES:
         raise MazeError(f"--count is {count}; a book holds at most {MAX_PAGES:,} mazes")
@@ -48,16 +47,15 @@ def generate(options: Namespace) -> int:
     return 0
 
 
-def _usual_style(options: Namespace, suffix: str | None, is_book: bool) -> str:
-    if suffix not in LINE_WRITERS or options.method in _generate.LEVELS:
+def _usual_style(options: Namespace, suffix: str | None, is_book: bool) -> Style:
+    if suffix not in suffixes_for("maze", "lines") or options.method in _generate.LEVELS:
         return "blocks"
-    return {"round": "round", "hex": "lines"}.get(options.shape, "lines" if is_book else "blocks")
+    return "round" if options.shape == "round" else "lines" if is_book or options.shape == "hex" else "blocks"
 
 
 def play(options: Namespace) -> int:
     if options.output and Path(options.output).suffix.lower() != ".html":
         raise MazeError(f"{options.output}: the game is a web page, so its name must end in .html")
-    check_output(options.output, options.maze)
     is_size = SIZE.fullmatch(options.maze) and not os.path.exists(options.maze)
     maze = _generate.generate(*_size_of(options.maze)) if is_size else load(source_of(options.maze))
     target = Path(options.output or Path(tempfile.mkdtemp(prefix="mazefast-")) / "game.html")

@@ -24,7 +24,8 @@ from .._read import load_with
 from .._read.reading import Options
 from .._write import replay
 from .._write.data import facts_of
-from .._write.save import LIST_WRITERS, POLYLINE_WRITERS, WRITERS, check_style, save
+from .._write.save import save
+from .._write.writers import suffix_of
 from .summary import ENDS, Route, meters_per_unit, points_of, source_of_end, summary
 from .terminal import check_output, fits, say, show, source_of
 
@@ -43,9 +44,10 @@ def solve(options: Namespace) -> int:
         raise MazeError(f"--turn-cost needs Dijkstra's algorithm, so it cannot honor --method {options.method}")
     if options.compare and str(options.output).lower().endswith(".gif"):
         raise MazeError("a .gif shows one search; to watch those of --compare side by side, give -o a .html")
-    writers = POLYLINE_WRITERS if options.any_angle else LIST_WRITERS if options.compare else WRITERS
-    suffix = check_output(options.output, options.file, writers)
-    style, animated = check_style(options.style, suffix), suffix in (".gif", ".html")
+    check_output(
+        options.output, "polyline" if options.any_angle else "list" if options.compare else "solution", options.style
+    )
+    style, animated = options.style, suffix_of(options.output or "") in (".gif", ".html")
     ends = () if options.world else (*(options.start or ()), *(options.goal or ()))
     reading = options.invert, options.wall, options.threshold, options.cost, options.encoding, options.layer
     loaded = load_with(source_of(options.file), Options(*reading, options.literal, ends))

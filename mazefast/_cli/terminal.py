@@ -12,12 +12,13 @@ import numpy as np
 from .._core.lines.polyline import Polyline
 from .._core.maze import Maze
 from .._core.solution import Solution
-from .._errors import MazeError
+from .._core.validate.values import listed
+from .._errors import MazeError, escaped
 from .._grid.codes import ON_PATH, WALL
 from .._read.source import Source
 from .._write import text
-from .._write.save import WRITERS, Writer, check_suffix
 from .._write.scene import Scene
+from .._write.writers import Kind, suffix_of, suffixes_for, writer_for
 
 TALLEST = 100  # rows worth scrolling back through, however short the terminal
 
@@ -28,13 +29,14 @@ def source_of(file: str) -> Source:
     return sys.stdin.buffer if file == "-" else file
 
 
-def check_output(output: str | None, source: str, writers: dict[str, Writer] = WRITERS) -> str | None:
-    """Refuse a bad output before any work, and return its suffix."""
-    if output is None:
-        return None
-    if os.path.exists(output) and os.path.exists(source) and os.path.samefile(output, source):
-        raise MazeError(f"{output} is the input too, and would be overwritten; choose another name for -o")
-    return check_suffix(output, writers)
+def check_output(output: str | None, kind: Kind, style: str = "blocks") -> None:
+    """Refuse a bad output before any work is done."""
+    if output is not None:
+        writer_for(kind, suffix_of(output), style)
+    elif style != "blocks":
+        raise MazeError(
+            f"style {style!r} (--style) applies only to a file that is {listed(suffixes_for(kind, 'lines'))}"
+        )
 
 
 def fits(maze: Maze) -> bool:
@@ -62,7 +64,7 @@ def _printable(line: str) -> str:
 
 
 def say(line: str) -> None:
-    print(_printable(line))
+    print(_printable(escaped(line)))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from .display import Displayed
 from .field_data import FieldData
 from .pickling import State, field_from, field_state
 from .solution import Solution, read_only
-from .validate.cells import as_cell, inside, warn_of_order
+from .validate.cells import as_cell, inside, refuse_set
 
 if TYPE_CHECKING:
     from .maze import Maze
@@ -84,6 +84,8 @@ class Field(Displayed):
     @cached_property
     def nearest(self) -> NDArray[np.int32]:
         """For each cell, the place of its nearest source in the list that was given, or -1."""
+        if not self._data.is_ordered:
+            raise MazeError("this field's sources were a set, which has no order to number them by; give a list")
         return read_only(self._whole(self._data.labels(), -1))
 
     @cached_property
@@ -114,7 +116,7 @@ class Field(Displayed):
         >>> Maze([[0, 0, 0]]).field((0, 0)).step_from([(0, 2), (0, 0)]).tolist()
         [[0, 1], [0, 0]]
         """
-        warn_of_order(cells, "cells")
+        refuse_set(cells, "cells")
         given, corner = inside(cells, "cells", self._maze.shape), self._data.corner
         rows = given.reshape(-1, len(corner))
         covered = self._in_window(rows)

@@ -15,7 +15,7 @@ from .._grid.grid_map import GridMap
 from .._grid.layout import Window
 from .map.build import snapshot
 from .validate.arrays import as_any_array
-from .validate.cells import as_array, check_ends
+from .validate.cells import as_array, check_ends, is_unordered, refuse_set
 
 
 @dataclass
@@ -29,6 +29,7 @@ class FieldData:
     outward: bool
     method: str
     distances: Floats  # padded
+    is_ordered: bool = True  # false if the sources were given as a set
 
     @property
     def corner(self) -> Cells:
@@ -83,6 +84,8 @@ class FieldData:
 
 def flood(grid_map: GridMap, cells: Any, initial: Any, limit: float, outward: bool) -> FieldData:
     sources = checked_sources(cells, grid_map)
+    if initial is not None and as_any_array(initial).ndim == 1:
+        refuse_set(cells, "cells")
     starting = None if initial is None else _checked_initial(initial, sources, grid_map.layout.shape)
     window = _window_in_reach(grid_map, sources, limit - (0 if starting is None else starting.min()))
     then = snapshot(grid_map, window)
@@ -95,13 +98,14 @@ def flood(grid_map: GridMap, cells: Any, initial: Any, limit: float, outward: bo
     is_level = (
         then.costs is None and starting is None and not then.movement.links and len(set(then.moves.length_range)) == 1
     )
-    return FieldData(then, window, sources, starting, outward, "bfs" if is_level else "dijkstra", distances)
+    method = "bfs" if is_level else "dijkstra"
+    return FieldData(then, window, sources, starting, outward, method, distances, not is_unordered(cells))
 
 
 def checked_sources(cells: Any, grid_map: GridMap) -> Cells:
     shape = grid_map.layout.shape
-    first = cells[0] if isinstance(cells, list) and cells else None
-    if getattr(cells, "dtype", None) == np.bool_ or (isinstance(first, list) and np.asarray(first).dtype == bool):
+    if (given := as_any_array(cells)).dtype == bool:
+        cells = given
         if np.shape(cells) != shape:
             raise EndpointError(f"cells is a mask with shape {np.shape(cells)}, but the grid has shape {shape}")
         if not np.any(cells):

@@ -27,10 +27,22 @@ def maze_on(grid_map: GridMap) -> Maze:
     return Maze._on(grid_map, (None, None), NO_FILE)
 
 
-def maze_from(source: SourceInfo, grid: Any, **options: Any) -> Maze:
-    maze = Maze(grid, **options)
-    maze._source_as_read = source
-    return maze
+def maze_from(source: SourceInfo, grid: Any, start: Any, goal: Any, **options: Any) -> Maze:
+    """Make the maze that a file held. An edit before it was saved may have put a wall on an end."""
+    grid_map = Maze(grid, **options)._shared.grid_map
+    first, last = (
+        None if ends is None else check_ends(ends, name, grid_map, on_walls=True)
+        for ends, name in ((start, "start"), (goal, "goal"))
+    )
+    return Maze._on(grid_map, (first, last), source)
+
+
+def state_of(maze: Maze) -> dict[str, Any]:
+    return maze.__getstate__()
+
+
+def require_current(subject: Solution | Polyline | BestPaths) -> None:
+    fresh(subject.maze._shared.grid_map, subject._edits, type(subject).__name__.lower())
 
 
 def source_info_of(maze: Maze) -> SourceInfo:

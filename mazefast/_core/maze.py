@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._backend import kernels
-from .._errors import EndpointError, MazeError, warn
+from .._errors import EndpointError, MazeError, escaped, warn
 from .._frame import Frame
 from .._grid.codes import Cell, Diagonal, Ends, Mask, Method
 from .._grid.grid_map import GridMap
@@ -238,7 +238,7 @@ class Maze(Displayed):
     @property
     def reading(self) -> str | None:
         """How its file or text was read, with each guess; None if it came from an array."""
-        return self._source_as_read.summary or None
+        return escaped(self._source_as_read.summary) or None
 
     @property
     def _source(self) -> SourceInfo:
@@ -595,7 +595,8 @@ class Maze(Displayed):
         that it covers, so the cost is the same both ways. The field is nowhere above that of steps with
         ``diagonal=True`` and ``step_cost="mean"``.
 
-        The greatest cost must lie between 1e-100 and 1e100.
+        The greatest cost must lie between 1e-100 and 1e100. With costs, a `limit` saves no time on cells whose diagonal
+        is over twice their shortest side.
 
         References
         ----------

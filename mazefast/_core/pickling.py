@@ -149,6 +149,7 @@ def field_state(data: FieldData) -> State:
         "initial": data.initial,
         "outward": data.outward,
         "method": data.method,
+        "ordered": data.is_ordered,
     }
 
 
@@ -161,7 +162,7 @@ def field_from(state: State, now: GridMap) -> FieldData:
     data = FieldData(
         then, layout.whole, state["sources"], state.get("initial"), state["outward"], state["method"], distances
     )
-    data.parents = parents
+    data.parents, data.is_ordered = parents, state.get("ordered", True)
     return data
 
 

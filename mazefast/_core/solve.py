@@ -92,7 +92,7 @@ def solve(
     The same call always gives the same path. Of equally cheap paths across open ground, it is one with few turns.
     Another release may give another.
 
-    A large array of costs is not copied. If you change it afterwards, the solution and its `maze` are stale.
+    A large array of costs is not copied. If you change it, then or later, the solution and its `maze` are stale.
 
     References
     ----------

@@ -18,8 +18,17 @@ from .maze import Maze
 from .solution import Solutions
 from .template import readable, template_for
 from .threads import check_workers, in_parts
-from .validate.arrays import as_matrix, check_costs, check_size, first_where, greatest_safe_cost, new_stack
-from .validate.cells import inside, warn_of_order
+from .validate.arrays import (
+    as_matrix,
+    check_costs,
+    check_size,
+    filled,
+    first_where,
+    greatest_safe_cost,
+    new_stack,
+    with_mask,
+)
+from .validate.cells import inside, refuse_set
 from .validate.options import check_diagonal
 
 
@@ -176,7 +185,7 @@ class Stack:
 
     def checked(self, value: Any, name: str) -> Cells:
         """An open cell in each grid."""
-        warn_of_order(value, name)
+        refuse_set(value, name)
         count, cells = len(self.grids), inside(value, name, self.shape)
         if cells.ndim == 2 and len(cells) != count:
             raise EndpointError(f"there are {count} grids but {len(cells)} {name}; give one for each, or one cell")
@@ -195,8 +204,7 @@ def _as_stack(value: Any, name: str) -> NDArray[Any]:
     if isinstance(value, (list, tuple)) and any(isinstance(each, Maze) for each in value):
         raise MazeError(f"{name} must hold grids of numbers; a Maze would lose its options, so give each one's walls")
     try:
-        value = np.ma.stack(value) if isinstance(value, (list, tuple)) and any(map(np.ma.isMA, value)) else value
-        array = np.ma.filled(value.astype(float), np.inf) if np.ma.is_masked(value) else np.asarray(value)
+        array = filled(with_mask(value))
     except (ValueError, TypeError, RuntimeError) as error:
         for number, grid in enumerate(value if isinstance(value, (list, tuple)) else ()):
             if (shape := as_matrix(grid, f"{name}[{number}]").shape) != np.shape(value[0]):

@@ -15,7 +15,7 @@ from .map.lock import SharedMap
 from .pickling import map_from, map_state
 from .threads import check_workers, run_all
 from .validate.arrays import aligned
-from .validate.cells import check_cells, warn_of_order
+from .validate.cells import check_cells, refuse_set
 
 CHUNKS_PER_THREAD = 16  # enough that no thread idles long at the end
 CHUNKS_PER_WORKER = 2  # on an executor each chunk unpacks the map, so they are few
@@ -40,8 +40,8 @@ def solve_pairs(
 
 
 def _paired(grid_map: GridMap, starts: Any, goals: Any) -> Pairs:
-    warn_of_order(starts, "starts")
-    warn_of_order(goals, "goals")
+    refuse_set(starts, "starts")
+    refuse_set(goals, "goals")
     first, last = check_cells(starts, "starts", grid_map), check_cells(goals, "goals", grid_map)
     if len(first) != len(last):
         if np.ndim(starts if len(first) == 1 else goals) != 1 or 1 not in (len(first), len(last)):

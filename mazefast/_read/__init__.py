@@ -47,11 +47,11 @@ def load(
     cost : bool
         The file's values are costs, and no data, NaN and wall symbols are walls. A raster also sets `spacing`.
     layer : str or int, optional
-        A raster's band, a TIFF's channel, a Tiled map's layer or a MATLAB file's variable: by name, or counted from 1.
-        In a text with several mazes, the number of one.
+        A raster's band, a TIFF's channel or time point, a workbook's sheet, a Tiled map's layer or a MATLAB file's
+        variable: by name, or counted from 1. In a text with several mazes, the number of one.
     literal : bool
         Make no guess. Dark pixels and wall symbols are walls, and nothing is removed, walled off or taken for an end.
-        Ends that the format itself states are kept.
+        Ends that the format itself states are kept. It also reads a drawing that cannot give its maze back.
 
     Returns
     -------
@@ -156,15 +156,7 @@ def _checked(options: Options) -> Options:
 
 def _built(reading: Reading) -> Maze:
     try:
-        return maze_from(
-            reading.source,
-            reading.walls,
-            start=reading.start,
-            goal=reading.goal,
-            diagonal=reading.diagonal,
-            moves=reading.moves,
-            cost=reading.cost,
-            spacing=reading.spacing,
-        )
+        ends = {"start": reading.start, "goal": reading.goal}
+        return maze_from(reading.source, reading.walls, cost=reading.cost, **ends, **reading.options)
     except MazeError as error:
         raise FormatError(str(error)) from None

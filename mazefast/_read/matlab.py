@@ -3,9 +3,10 @@
 import struct
 import zlib
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from .._errors import FormatError, MazeError
+from .._grid.codes import Cell
 from .._libraries import quietly, require
 from .npy import from_array
 from .reading import Options, Reading
@@ -24,13 +25,14 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     scipy, size = require("scipy.io", "reading a MATLAB file"), size_of(stream)
     try:
         with quietly():
-            shapes = {name: shape for name, shape, kind in scipy.whosmat(stream) if kind.startswith(NUMERIC)}
+            variables = dict(scipy.matlab.varmats_from_mat(stream))
+            shapes = {name: shape for name, alone in variables.items() if (shape := _shape_of_numbers(scipy, alone))}
             names = [name for name, shape in shapes.items() if min(shape[:2]) > 1 or name == options.layer]
             if not names:
                 raise FormatError("none of its variables is a matrix of numbers; save the grid as one")
             name = names[chosen_layer(options.layer, names, "matrix variable")]
             check_claim(shapes[name], size)
-            alone = dict(scipy.matlab.varmats_from_mat(stream))[name]
+            alone = variables[name]
             _check_parts(alone.getvalue())
             grid = scipy.loadmat(alone, spmatrix=False)[name]  # as stored, so that it is checked before any use
             if hasattr(grid, "toarray"):
@@ -43,6 +45,15 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     except Exception as error:  # SciPy's parser fails in many ways
         raise FormatError(f"this MATLAB file is truncated or damaged: {error}") from None
     return from_array(grid, options, f"in {name!r}, ")
+
+
+def _shape_of_numbers(scipy: Any, alone: IO[bytes]) -> Cell | None:
+    """Return the shape of a file's one variable, if that is a matrix of numbers."""
+    try:
+        ((_, shape, kind),) = scipy.whosmat(alone)
+    except TypeError:  # a string, a table or another object has no shape
+        return None
+    return shape if kind.startswith(NUMERIC) else None
 
 
 def _check_parts(file: bytes) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from .._core.endpoints.source import SourceInfo
-from .._errors import FormatError, warn
+from .._errors import FormatError
 from .._grid.codes import Cell
 from .reading import Options, Reading
 from .source import HEAD, Source, as_text, check_cells, check_claim, normalized, opened
@@ -28,7 +28,10 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
             "then give the layout as Maze(load(file), moves=...)"
         )
     if kind not in ("octile", "tile"):
-        warn(f"this Moving AI map's type is {kind[:20]!r}, which is read as octile: with diagonal steps")
+        raise FormatError(
+            f"its type is {kind[:20]!r}, which does not say how to move; change it to octile for eight neighbors, or "
+            "to tile for four"
+        )
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     header: dict[str, int] = {}
     for number, line in (lines[1:] + [(lines[-1][0] + 1, "")] * 3)[:3]:
@@ -58,7 +61,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     if wall and not (is_wall & is_known).any() and not is_wall[cells].any():
         raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; a Moving AI map's walls are {BLOCKED!r}")
     summary = f"Moving AI, {'all but ' * bool(invert)}{wall or BLOCKED!r} are walls"
-    return Reading(is_wall[cells] != bool(invert), SourceInfo(summary), diagonal=kind != "tile")
+    return Reading(is_wall[cells] != bool(invert), SourceInfo(summary), options={"diagonal": kind == "octile"})
 
 
 def is_volume(text: str) -> bool:

@@ -1,5 +1,6 @@
 """numpy's .npy. A file is mapped, not read, so it may be larger than memory."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -37,11 +38,14 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     if not grid.size:
         raise FormatError(f"the array is empty: its shape is {grid.shape}")
     note = notes.read(stream.read()) if stream.read(len(NOTE_LEAD)) == NOTE_LEAD else {}
-    if note.get("solved"):  # the array is `Solution.marked()`
-        grid = grid == WALL
-    if options.cost or options.invert:
-        return from_array(grid, options)
-    return notes.with_ends(grid, note, "non-zero cells are walls")
+    notes.refuse_lacking(note.get("lacks"), options)
+    if note.get("solved"):  # the array is `Solution.marked()`, in which a path hides any wall that it broke
+        grid = notes.walls_in(note) if "walls" in note else grid == WALL
+    saved = notes.with_walls(grid, note, "non-zero cells are walls")
+    if not (options.cost or options.invert):
+        return saved
+    reading = from_array(grid, options)
+    return replace(reading, source=replace(reading.source, frame=saved.source.frame), options=saved.options)
 
 
 def from_array(grid: Any, options: Options, remark: str = "") -> Reading:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._errors import FormatError, warn
-from . import matlab, movingai, npy, rooms, ros, sheet, tiff, tiled, unread
+from . import matlab, movingai, notes, npy, npz, rooms, ros, sheet, tiff, tiled, unread
 from .picture import image, vector
 from .picture import maze as picture
 from .raster import gdal, local
@@ -45,7 +45,7 @@ def _read_text_file(stream: IO[bytes], path: Path | None, options: Options) -> R
 
 
 def _read_sheet(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
-    return read_text(sheet.as_csv(stream, is_trimmed=options.cost), path, options)
+    return read_text(sheet.as_csv(stream, options.layer, is_trimmed=options.cost), path, replace(options, layer=None))
 
 
 def _read_ascii_raster(text: str, path: Path | None, options: Options) -> Reading:
@@ -57,6 +57,7 @@ def _read_ascii_raster(text: str, path: Path | None, options: Options) -> Readin
 
 def _read_cells(text: str, path: Path | None, options: Options) -> Reading:
     unread.check_text(text)
+    text = notes.without_footer(text, options)
     text, remark = (text, "") if options.literal and not options.layer else several.the_maze_in(text, options.layer)
     reading = (costs.read if options.cost else grid.read)(text, path, options)
     return replace(reading, source=replace(reading.source, summary=reading.source.summary + remark))
@@ -73,8 +74,9 @@ FILE_READERS = (
     Reader("a picture", image.format_of, picture.read, ("invert", "threshold", "cost")),
     Reader("a PDF", lambda head: head.startswith(b"%PDF-"), vector.read_pdf, ("invert", "threshold")),
     Reader("an array", npy.looks_like, npy.read, ("invert", "cost")),
+    Reader("a whole maze", npz.looks_like, npz.read, ()),
     Reader("a MATLAB file", matlab.looks_like, matlab.read, ("invert", "cost", "layer")),
-    Reader("a spreadsheet", sheet.looks_like, _read_sheet, ("invert", "wall", "cost")),
+    Reader("a spreadsheet", sheet.looks_like, _read_sheet, ("invert", "wall", "cost", "layer")),
     Reader("a micromouse maze", rooms.is_micromouse, rooms.read_micromouse, ()),
     Reader("text", bool, _read_text_file, ("invert", "wall", "threshold", "cost", "encoding", "layer")),
 )

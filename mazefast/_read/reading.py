@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError
-from .._grid.codes import Cell, Cells, Diagonal
+from .._grid.codes import Cell, Cells
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Reading:
     source: SourceInfo
     start: Cells | None = None
     goal: Cells | None = None
-    diagonal: Diagonal = False
     cost: NDArray[Any] | None = None
-    spacing: tuple[float, ...] | None = None
-    moves: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)  # any other arguments of `Maze`
 
 
 def as_costs(values: NDArray[Any], walls: Any, source: SourceInfo) -> Reading:
     """NaN is a wall too. A wall costs `inf`, whatever code for no data it held."""
-    if values.dtype.kind not in "biuf":
+    if values.dtype == bool:
+        raise FormatError("it holds a mask of bools, not costs; leave out cost (--cost) to read it as walls")
+    if values.dtype.kind not in "iuf":
         raise FormatError(f"it holds {values.dtype} values, which cannot be costs")
     walls = np.broadcast_to(walls, values.shape)
     if values.dtype.kind == "f":

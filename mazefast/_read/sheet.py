@@ -1,4 +1,4 @@
-"""An Excel workbook, whose active sheet openpyxl hands over as a table."""
+"""An Excel workbook, one of whose sheets openpyxl hands over as a table."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 from .._errors import FormatError
 from .._libraries import quietly, require
 from .text.symbols import MARKERS
+from .values import chosen_layer
 
 MAX_CELLS = 1 << 24
 Rows = list[list[Any]]
@@ -22,14 +23,14 @@ def looks_like(head: bytes) -> bool:
     return re.match(rb"PK\x03\x04.{26}(\[Content_Types]|_rels/|xl/|docProps/)", head, re.DOTALL) is not None
 
 
-def as_csv(stream: IO[bytes], is_trimmed: bool) -> str:
-    """If trimmed, it ends at the last values. Cells beyond them are stored only for their style."""
+def as_csv(stream: IO[bytes], layer: str | int | None, is_trimmed: bool) -> str:
+    """Return a sheet as text. If trimmed, it ends at the last values; cells beyond are stored only for their style."""
     openpyxl = require("openpyxl", "reading a spreadsheet")
     try:
         with quietly():  # about what it would lose on saving
-            results, typed = (
-                openpyxl.load_workbook(stream, read_only=True, data_only=each).active for each in (True, False)
-            )
+            books = [openpyxl.load_workbook(stream, read_only=True, data_only=each) for each in (True, False)]
+            number = _chosen_sheet(books[1], layer)
+            results, typed = (book.worksheets[number] for book in books)
             rows = _values(results, typed, _is_uncalculated(stream))
             _fill(rows, [openpyxl.utils.range_boundaries(cells) for cells in _merged_ranges(results)])
     except (FormatError, MemoryError):
@@ -47,6 +48,22 @@ def as_csv(stream: IO[bytes], is_trimmed: bool) -> str:
     width = max(2, *map(len, rows))
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows([*row, *[""] * (width - len(row))] for row in rows)
     return text.getvalue()
+
+
+def _chosen_sheet(book: Any, layer: str | int | None) -> int:
+    """Return the index of the sheet that `layer` names, or of the only one that holds a table."""
+    sheets = book.worksheets
+    if layer is None and len(sheets) > 1:
+        tables = [number for number, sheet in enumerate(sheets) if _holds_a_table(sheet)]
+        if len(tables) < 2:
+            return tables[0] if tables else 0
+    return chosen_layer(layer, [sheet.title for sheet in sheets], "sheet")
+
+
+def _holds_a_table(sheet: Any) -> bool:
+    """An empty sheet holds none, and neither does a column of notes."""
+    sheet.reset_dimensions()
+    return any(len(row) - row.count(None) > 1 for row in sheet.values)
 
 
 def _is_uncalculated(stream: IO[bytes]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .._errors import FormatError
+from .inputs import remember
 
 Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
@@ -35,6 +36,7 @@ def opened(file: Source) -> Iterator[tuple[IO[bytes], Path | None]]:
     try:
         with ExitStack() as stack:
             stream: Any = stack.enter_context(open(name, "rb")) if is_path else file
+            remember(stream)
             if not (is_path and os.path.isfile(name)):
                 stream = _in_memory(stream)
             if not size_of(stream):

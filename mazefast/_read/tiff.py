@@ -1,5 +1,6 @@
 """A TIFF may be a georeferenced raster, a stack of pages that is a volume, a scientific image or just a picture."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
@@ -95,19 +96,24 @@ def _has_many_colors(stream: IO[bytes]) -> bool:
 
 def _read_plain(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     with tiff_pages.opened(stream) as tiff:
-        values, is_doubtful = tiff_pages.gray_levels(tiff, options), tiff_pages.channels_stand_for_slices(tiff, options)
-    if is_doubtful:
-        warn(
-            f"{path or 'this TIFF'} calls its pages channels, and they are read as a volume; layer (--layer) picks one"
-        )
+        values = tiff_pages.gray_levels(tiff, options)
+        voxel = None if values is None or values.ndim == 2 else tiff_pages.spacing_of(tiff)
     if values is None:
         return picture.read(stream, path, options)
     if options.cost:
-        return as_costs(values, False, SourceInfo("gray levels are costs"))
+        return _with_voxel(as_costs(values, False, SourceInfo("gray levels are costs")), voxel)
     if values.ndim == 3:
-        return _as_volume(values, options)
+        return _with_voxel(_as_volume(values, options), voxel)
     levels = values if values.dtype == np.uint8 else np.nan_to_num(values.astype(np.float32))
     return picture.from_picture(require("PIL.Image", "reading a picture").fromarray(levels), options)
+
+
+def _with_voxel(reading: Reading, voxel: tuple[tuple[float, ...], str] | None) -> Reading:
+    if voxel is None:
+        return reading
+    spacing, unit = voxel
+    summary = f"{reading.source.summary}, voxels are {' x '.join(f'{size:.4g}' for size in spacing)} {unit}"
+    return replace(reading, source=replace(reading.source, summary=summary), options={"spacing": spacing})
 
 
 def _as_volume(values: NDArray[Any], options: Options) -> Reading:

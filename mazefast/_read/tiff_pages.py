@@ -2,21 +2,26 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import FormatError, MazeError
 from .._libraries import quietly, require
+from .picture.image import ORIENTATION
 from .reading import Options
 from .source import check_claim, size_of
 from .values import chosen_layer
 
 MIN_IS_WHITE, MIN_IS_BLACK, RGB, PALETTE, CMYK, Y_CB_CR = 0, 1, 2, 3, 5, 6  # a page's photometric interpretation
-ORIENTATION, NO_DATA = 274, 42113  # tags
+NO_DATA = 42113  # the tag
+SPACE = "ZYXIQ"  # tifffile's letters for the axes of space, and for pages with no stated meaning
+METERS = {"m": 1, "cm": 1e-2, "mm": 1e-3, "um": 1e-6, "nm": 1e-9, "pm": 1e-12}
 
 
 @contextmanager
@@ -62,35 +67,66 @@ def _full_pages(tiff: Any) -> list[Any]:
     return [page for page in tiff.pages if (page.imagelength, page.imagewidth) == size and not page.is_mask]
 
 
-def channels_stand_for_slices(tiff: Any, options: Options) -> bool:
-    """Told no axes, tifffile files a volume's slices as channels. ImageJ would overlay real ones, or color them."""
-    is_overlaid = (tiff.imagej_metadata or {}).get("mode") in ("composite", "color")
-    return tiff.series[0].axes == "CYX" and options.layer is None and not is_overlaid
-
-
 def gray_levels(tiff: Any, options: Options) -> NDArray[Any] | None:
     """One channel, on two axes or three. None for a single picture that is better left to Pillow."""
     page = tiff.pages.first
     _check_nothing_lost(tiff)
-    if not is_stack(tiff) and options.layer is None and _is_a_picture(page):
+    has_deep_costs = options.cost and page.bitspersample > 8 and page.samplesperpixel > 1  # Pillow keeps only 8 bits
+    if not is_stack(tiff) and options.layer is None and _is_a_picture(page) and not has_deep_costs:
         return None
     values, axes = _all_planes(tiff)
     if "S" in axes and page.extrasamples and all(page.extrasamples):  # they are alpha
+        if options.cost and (is_clear := values.take([-1], axes.index("S")) == 0).any():
+            values = np.where(is_clear, np.inf, values)
         values = values.take(range(page.samplesperpixel - len(page.extrasamples)), axes.index("S"))
     if "S" in axes and page.photometric == CMYK and values.dtype == np.uint8:
         light = np.moveaxis(~values, axes.index("S"), 0)
         values = np.moveaxis((light[:3] * (light[3] / 255)).astype(np.uint8), 0, axes.index("S"))
     if "S" in axes and is_in_color(tiff) and options.layer is None:
         values, axes = _gray_of(np.moveaxis(values, axes.index("S"), -1), options.cost), axes.replace("S", "")
-    kinds = "S" if channels_stand_for_slices(tiff, options) else "CS"
-    channels = [place for place, axis in enumerate(axes) if axis in kinds]
-    values = np.moveaxis(values, channels, range(len(channels)))
-    values = values.reshape(-1, *values.shape[len(channels) :])
-    values = values[chosen_layer(options.layer, [None] * len(values), "channel")]
+    values = _one_image(values, axes, options)
     values = values.reshape(*(side for side in values.shape[:-2] if side > 1), *values.shape[-2:])
     if values.ndim > 3:
         raise FormatError(f"it has the axes {axes}, of which a volume has three; save one volume on its own")
     return _as_shown(values, tiff, options)
+
+
+def _one_image(values: NDArray[Any], axes: str, options: Options) -> NDArray[Any]:
+    """Pick the channel, or the moment of a time series, that `layer` names. No path leads from one to the next."""
+    others = [number for number, axis in enumerate(axes) if axis not in SPACE]
+    long_axes = {axes[number] for number in others if values.shape[number] > 1}
+    may_be_slices = len(long_axes) == 1 and "S" not in long_axes and np.squeeze(values).ndim == 3
+    if may_be_slices and options.literal and options.layer is None:
+        return values
+    if len(long_axes) > 1 and long_axes != {"C", "S"}:
+        raise FormatError(f"it has the axes {axes}, so it is a series of several channels; save one of them on its own")
+    values = np.moveaxis(values, others, range(len(others)))
+    values = values.reshape(-1, *values.shape[len(others) :])
+    kind = "time point" if "T" in long_axes else "channel"
+    advice = "; if they are the slices of a volume, give literal (--literal)" * may_be_slices
+    return np.asarray(values[chosen_layer(options.layer, [None] * len(values), kind, advice)])
+
+
+def spacing_of(tiff: Any) -> tuple[tuple[float, ...], str] | None:
+    """Return the size of a voxel and its unit, if an ImageJ or OME stack states them."""
+    if tiff.series[0].kind == "ome":
+        pixels = next(each for each in ElementTree.fromstring(tiff.ome_metadata).iter() if each.tag.endswith("Pixels"))
+        sizes: list[Any] = [pixels.get(f"PhysicalSize{axis}") for axis in "ZYX"]
+        units = [pixels.get(f"PhysicalSize{axis}Unit", "\xb5m") for axis in "ZYX"]
+    elif not {"spacing", "unit"}.isdisjoint(stated := tiff.imagej_metadata or {}):
+        resolutions = (tiff.pages.first.tags.valueof(f"{axis}Resolution", (1, 1)) for axis in "YX")
+        sizes = [stated.get("spacing", 1), *(length / (count or 1) for count, length in resolutions)]
+        units = [stated.get(f"{axis}unit", stated.get("unit", "units")) for axis in "zyx"]
+    else:
+        return None
+    if None in sizes:
+        return None
+    units = [re.sub(r"^(?:[u\xb5\u03bc]|\\u00B5)m$|^microns?$", "um", str(unit)) for unit in units]
+    if len(set(units)) > 1 and not METERS.keys() >= set(units):
+        raise FormatError(f"its axes have the units {', '.join(units)}, which cannot be compared; save it with one")
+    scales = [METERS.get(unit, 1) / METERS.get(units[-1], 1) for unit in units]
+    spacing = tuple(abs(float(size)) * scale for size, scale in zip(sizes, scales, strict=True))
+    return (spacing, units[-1]) if all(spacing) else None
 
 
 def _check_nothing_lost(tiff: Any) -> None:

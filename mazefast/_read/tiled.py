@@ -1,7 +1,9 @@
-"""Maps from the Tiled editor, as XML or JSON. pytiled-parser decodes the layer; tilesets are never opened."""
+"""Maps from the Tiled editor, as XML or JSON. Tilesets are never opened."""
 
+import base64
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -19,7 +21,7 @@ from .values import chosen_layer, named_walls, some_of
 
 TILE_BITS = 0x0FFFFFFF  # the others flip and turn a tile
 MAX_CELLS = 1 << 24
-JSON_DEFAULTS = {"name": "", "opacity": 1, "visible": True, "compression": ""}
+ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
 
 def looks_like(text: str) -> bool:
@@ -45,13 +47,12 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     else:
         raise FormatError(f"layer {name!r} has the tiles {some_of(kinds)}; list the walls with wall (--wall)")
     summary = f"in Tiled layer {name!r}, {'all but ' * options.invert}{words} are walls"
-    return Reading(walls != options.invert, SourceInfo(summary), moves=_moves_of(header))
+    return Reading(walls != options.invert, SourceInfo(summary), options={"moves": _moves_of(header)})
 
 
 def _decoded(text: str, wanted: str | int | None) -> tuple[dict[str, Any], str, int, NDArray[np.int64]]:
     """The map's attributes, the chosen layer's name, the number of layers of tiles, and that layer's tiles."""
     is_xml = text.startswith("<")
-    parser = require(f"pytiled_parser.parsers.{'tmx' if is_xml else 'json'}.layer", "reading a Tiled map")
     root: Any = ElementTree.fromstring(text) if is_xml else json.loads(text)
     header, layers = (root.attrib, list(root.iter("layer"))) if is_xml else (root, list(_tile_layers(root)))
     if int(header.get("infinite", 0)):
@@ -60,14 +61,31 @@ def _decoded(text: str, wanted: str | int | None) -> tuple[dict[str, Any], str, 
         raise FormatError("this Tiled map has no layer of tiles")
     layer: Any = layers[chosen_layer(wanted, [each.get("name") for each in layers], "tile layer")]
     rows, cols = int(layer.get("height")), int(layer.get("width"))
+    if min(rows, cols) < 1:
+        raise FormatError(f"its layer has no tiles: it is {rows} x {cols}")
     if rows * cols > MAX_CELLS:
         raise FormatError(f"{rows} x {cols} is over the limit of {MAX_CELLS:,} cells for a Tiled map")
     if is_xml and layer.find("data/tile") is not None:
         raise FormatError("its tiles are in Tiled's old XML form; set its Tile Layer Format to CSV, and save it again")
-    if is_xml:  # properties are not needed, and the parser fails on some
-        layer[:] = layer.findall("data")
-    parsed = parser.parse(layer if is_xml else JSON_DEFAULTS | layer | {"properties": None}, "utf-8")
-    return header, parsed.name, len(layers), np.array(parsed.data, np.int64).reshape(rows, cols) & TILE_BITS
+    data, form = (layer.findtext("data"), layer.find("data")) if is_xml else (layer["data"], layer)
+    if form.get("encoding") == "base64":
+        tiles = np.frombuffer(_inflated(base64.b64decode(data), form.get("compression"), 4 * rows * cols), "<u4")
+    else:
+        tiles = np.array(data.split(",") if is_xml else data, np.int64)
+    return header, layer.get("name", ""), len(layers), tiles.astype(np.int64).reshape(rows, cols) & TILE_BITS
+
+
+def _inflated(data: bytes, compression: str | None, size: int) -> bytes:
+    """Decompress a layer, but never to more than the size that it states."""
+    if not compression:
+        return data
+    if compression == "zstd":
+        return bytes(require("imagecodecs", "reading a Zstandard layer").zstd_decode(data, out=size))
+    inflater = zlib.decompressobj(ZLIB_OR_GZIP)
+    inflated = inflater.decompress(data, size + 1)
+    if len(inflated) != size or not inflater.eof:
+        raise ValueError("its layer holds more or fewer tiles than its width and height say")
+    return inflated
 
 
 def _tile_layers(group: dict[str, Any]) -> Iterator[dict[str, Any]]:

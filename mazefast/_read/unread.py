@@ -7,7 +7,6 @@ from .._errors import FormatError
 AS_TABLE, AS_PICTURE, AS_TEXT = "save the grid as .csv or .xlsx", "convert it to PNG", "save the maze as plain text"
 BINARY = (
     (rb"PK\x03\x04.{26}mimetypeapplication/vnd\.oasis", "an OpenDocument file", AS_TABLE),
-    (rb"PK\x03\x04.{26}[^\0]{1,30}\.npy", "a .npz archive", "save one array with numpy.save"),
     (rb"\xd0\xcf\x11\xe0", "an old Office file, such as .xls", AS_TABLE),
     (rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ", "a compressed archive", "unpack it first"),
     (rb"\x89HDF|CDF[\x01\x02]", "an HDF5 or NetCDF file", "open it with xarray, and give load() the DataArray"),

@@ -12,7 +12,7 @@ from .._grid.codes import Mask
 MAX_LISTED = 12
 
 
-def chosen_layer(layer: str | int | None, names: Sequence[str | None], kind: str) -> int:
+def chosen_layer(layer: str | int | None, names: Sequence[str | None], kind: str, advice: str = "") -> int:
     """The place of the one that `layer` names, or numbers from 1."""
     numbers = [str(number) for number in range(1, len(names) + 1)]
     if layer is None and len(names) == 1:
@@ -24,7 +24,7 @@ def chosen_layer(layer: str | int | None, names: Sequence[str | None], kind: str
     choices = [f"{number} ({name!r:.40})" if name else number for number, name in zip(numbers, names, strict=True)]
     has = f"it has {len(names)} {kind}{'s' * (len(names) != 1)}"
     fault = "" if layer is None else f", and {layer!r} names none of them, or several"
-    raise FormatError(f"{has}{fault}; choose with layer (--layer): {some_of(choices)}")
+    raise FormatError(f"{has}{fault}; choose with layer (--layer): {some_of(choices)}{advice}")
 
 
 def some_of(words: Sequence[object]) -> str:

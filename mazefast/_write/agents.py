@@ -13,7 +13,7 @@ from .._core.internal import ends_of_agents, fresh_walls, hexagons_of
 from .._errors import FormatError
 from .._grid.codes import Cells, Floats
 from .._libraries import require
-from . import gif, page
+from . import gif, notes, page
 from .hexagons import comb_of
 from .palette import check_pixels, usual_scale
 from .raster import draw_cells
@@ -37,7 +37,8 @@ class AgentScene:
     @classmethod
     def of(cls, subject: Plan | Crowd) -> "AgentScene":
         starts, goals = ends_of_agents(subject)
-        ground = Scene(subject.maze, None, fresh_walls(subject).view(np.uint8), starts[:0], goals[:0])
+        ground = Scene(subject.maze, starts[:0], goals[:0])
+        ground.cell_states = fresh_walls(subject).view(np.uint8)
         if len(subject.maze.shape) == 3:
             raise FormatError("agents in a volume have no picture; save their positions with numpy.save")
         is_plan = isinstance(subject, Plan) and subject.found
@@ -88,7 +89,7 @@ def draw(scene: AgentScene, scale: int) -> Any:
 
 
 def write_png(stream: IO[bytes], scene: AgentScene, scale: int | None) -> None:
-    draw(scene, scale or usual_scale(scene.ground.cell_states.shape)).save(stream, "PNG")
+    notes.write_png(stream, draw(scene, scale or usual_scale(scene.ground.cell_states.shape)))
 
 
 def write_gif(stream: IO[bytes], scene: AgentScene, scale: int | None) -> None:

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from .._errors import EndpointError, FormatError
 from .pdf import CLEAR, PAGE, Figure, document
-from .scene import Scene
+from .scene import Scene, with_plain_spaces
 
 FONT, ENCODING = "Helvetica", "cp1252"  # every reader of PDFs has it, so the text stays text
 TITLE_SIZE, SMALL_SIZE = 20, 11  # points
@@ -13,7 +13,7 @@ ANSWERS_ACROSS = 2  # and as many down
 
 
 def write(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, style: str) -> None:
-    titles = titles or [f"Maze {number}" for number in range(1, len(scenes) + 1)]
+    titles = list(map(with_plain_spaces, titles or [f"Maze {number}" for number in range(1, len(scenes) + 1)]))
     if any(scene.line is not None for scene in scenes):
         raise FormatError("a .pdf holds mazes and solutions; save a Polyline as a .png, a .svg or a .geojson")
     for title in titles:
@@ -25,7 +25,7 @@ def write(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, styl
     ]
     left, top = ((page - clear) / 2 for page, clear in zip(PAGE, CLEAR, strict=True))
     width, height = CLEAR[0], CLEAR[1] - 2 * SMALL_SIZE
-    with document(stream, PAGE, titles[0]) as canvas:
+    with document(stream, PAGE, titles[0], figures[0]) as canvas:
         for title, figure in zip(titles, figures, strict=True):
             _centered(canvas, title, (PAGE[0] / 2, top + TITLE_SIZE), TITLE_SIZE, width)
             figure.draw(canvas, (left, top + 2 * TITLE_SIZE, width, height - 2 * TITLE_SIZE), is_answer=False)

@@ -1,14 +1,19 @@
-"""The formats that hold a grid as data: .csv, .npy and Moving AI's .map."""
+"""The formats that hold a maze as data: .npz, .npy, .csv and Moving AI's .map."""
 
-import json
 from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import AnyField
+from .._core.internal import AnyField, source_info_of, state_of
 from .._core.lines.polyline import Polyline
+from .._core.maze import Maze
 from .._core.solution import Solution
+from .._core.validate.cells import as_array
+from .._core.validate.options import SAVED_OPTIONS
+from .._read import npz
+from .._read.notes import packed
 from .._read.npy import NOTE_LEAD
+from .notes import lacking, note_of, refuse_loss
 from .scene import Scene
 
 
@@ -18,27 +23,52 @@ def facts_of(route: Solution | Polyline) -> dict[str, Any]:
     return {"found": route.found, "steps": steps, "cost": route.cost if route.cost < np.inf else None, "method": method}
 
 
-def note_of(scene: Scene, **more: Any) -> str:
-    """_read/notes.py describes it."""
-    return json.dumps({"start": scene.start.tolist(), "goal": scene.goal.tolist(), **more}, separators=(",", ":"))
+def write_npz(stream: IO[bytes], scene: Scene) -> None:
+    """_read/npz.py describes it."""
+    state, source = state_of(scene.maze), source_info_of(scene.maze)
+    walls = np.unpackbits(~state["open"], axis=-1, count=state["shape"][-1], bitorder="little").view(bool)
+    arrays = {"cost": state["cost"], "picture": source.picture, "outside": source.outside}
+    if isinstance(steps := state["step_cost"], dict):
+        arrays |= {"step_offsets": np.array(list(steps)), "step_costs": np.array(list(steps.values()))}
+    ends = {end: as_array(state[end]).tolist() for end in ("start", "goal") if scene.solution is None}
+    stated = {name: getattr(source, name) for name in (*npz.SOURCE_FIELDS, "openings")}
+    note = note_of(scene, **ends, source=stated, gaps=[gap.tolist() for gap in source.gaps])
+    arrays = {"version": npz.VERSION, "walls": walls, "note": note, **arrays}
+    if scene.solution is not None:
+        arrays["path"] = scene.path
+    np.savez_compressed(stream, **{name: array for name, array in arrays.items() if array is not None})
+
+
+def write_npy(stream: IO[bytes], scene: Scene) -> None:
+    """A solution is its `marked()`, which is a drawing: it may lack what a maze may not."""
+    lost, is_solved = lacking(scene.maze, *SAVED_OPTIONS, "frame"), scene.solution is not None
+    if not is_solved:
+        refuse_loss(lost, ".npy")
+    hidden = {"walls": packed(scene.walls()), "shape": scene.maze.shape} if scene.breaks_walls() else {}
+    np.save(stream, scene.cell_states)
+    stream.write(NOTE_LEAD + note_of(scene, solved=is_solved, lacks=lost or None, **hidden).encode())
 
 
 def write_csv(stream: IO[bytes], scene: Scene) -> None:
-    cells = scene.lettered(np.where(scene.walls(), np.uint8(ord("1")), np.uint8(ord("0"))))
+    refuse_loss(lacking(scene.maze), ".csv")
+    cells = scene.lettered(np.frombuffer(b"01", np.uint8)[scene.cell_states])
     text = np.full((len(cells), 2 * cells.shape[1]), ord(","), np.uint8)
     text[:, ::2], text[:, -1] = cells, ord("\n")
     stream.write(text.tobytes())
 
 
-def write_npy(stream: IO[bytes], scene: Scene) -> None:
-    np.save(stream, scene.cell_states)
-    stream.write(NOTE_LEAD + note_of(scene, solved=scene.solution is not None).encode())
-
-
 def write_map(stream: IO[bytes], scene: Scene) -> None:
-    rows, cols = scene.cell_states.shape
-    cells = np.where(scene.walls(), np.uint8(ord("@")), np.uint8(ord(".")))
-    stream.write(f"type octile\nheight {rows}\nwidth {cols}\nmap\n".encode())
+    """The format leaves the ends to scenario files. That is a loss only if two openings would be taken for them."""
+    maze, walls = scene.maze, scene.walls()
+    refuse_loss(lacking(maze, "diagonal") or "rule for corners" * isinstance(maze.diagonal, str), ".map")
+    if (
+        (bare := Maze(walls)).start is not None
+        and maze.start is not None
+        and (bare.start, bare.goal) != (maze.start, maze.goal)
+    ):
+        refuse_loss("ends, which are not its two openings", ".map")
+    cells, (rows, cols) = np.where(walls, np.uint8(ord("@")), np.uint8(ord("."))), walls.shape
+    stream.write(f"type {'octile' if maze.diagonal else 'tile'}\nheight {rows}\nwidth {cols}\nmap\n".encode())
     stream.write(np.pad(cells, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes())
 
 

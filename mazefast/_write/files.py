@@ -2,13 +2,15 @@
 
 import io
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
 from .._errors import FormatError
+from .._read.inputs import was_read
 
 
 class Sink(io.RawIOBase):
@@ -30,6 +32,13 @@ class Sink(io.RawIOBase):
 @contextmanager
 def writing_into(stream: IO[Any]) -> Iterator[IO[bytes]]:
     """For a file that is open, as text or not. Any failure is raised before the block is left."""
+    if isinstance(stream, io.TextIOBase) and not hasattr(stream, "buffer"):
+        yield (whole := io.BytesIO())
+        try:
+            stream.write(whole.getvalue().decode())
+        except UnicodeDecodeError:
+            raise FormatError("this format is not text; give a file that is open in binary mode") from None
+        return
     stream.flush()
     yield cast(IO[bytes], Sink(getattr(stream, "buffer", stream)))
     stream.flush()
@@ -38,6 +47,8 @@ def writing_into(stream: IO[Any]) -> Iterator[IO[bytes]]:
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """A stream whose bytes reach the file only once they are all there."""
+    if was_read(file):
+        raise FormatError(f"{os.fspath(file)} is an input too, and would be overwritten; choose another name for -o")
     try:
         if os.path.exists(file) and not os.access(file, os.W_OK):
             raise PermissionError("it is read-only")
@@ -54,17 +65,26 @@ def replacing(file: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 @contextmanager
 def _renamed_to(target: Path) -> Iterator[IO[bytes]]:
     temporary = target.with_name(f".mazefast-{os.urandom(6).hex()}.tmp")
+    old = target.stat() if target.exists() else None
+    mode = 0o666 if old is None else old.st_mode & 0o600  # until it has the target's group, only its owner may read it
     try:
-        with open(temporary, "xb") as stream:
+        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as stream:
             with writing_into(stream) as sink:
                 yield sink
             os.fsync(stream.fileno())  # some file systems report a full disk only now
-        if target.exists():
-            old = target.stat()
-            for owner in ((old.st_uid, -1), (-1, old.st_gid)) if hasattr(os, "chown") else ():
-                with suppress(PermissionError):  # only root may give a file away, but a member may set its group
-                    os.chown(temporary, *owner)
-            shutil.copymode(target, temporary)
+        if old is not None:
+            _inherit_access(temporary, old)
         os.replace(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _inherit_access(file: Path, old: os.stat_result) -> None:
+    """Give a file the owner, group and mode of the one that it replaces. Another group gains no rights by that."""
+    for owner in ((old.st_uid, -1), (-1, old.st_gid)) if hasattr(os, "chown") else ():
+        with suppress(PermissionError):  # only root may give a file away, but a member may set its group
+            os.chown(file, *owner)
+    mode = stat.S_IMODE(old.st_mode)
+    if file.stat().st_gid != old.st_gid:
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    file.chmod(mode)

@@ -9,7 +9,8 @@ from .._core.internal import source_info_of
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, OPEN, WALL
 from .._libraries import require
-from .._read.notes import COLORS
+from .._read.notes import COLORS, KEY
+from .notes import NO_MAZE
 from .palette import check_pixels, picture_of, usual_scale
 from .replay import FRONTIER, FRONTIER_COLOR, events_of, frontier_of
 from .route import route_layer
@@ -58,7 +59,8 @@ def checked_scale(shape: tuple[int, ...], scale: int | None) -> int:
 
 def write_frames(stream: IO[bytes], frames: Iterator[Any], count: int, milliseconds: int) -> None:
     durations = [milliseconds] * (count - 1) + [LAST_FRAME_MS]
-    next(frames).save(stream, "GIF", save_all=True, append_images=frames, duration=durations, loop=0, optimize=False)
+    options = {"duration": durations, "loop": 0, "optimize": False, "comment": f"{KEY} {NO_MAZE}"}
+    next(frames).save(stream, "GIF", save_all=True, append_images=frames, **options)
 
 
 def _in_palette(pixels: Any) -> tuple[Any, Any]:

@@ -12,6 +12,7 @@ from .._libraries import require
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from .hexagons import Honeycomb
+from .notes import write_png
 from .palette import check_pixels, picture_of, ramp, usual_scale, with_strip
 
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
@@ -54,4 +55,4 @@ def with_key(picture: Any, distance: NDArray[np.float64]) -> Any:
 def write(stream: IO[bytes], field: AnyField, scale: int | None) -> None:
     levels = levels_of(field.distance, walls_of(field))
     check_pixels(levels.shape, scale or 1, MAX_CELLS)
-    with_key(draw(field, levels, scale or usual_scale(levels.shape)), field.distance).save(stream, "PNG")
+    write_png(stream, with_key(draw(field, levels, scale or usual_scale(levels.shape)), field.distance))

@@ -5,7 +5,7 @@ from typing import IO
 
 import numpy as np
 
-from .._core.internal import costs_of, hexagons_of
+from .._core.internal import hexagons_of
 from .._core.rooms import rooms_of
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, OPEN, WALL
@@ -14,6 +14,7 @@ from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import svg
 from .drawing import ROUTE_WIDTH, WALL_WIDTH, Drawing, heading
+from .notes import has_costs, write_png_of
 from .palette import check_pixels, usual_scale
 from .scene import HEX_COLORS, MAX_DRAWN_CELLS, Scene
 from .shapes import hexagonal, rings, square
@@ -29,8 +30,7 @@ def drawing_of(scene: Scene, style: str) -> Drawing:
     if is_round != (style == "round"):
         advice = "its columns wrap, so use style 'round'" if is_round else "it needs a maze of shape 'round'"
         raise FormatError(f"style {style!r} cannot show this maze: {advice}")
-    has_costs = costs_of(maze) is not None or maze.step_cost == "function"
-    if (maze.moves and not hexagons) or (maze.wrap and not is_round) or maze.links or has_costs:
+    if (maze.moves and not hexagons) or (maze.wrap and not is_round) or maze.links or has_costs(maze):
         raise FormatError(f"style {style!r} cannot show cost, moves, wrap or links; use style 'blocks'")
     rooms = rooms_of(walls, hexagons)
     is_whole = min(walls.shape) > 1 and len(walls) % 2 and walls.shape[1] % 2 != bool(is_round or hexagons)
@@ -72,7 +72,7 @@ def write_png(stream: IO[bytes], scene: Scene, scale: int | None, style: str) ->
     for radius, first, last in drawing.arcs.tolist():
         middle, reach = drawing.middle * scale, radius * scale + (thickness + 1) / 2
         pen.arc([*(middle - reach), *(middle + reach)], first, last, WALL, thickness + 1)
-    picture.save(stream, "PNG")
+    write_png_of(stream, picture, scene, is_thin=True)
 
 
 def write_svg(stream: IO[bytes], scene: Scene, scale: int | None, style: str) -> None:
@@ -87,4 +87,4 @@ def write_svg(stream: IO[bytes], scene: Scene, scale: int | None, style: str) ->
         f'<path stroke="{HEX_COLORS[WALL]}" stroke-width="{WALL_WIDTH}" stroke-linecap="square" fill="none"'
         f' d="{strokes}"/>',
     ]
-    svg.write_shapes(stream, scene, shapes, drawing.size, _scale_for(drawing, scale))
+    svg.write_shapes(stream, scene, shapes, drawing.size, _scale_for(drawing, scale), is_thin=True)

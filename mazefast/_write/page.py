@@ -81,7 +81,7 @@ def _replay(scene: Scene, title: str | None) -> dict[str, Any]:
 
 def _game(scene: Scene) -> dict[str, Any]:
     """The player has four keys, so the shortest way is counted in those steps, whatever the maze's own rule."""
-    maze = maze_from(source_info_of(scene.maze), scene.cell_states, start=scene.maze.start, goal=scene.maze.goal)
+    maze = maze_from(source_info_of(scene.maze), scene.cell_states, scene.maze.start, scene.maze.goal)
     shortest = maze.solve()
     if not shortest and scene.maze.solve():
         raise MazeError("the game has four keys, and this maze's way needs diagonals, other moves, wrapping or links")

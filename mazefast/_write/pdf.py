@@ -7,8 +7,10 @@ from typing import IO, Any
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, WALL
 from .._libraries import pdf_lock, require
+from .._read.notes import KEY
 from . import lines, svg
 from .drawing import ROUTE_WIDTH, WALL_WIDTH, Drawing
+from .notes import drawing_note
 from .scene import GOAL, HEX_COLORS, MAX_DRAWN_CELLS, START, Scene
 
 PAGE = 595.28, 841.89  # A4, in points
@@ -38,12 +40,14 @@ class Figure:
 
 
 @contextmanager
-def document(stream: IO[bytes], page: tuple[float, ...], title: str) -> Iterator[Any]:
+def document(stream: IO[bytes], page: tuple[float, ...], title: str, first: Figure) -> Iterator[Any]:
     reportlab = require("reportlab.pdfgen.canvas", "writing a PDF")
     with pdf_lock():
         canvas = reportlab.Canvas(None, page, bottomup=False, invariant=True)
         canvas.setTitle(title)
         yield canvas
+        note = drawing_note(first.scene, is_thin=first.drawing is not None, checksum=canvas.getPageNumber() - 1)
+        canvas.setKeywords(f"{KEY} {note}")
         data = canvas.getpdfdata()
     stream.write(data)
 
@@ -51,7 +55,7 @@ def document(stream: IO[bytes], page: tuple[float, ...], title: str) -> Iterator
 def write(stream: IO[bytes], scene: Scene, style: str) -> None:
     figure = Figure(scene, style)
     page, clear = (each[:: 1 if figure.size[0] <= figure.size[1] else -1] for each in (PAGE, CLEAR))
-    with document(stream, page, "Maze") as canvas:
+    with document(stream, page, "Maze", figure) as canvas:
         for is_answer in (False, True)[: 1 + (scene.solution is not None)]:
             figure.draw(canvas, ((page[0] - clear[0]) / 2, (page[1] - clear[1]) / 2, clear[0], clear[1]), is_answer)
             canvas.showPage()

@@ -11,7 +11,7 @@ from .._read import notes
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import hexagons, shaded, svg, volume
-from .data import note_of
+from .notes import drawing_note, write_png, write_png_of
 from .palette import USUAL_SIDE, check_pixels, picture_of, usual_scale
 from .route import on_picture
 from .scene import GOAL, Scene
@@ -54,14 +54,14 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     shape = scene.cell_states.shape
     check_pixels(sorted(shape)[-2:], scale or 1, MAX_CELLS)
     if (scene.solution, scene.line) != (None, None) and (pixels := source_info_of(scene.maze).picture) is not None:
-        on_picture(scene, pixels, scale or 1).save(stream, "PNG")
+        write_png_of(stream, on_picture(scene, pixels, scale or 1), scene)
         return
-    scale = scale or usual_scale(shape)
-    info = require("PIL.PngImagePlugin", "drawing a picture").PngInfo()
-    picture = draw_cells(scene, scale)
-    if picture.mode == "P":  # each cell is a square of it
-        colors = {"colors": count} if (count := len(picture.getpalette()) // 3) > len(COLORS) else {}
-        colors |= {"outside": notes.OUTSIDE} if count == notes.OUTSIDE + 1 else {}
-        info.add_text(notes.KEY, note_of(scene, scale=scale, shape=shape, **colors))
+    picture = draw_cells(scene, scale := scale or usual_scale(shape))
     level = 1 if scene.cell_states.size > USUAL_SIDE**2 else 6  # a large maze is noise, on which effort gains little
-    picture.save(stream, "PNG", pnginfo=info, compress_level=level)
+    if picture.mode == "P" and not scene.breaks_walls():  # each cell is a square of it
+        count = len(picture.getpalette()) // 3
+        colors, outside = count if count > len(COLORS) else None, notes.OUTSIDE if count == notes.OUTSIDE + 1 else None
+        note = drawing_note(scene, scale=scale, colors=colors, outside=outside)
+        write_png(stream, picture, note, compress_level=level)
+    else:
+        write_png_of(stream, picture, scene, compress_level=level)

@@ -12,8 +12,9 @@ from .._libraries import require
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import hexagons, raster, svg
+from .notes import write_png_of
 from .palette import check_pixels, usual_scale, with_strip
-from .scene import Scene
+from .scene import Scene, with_plain_spaces
 
 HUES = "#009e73", "#d55e00", "#0072b2", "#cc79a7", "#e69f00", "#56b4e9", "#7b3294"
 KEY_LINE, TITLE_LEFT = 22, 38  # pixels
@@ -22,18 +23,17 @@ LETTER_WIDTH = 0.36  # of a line of the key; a little more than an average lette
 
 def common_ground(scenes: list[Scene]) -> Scene:
     """The bare map, with the ends of every route."""
-    first = scenes[0]
-    walls = first.walls()
+    first, walls = scenes[0], scenes[0].walls()
     for number, scene in enumerate(scenes):
         if scene.solution is None and scene.line is None:
             raise MazeError(
                 f"item {number} of the list is no route, so solve it first; only a .pdf holds several mazes"
             )
         is_alike = hexagons_of(scene.maze) == hexagons_of(first.maze) and scene.maze.frame == first.maze.frame
-        if not (is_alike and np.array_equal(scene.walls(), walls)):
+        if not (scene.maze is first.maze or (is_alike and np.array_equal(scene.walls(), walls))):
             raise MazeError(f"item {number} of the list is on another map than item 0; only a .pdf holds several mazes")
     starts, goals = (np.concatenate([getattr(scene, end) for scene in scenes]) for end in ("start", "goal"))
-    return Scene(first.maze, None, walls.view(np.uint8), starts, goals)
+    return Scene(first.maze, starts, goals)
 
 
 def _lines(scenes: list[Scene], ground: Scene, scale: int) -> list[tuple[Floats, str, float]]:
@@ -51,6 +51,7 @@ def _lines(scenes: list[Scene], ground: Scene, scale: int) -> list[tuple[Floats,
 
 def write_png(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, scale: int | None) -> None:
     ground, drawing = common_ground(scenes), require("PIL.ImageDraw", "drawing a picture")
+    titles = titles and list(map(with_plain_spaces, titles))
     if lacking := [char for char in "".join(titles or ()) if not char.isascii()]:
         raise FormatError(f"a title has {lacking[0]!r}, which a PNG's font lacks; a .svg or a .html takes any text")
     check_pixels(ground.cell_states.shape, scale or 1, MAX_CELLS)
@@ -70,7 +71,7 @@ def write_png(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, 
         y = top + KEY_LINE * (number + 0.5)
         pen.line([6, y, 30, y], HUES[number % len(HUES)], 5)
         pen.text((TITLE_LEFT, y - 6), title, COLORS[WALL])
-    picture.save(stream, "PNG")
+    write_png_of(stream, picture, ground)
 
 
 def write_svg(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, scale: int | None) -> None:

@@ -1,10 +1,14 @@
 """`save`: picks a writer by suffix, and never leaves a file half written."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any, Literal, cast, get_args
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from .._core.agents.crowd import Crowd
 from .._core.agents.plan import Plan
@@ -14,50 +18,21 @@ from .._core.lines.polyline import Polyline
 from .._core.maze import Maze
 from .._core.rules.search import BestPaths
 from .._core.solution import Solution, Solutions
-from .._core.validate.values import check_choice, check_count, listed
-from .._errors import FormatError, MazeError
-from . import agents, book, data, geo, gif, heat, lines, page, pdf, raster, routes, svg, text
+from .._core.validate.arrays import as_matrix
+from .._core.validate.values import check_count, listed
+from .._errors import CONTROLS, FormatError, MazeError
+from .agents import AgentScene
 from .files import replacing, writing_into
 from .scene import Scene
+from .writers import WRITERS, Kind, Style, suffix_of, writer_for
 
-Writer = Callable[..., None]  # of a stream and a scene or a field; and of `scale` too, for a picture
-PICTURE_WRITERS: dict[str, Writer] = {".png": raster.write, ".svg": svg.write, ".gif": gif.write}
-WRITERS: dict[str, Writer] = {
-    **PICTURE_WRITERS,
-    ".pdf": pdf.write,
-    ".html": page.write,
-    ".txt": text.write,
-    ".csv": data.write_csv,
-    ".npy": data.write_npy,
-    ".map": data.write_map,
-    ".geojson": geo.write_geojson,
-}
-FIELD_WRITERS: dict[str, Writer] = {
-    ".png": heat.write,
-    ".npy": data.write_field,
-    ".tif": geo.write_field,
-    ".tiff": geo.write_field,
-}
-POLYLINE_WRITERS = {suffix: WRITERS[suffix] for suffix in (".png", ".svg", ".geojson")}
-AGENT_WRITERS: dict[str, Writer] = {".png": agents.write_png, ".gif": agents.write_gif, ".html": agents.write_page}
-LINE_WRITERS: dict[str, Writer] = {".png": lines.write_png, ".svg": lines.write_svg, ".pdf": pdf.write}
-LIST_WRITERS: dict[str, Writer] = {
-    ".pdf": book.write,
-    ".png": routes.write_png,
-    ".svg": routes.write_svg,
-    ".geojson": geo.write_features,
-    ".html": page.write_race,
-}
-Style = Literal["blocks", "lines", "round"]
-WITH_VOLUMES, WITHOUT_HEXAGONS = (".png", ".npy"), (".gif", ".html", ".pdf")
-SUFFIXES = tuple(WRITERS)
-# For each kind of subject: its writers, and what they are given.
-KINDS: dict[Any, tuple[dict[str, Writer], Callable[[Any], Any]]] = {
-    Maze | Solution: (WRITERS, Scene.of),
-    BestPaths: ({suffix: WRITERS[suffix] for suffix in (".png", ".svg")}, Scene.of),
-    Polyline: (POLYLINE_WRITERS, Scene.of),
-    Field | ContinuousField: (FIELD_WRITERS, lambda field: field),
-    Plan | Crowd: (AGENT_WRITERS, agents.AgentScene.of),
+KINDS: dict[Any, Kind] = {
+    Maze: "maze",
+    Solution: "solution",
+    Polyline: "polyline",
+    BestPaths: "region",
+    Field | ContinuousField: "field",
+    Plan | Crowd: "agents",
 }
 
 
@@ -71,8 +46,10 @@ def save(
     | ContinuousField
     | Plan
     | Crowd
-    | Sequence[Maze | Solution | Polyline],
+    | Sequence[Maze | Solution | Polyline]
+    | ArrayLike,
     *,
+    format: str | None = None,
     scale: int | None = None,
     style: Style = "blocks",
     titles: str | Sequence[str] | None = None,
@@ -82,13 +59,16 @@ def save(
     Parameters
     ----------
     file : path or open file
-        Its suffix picks the format: .png, .svg, .pdf, .gif, .html, .txt, .csv, .npy or .map. A .gif or .html of a
-        solution replays its trace, and a .html of a maze is a game. A route on a GeoTIFF may be a .geojson. A field
-        may be a .tif, a .npy or a .png heat map. A polyline may be a .png, a .svg or a .geojson. A plan or a crowd may
-        be a .png, a .gif or a .html.
-    maze_or_solution : Maze, Solution, BestPaths, Polyline, Field, ContinuousField, Plan or Crowd; or a list
-        What to write. A list of mazes makes a .pdf a book, with the answers at the back. A list of routes on one map
-        is drawn in a .png, a .svg or a .geojson, or replayed side by side in a .html.
+        Its suffix picks the format. A .npz holds any maze whole. A .npy, .txt, .csv or .map is refused if it would
+        lose something of a maze. A .png, .svg or .pdf is a drawing. A .gif or .html of a solution replays its trace,
+        and a .html of a maze is a game. A route on a GeoTIFF may be a .geojson. A field may be a .tif, a .npy or a
+        .png heat map. A polyline may be a .png, a .svg or a .geojson. A plan or a crowd may be a .png, a .gif or a
+        .html.
+    maze_or_solution : Maze, array_like of walls, any result, or a list
+        What to write. A list of mazes makes a .pdf a book, with the answers at the back. A list of routes on one map,
+        or `Solutions`, is drawn in a .png, a .svg or a .geojson, or replayed side by side in a .html.
+    format : str, optional
+        A suffix, such as "png", in place of the file's own. An open file with no name needs it.
     scale : int, optional
         Pixels per cell, in a picture.
     style : {"blocks", "lines", "round"}
@@ -109,86 +89,92 @@ def save(
 
     >>> save("race.html", [maze.solve(method=method, trace=True) for method in ("dfs", "bfs")])
 
-    Text keeps the walls and the ends.
+    A .npz keeps the moves and the costs too.
 
-    >>> save("maze.txt", maze)
-    >>> load("maze.txt").solve().steps == maze.solve().steps
-    True
+    >>> save("maze.npz", Maze(maze, diagonal="cut"))
+    >>> load("maze.npz").diagonal
+    'cut'
     """
-    is_path = isinstance(file, (str, os.PathLike))
-    name: Any = file if is_path else getattr(file, "name", None)
-    items = _items_in(maze_or_solution, titles)
-    kind = next((each for each in KINDS if isinstance(maze_or_solution, each)), None)
-    if isinstance(name, (str, os.PathLike)) and kind is None and not items:
-        raise MazeError(_not_savable(maze_or_solution))
-    writers, scene_of = (LIST_WRITERS, Scene.of) if items else KINDS[kind or Maze | Solution]
-    suffix = check_suffix(name, writers)
-    is_thin = check_style(style, suffix) != "blocks"
-    if is_thin and not (writers is WRITERS or (items and suffix == ".pdf")):
-        raise FormatError(
-            f"style {style!r} draws a maze or a solution, not a {type(maze_or_solution).__name__.lower()}"
-        )
-    writer = (LINE_WRITERS if is_thin and not items else writers)[suffix]
-    if suffix == ".html":
-        writer = partial(writer, title=Path(name).stem)
-    if suffix == ".pdf" or is_thin:
-        writer = partial(writer, style=style)
-    if suffix in PICTURE_WRITERS:
-        writer = partial(writer, scale=None if scale is None else check_count(scale, "scale"))
-    elif scale is not None:
-        raise FormatError(f"scale applies to {listed(PICTURE_WRITERS)}, not to {suffix!r}")
-    if items:
-        writer = partial(writer, titles=_checked_titles(titles, len(items)))
-    scenes = list(map(scene_of, items or [maze_or_solution]))
-    for scene in scenes:
-        if isinstance(scene, Scene) and (items or is_thin or suffix not in WITH_VOLUMES):
-            scene.check_flat(f"a {suffix}", hexagons=is_thin or suffix not in WITHOUT_HEXAGONS)
+    name = _name_of(file)
+    kind, subject = _kind_of(maze_or_solution, titles)
+    try:
+        writer = writer_for(kind, _suffix_for(name, format), style)
+    except FormatError as error:
+        raise FormatError(f"{name}: {error}" if name else str(error)) from None
+    if scale is not None and "scale" not in writer.takes:
+        pictures = dict.fromkeys(each.suffix for each in WRITERS if "scale" in each.takes)
+        raise FormatError(f"scale applies to {listed(pictures)}, not to {writer.suffix!r}")
+    options = {
+        "scale": None if scale is None else check_count(scale, "scale"),
+        "style": style,
+        "title": Path(name or "Maze").stem,
+        "titles": None if titles is None else _checked_titles(titles, len(subject)),
+    }
+    shown = _scene_of(kind, subject)
+    for scene in shown if kind == "list" else [shown]:
+        if isinstance(scene, Scene) and not writer.volumes:
+            scene.check_flat(f"a {writer.suffix}", hexagons=writer.hexagons)
     with replacing(file) if isinstance(file, (str, os.PathLike)) else writing_into(file) as stream:
-        writer(stream, scenes if items else scenes[0])
+        writer.write(stream, shown, **{option: options[option] for option in writer.takes})
 
 
-def _items_in(subject: Any, titles: object) -> list[Any]:
-    """Empty unless it is a list of things to draw together. One thing with a title is a list of one."""
-    items = list(subject) if isinstance(subject, (list, tuple)) else [subject] * (titles is not None)
-    if all(isinstance(item, Maze | Solution | Polyline) for item in items):
-        return items
+def _name_of(file: Any) -> str | None:
+    if not (isinstance(file, (str, os.PathLike)) or hasattr(file, "write")):
+        raise FormatError(f"save() takes first a path or an open file, not {type(file).__name__}")
+    name = file if isinstance(file, (str, os.PathLike)) else getattr(file, "name", None)
+    return os.fspath(name) if isinstance(name, (str, os.PathLike)) else None
+
+
+def _suffix_for(name: str | None, format: object) -> str:
+    if format is not None:
+        return "." + str(format).lower().removeprefix(".")
+    if name is None:
+        raise FormatError("an open file with no name has no suffix to pick the format; give format, such as 'png'")
+    return suffix_of(name)
+
+
+def _kind_of(subject: Any, titles: object) -> tuple[Kind, Any]:
+    """Return the kind of thing that is to be saved, and the thing itself. One thing with a title is a list of one."""
+    is_list = isinstance(subject, (list, tuple, Solutions))
+    items = list(subject) if is_list else [subject]
+    if not items:
+        raise MazeError("there is nothing to save: the list is empty")
+    if (is_list or titles is not None) and all(isinstance(item, Maze | Solution | Polyline) for item in items):
+        return "list", items
     if titles is not None:
         raise MazeError("titles apply only to mazes, solutions and polylines")
-    return []
+    for types, kind in KINDS.items():
+        if isinstance(subject, types):
+            return kind, subject
+        if any(isinstance(item, types) for item in items):
+            raise MazeError("a list is saved together only if it holds just mazes, solutions and polylines")
+    return "maze", _maze_of_walls(subject)
 
 
-def _checked_titles(titles: Any, count: int) -> list[str] | None:
-    if titles is None:
-        return None
+def _maze_of_walls(value: Any) -> Maze:
+    """Refuse an array that holds more than walls and floor, since the rest would be lost."""
+    grid = as_matrix(value, "what is saved", volumes=True)
+    maze, walls = Maze(grid), grid[grid != 0]
+    if (walls != walls[:1]).any():
+        raise MazeError(
+            f"the array has {len(np.unique(grid))} different values, and only its walls would be saved; give "
+            "Maze(array) if all but 0 are walls, or Maze(None, cost=array) if they are costs"
+        )
+    return maze
+
+
+def _scene_of(kind: Kind, subject: Any) -> Any:
+    if kind == "list":
+        return list(map(Scene.of, subject))
+    return subject if kind == "field" else AgentScene.of(subject) if kind == "agents" else Scene.of(subject)
+
+
+def _checked_titles(titles: Any, count: int) -> list[str]:
     if isinstance(titles, str):
         titles = [titles] if count == 1 else [f"{titles} {number}" for number in range(1, count + 1)]
     if not isinstance(titles, (list, tuple)) or len(titles) != count:
         raise MazeError(f"titles must be a string, or a list with one for each of the {count} items")
     for title in titles:
-        if not (isinstance(title, str) and title.isprintable()):
+        if not isinstance(title, str) or CONTROLS.search(title):
             raise MazeError(f"the title {title!r} must be one line of text")
     return list(titles)
-
-
-def _not_savable(subject: object) -> str:
-    if isinstance(subject, (list, tuple)) and not subject:
-        return "expected a Maze, a Solution or a Field, but the list is empty"
-    if isinstance(subject, Solutions):
-        return "expected a Maze, a Solution or a Field, not Solutions; save solutions[0], or list(solutions)"
-    return f"expected a Maze, a Solution or a Field, not {type(subject).__name__}; Maze(grid) makes one from walls"
-
-
-def check_style(style: object, suffix: str | None) -> Style:
-    if check_choice(style, "style", get_args(Style)) != "blocks" and suffix not in LINE_WRITERS:
-        raise FormatError(f"style {style!r} (--style) applies only to a file that is {listed(LINE_WRITERS)}")
-    return cast(Style, str(style))
-
-
-def check_suffix(name: object, writers: dict[str, Writer] = WRITERS) -> str:
-    if not isinstance(name, (str, os.PathLike)):
-        raise FormatError("save() takes first a path, or an open file with a name, whose suffix picks the format")
-    suffix = Path(name).suffix.lower()
-    if suffix not in writers:
-        what = "several mazes or routes " * (writers is LIST_WRITERS)
-        raise FormatError(f"{os.fspath(name)}: cannot save {what}as {suffix or 'no suffix'!r}; use {listed(writers)}")
-    return suffix

@@ -1,12 +1,14 @@
 """What there is to show of a maze or a solution, in one shape for every writer."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import ends_of, fresh_walls, hexagons_of, walls_of
+from .._core.internal import are_open, ends_of, fresh_walls, hexagons_of, require_current, walls_of
 from .._core.lines.polyline import Polyline
 from .._core.maze import Maze
 from .._core.rules.search import BestPaths
@@ -31,30 +33,44 @@ def cut_at_jumps(path: NDArray[Any], reach: int) -> list[NDArray[Any]]:
     return np.split(path, np.flatnonzero(np.abs(np.diff(path, axis=0)).max(axis=1, initial=0) > reach) + 1)
 
 
+def with_plain_spaces(title: str) -> str:
+    """Replace no-break and other special spaces, for a font that lacks them."""
+    return re.sub(r"\s", " ", title)
+
+
 @dataclass
 class Scene:
     maze: Maze
-    solution: Solution | None
-    cell_states: NDArray[np.uint8]
     start: Cells
     goal: Cells
-    line: Polyline | None = None  # in place of a solution
+    result: Solution | Polyline | BestPaths | None = None
 
     @classmethod
     def of(cls, subject: Any) -> "Scene":
-        if isinstance(subject, Polyline):
-            return cls(subject.maze, None, fresh_walls(subject).view(np.uint8), *ends_of(subject), subject)
-        if isinstance(subject, BestPaths):
-            cell_states = np.where(subject.cells, np.uint8(ON_PATH), fresh_walls(subject))
-            return cls(subject.maze, None, cell_states, *ends_of(subject))
-        if isinstance(subject, Solution):
-            maze, solution, cell_states = subject.maze, subject, subject.marked()
-        elif isinstance(subject, Maze):
-            maze, solution, cell_states = subject, None, walls_of(subject).view(np.uint8)
-        else:
+        if not isinstance(subject, Maze | Solution | Polyline | BestPaths):
             raise MazeError(f"expected a Maze or a Solution, not {type(subject).__name__}; Maze(grid) makes one")
-        start, goal = (cells[cell_states[tuple(cells.T)] != WALL] for cells in ends_of(subject))
-        return cls(maze, solution, cell_states, start, goal)
+        maze, result = (subject, None) if isinstance(subject, Maze) else (subject.maze, subject)
+        if result is not None:
+            require_current(result)
+        start, goal = (cells[are_open(maze, cells)] for cells in ends_of(subject))
+        return cls(maze, start, goal, result)
+
+    @property
+    def solution(self) -> Solution | None:
+        return self.result if isinstance(self.result, Solution) else None
+
+    @property
+    def line(self) -> Polyline | None:
+        return self.result if isinstance(self.result, Polyline) else None
+
+    @cached_property
+    def cell_states(self) -> NDArray[np.uint8]:
+        """The codes of `Solution.marked`. Routes that share one picture never need their own."""
+        if isinstance(self.result, Solution):
+            return self.result.marked()
+        if isinstance(self.result, BestPaths):
+            return np.where(self.result.cells, np.uint8(ON_PATH), self.walls())
+        return self.walls().view(np.uint8)
 
     @property
     def path(self) -> NDArray[Any]:
@@ -64,8 +80,13 @@ class Scene:
         return self.start[:0] if self.solution is None else self.solution.path
 
     def walls(self) -> Mask:
-        """With those that the path breaks through."""
-        return fresh_walls(self.solution) if self.solution and self.solution.states else self.cell_states == WALL
+        """Return the walls, also those that the path breaks through."""
+        return walls_of(self.maze) if self.result is None else fresh_walls(self.result)
+
+    def breaks_walls(self) -> bool:
+        if isinstance(self.result, BestPaths):
+            return bool(self.walls()[self.result.cells].any())
+        return self.solution is not None and bool(self.solution.states) and not are_open(self.maze, self.path).all()
 
     def stretches(self) -> list[NDArray[Any]]:
         """The path, cut where it takes a link or wraps, so that no line is drawn across the map."""
@@ -81,8 +102,8 @@ class Scene:
         return np.transpose([np.interp(np.arange(places[-1] + 1), places, axis) for axis in self.path.T])
 
     def check_flat(self, kind: str, *, hexagons: bool = True) -> None:
-        if self.cell_states.ndim == 3:
-            raise FormatError(f"{kind} cannot hold a volume; save it as .npy, or as .png to see it")
+        if len(self.maze.shape) == 3:
+            raise FormatError(f"{kind} cannot hold a volume; save it as .npz or .npy, or as .png to see it")
         if hexagons_of(self.maze) and not hexagons:
             raise FormatError(f"{kind} shows square cells; save a map of hexagons as .png or .svg")
 

@@ -1,5 +1,6 @@
 """SVG pictures, in units of one cell."""
 
+import html
 from typing import IO, Any
 
 import numpy as np
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 from .._core.internal import hexagons_of
 from .._errors import FormatError
 from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
+from .._read.notes import SVG_TAGS, checksum
 from . import hexagons
+from .notes import drawing_note
 from .palette import usual_scale
 from .scene import GOAL, HEX_COLORS, MAX_DRAWN_CELLS, START, Scene
 
@@ -50,7 +53,9 @@ def shapes_of(scene: Scene, scale: int) -> tuple[list[str], tuple[float, float]]
     return [*shapes, *(f'<circle cx="{x:.3f}" cy="{y:.3f}" {ring}/>' for x, y in links.tolist())], (width, height)
 
 
-def write_shapes(stream: IO[bytes], scene: Scene, shapes: list[str], size: tuple[float, float], scale: int) -> None:
+def write_shapes(
+    stream: IO[bytes], scene: Scene, shapes: list[str], size: tuple[float, float], scale: int, is_thin: bool = False
+) -> None:
     (rows, cols), (width, height) = scene.cell_states.shape, size
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(width * scale)}" height="{round(height * scale)}"'
@@ -60,6 +65,8 @@ def write_shapes(stream: IO[bytes], scene: Scene, shapes: list[str], size: tuple
         *shapes,
         "</svg>\n",
     ]
+    note = drawing_note(scene, is_thin=is_thin, checksum=checksum("\n".join(parts)))
+    parts[-1] = html.escape(note, quote=False).join(SVG_TAGS) + parts[-1]
     stream.write("\n".join(parts).encode())
 
 

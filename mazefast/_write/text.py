@@ -8,6 +8,8 @@ import numpy as np
 from .._core.maze import Maze
 from .._core.solution import Solution
 from .._grid.codes import WALL
+from .._read.notes import TEXT_FOOTER
+from .notes import lacking, refuse_loss
 from .scene import Scene
 
 ANSI_COLORS = (231, 234, 35, 217, 75, 124)  # the nearest of xterm's 256 to each of COLORS
@@ -51,7 +53,12 @@ def plain(scene: Scene) -> str:
 
 
 def write(stream: IO[bytes], scene: Scene) -> None:
-    stream.write(plain(scene).encode() + b"\n")
+    """A maze's text must hold it whole. A solution's is a drawing, whose last line says what it lacks."""
+    lost = lacking(scene.maze) or "broken walls" * scene.breaks_walls()
+    if scene.solution is None:
+        refuse_loss(lost, ".txt")
+    footer = f"{TEXT_FOOTER.format(lost)}\n" if lost else ""
+    stream.write(f"{plain(scene)}\n{footer}".encode())
 
 
 def colored(scene: Scene) -> str:

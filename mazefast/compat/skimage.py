@@ -83,8 +83,8 @@ class MCP(WithMovement):
             raise EndpointError("there are no start points")
         targets = self._cells(() if ends is None else ends, "end")
         own = costs[tuple(sources.T)].astype(np.float64)
-        if self._cost_model == MEAN_OF_CELLS and len(sources) > 1 and own.min() < 0:
-            raise NotImplementedError("of several starts, one on a negative cell is not supported")
+        if (own < 0).any():  # the original would count that as a gain
+            raise EndpointError(f"start {as_tuples(sources)[(own < 0).argmax()]} has a negative cost, so it is a wall")
         initial = own if self._cost_model == ENTERED_CELL else np.zeros(len(sources))
         if not (is_finite := np.isfinite(initial)).all():  # nothing is reached from such a start
             sources, initial = sources[is_finite], initial[is_finite]

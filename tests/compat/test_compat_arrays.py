@@ -39,7 +39,7 @@ def test_route_through_array(skimages, ndim, wall):
         given = np.ma.masked_equal(weights, 3) if number % 5 else weights.tolist()
         arguments = given, list(start), np.subtract(goal, weights.shape), bool(number & 1), bool(number & 2)
         mine, theirs = (outcome_of(each.route_through_array, *arguments) for each in skimages)
-        assert (mine is None) == (theirs is None)
+        assert (mine is None) == (theirs is None or weights[start] < 0)
         if mine:
             assert mine[1] == pytest.approx(theirs[1])
             assert (mine[0][0], mine[0][-1]) == (start, goal)
@@ -72,6 +72,10 @@ def test_mcp(skimages, kind, ndim):
         ][number % 7]
         starts = [start, others[-1]] if number % 7 == 6 and (kind == "MCP" or number % 2) else [start]
         finders = [getattr(each, kind)(weights, **made) for each in skimages]
+        if any(weights[cell] < 0 for cell in starts):
+            with pytest.raises(EndpointError, match="negative cost"):
+                finders[0].find_costs(starts, **asked)
+            continue
         (mine, steps), (theirs, their_steps) = (finder.find_costs(starts, **asked) for finder in finders)
         assert np.allclose(mine, theirs), number
         assert (mine.dtype, steps.dtype) == (theirs.dtype, their_steps.dtype), number
@@ -246,8 +250,8 @@ def test_dijkstra2d_and_hillclimb2d(tcods, edges):
 
 
 def test_skimage_blames_an_end_that_is_on_a_wall():
-    for costs in ([[1, -1.0]], [[np.inf, 1]], [[-1, -1.0]]):
-        with pytest.raises(EndpointError, match="no minimum-cost path"):
+    for costs in ([[1, -1.0]], [[np.inf, 1]], [[-1, -1.0]], [[-9999, 1.0]]):
+        with pytest.raises(EndpointError, match=r"no minimum-cost path|negative cost, so it is a wall"):
             our_skimage.route_through_array(np.array(costs), (0, 0), (0, 1))
     with pytest.raises(MazeError) as caught:
         our_skimage.route_through_array(np.array([[1, -1.0, 1]]), (0, 0), (0, 2))

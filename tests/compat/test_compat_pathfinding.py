@@ -233,3 +233,17 @@ def test_what_is_not_supported_is_named():
     }.items():
         with pytest.raises(NotImplementedError, match=name):
             attempt()
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [("bi_a_star", "BiAStarFinder"), ("bi_breadth_first", "BiBreadthFirstFinder"), ("a_star", "AStarFinder")],
+)
+def test_a_goal_that_is_not_walkable_is_reached_only_from_both_ends(module, name):
+    pytest.importorskip("pathfinding")
+    paths = []
+    for package in "mazefast.compat.pathfinding", "pathfinding":
+        grid = importlib.import_module(f"{package}.core.grid").Grid(matrix=[[1, 1, 1, 0]])
+        finder = getattr(importlib.import_module(f"{package}.finder.{module}"), name)()
+        paths.append([node.x for node in finder.find_path(grid.node(0, 0), grid.node(3, 0), grid)[0]])
+    assert paths[0] == paths[1] == ([0, 1, 2, 3] if name.startswith("Bi") else [])

@@ -144,14 +144,20 @@ def test_paths_are_marked_where_their_lengths_are_wider_than_an_index():
 
 def test_a_set_is_never_paired_in_silence():
     maze, cells = Maze(np.zeros((3, 9))), {(0, 8), (0, 0)}
-    with pytest.warns(UserWarning, match="starts is a set"):
-        assert maze.solve_many(cells, [(0, 8), (0, 0)]).cost.tolist() == [8, 8]
-    with pytest.warns(UserWarning, match="goals is a set"):
-        assert solve_batch([maze.walls] * 2, (0, 0), cells).cost.tolist() == [0, 8]
-    with pytest.warns(UserWarning, match="cells is a set"):
-        assert maze.field((0, 0)).step_from(cells).tolist() == [[0, 0], [0, 7]]
-    with pytest.raises(EndpointError, match="b is a set"):
-        maze.sees((1, 1), cells)
+    for call in (
+        lambda: maze.solve_many(cells, [(0, 8), (0, 0)]),
+        lambda: solve_batch([maze.walls] * 2, (0, 0), cells),
+        lambda: maze.field((0, 0)).step_from(cells),
+        lambda: maze.field(cells, initial=[1, 2]),
+        lambda: maze.field(cells).nearest,
+        lambda: pickle.loads(pickle.dumps(maze.field(cells))).nearest,
+        lambda: maze.update(cells, cost=[1, 2]),
+        lambda: maze.solve({1, 2}, (0, 0)),
+        lambda: maze.sees((1, 1), cells),
+    ):
+        with pytest.raises(MazeError, match="a set, which has no order"):
+            call()
+    assert maze.field(cells).distance[0, 6] == maze.solve((0, 6), cells).cost == 2
 
 
 def test_a_place_past_the_end_of_a_batch():

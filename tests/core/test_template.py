@@ -35,7 +35,7 @@ def test_each_type_and_arrangement_gives_what_a_maze_would(dtype):
         diagonal, method = (None, False, True, "cut")[number % 4], METHODS[number % len(METHODS)]
         expected = Maze(walls, diagonal=diagonal).solve(*ends, method=method)
         assert outcome(solve(grid, *ends, method=method, diagonal=diagonal)) == outcome(expected)
-        if dtype != "c8":
+        if dtype not in ("c8", "?"):
             cost = arranged(rng.integers(1, 100, walls.shape).astype(dtype))
             expected = Maze(walls, cost=cost, diagonal=diagonal).solve(*ends)
             assert outcome(solve(grid, *ends, cost=cost, diagonal=diagonal)) == outcome(expected)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mazefast
-from mazefast import EndpointError, Maze, MazeError, generate, save, solve
+from mazefast import EndpointError, Maze, MazeError, generate, solve
 from mazefast._grid.codes import METHODS
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
@@ -193,12 +193,49 @@ def test_index_arrays_are_refused_by_name(count):
             call(cells)
 
 
-def test_index_arrays_of_two_cells_are_read_as_cells_with_a_warning():
-    cells = np.nonzero([[0, 0, 1], [0, 0, 1]])
-    with pytest.warns(UserWarning, match=r"np\.argwhere") as caught:
-        field = Maze(np.zeros((3, 3))).field(cells)
-    assert np.argwhere(field.distance == 0).tolist() == [[0, 1], [2, 2]]
-    assert caught[0].filename == __file__
+def test_index_arrays_of_two_cells_are_refused():
+    maze, cells = Maze(np.zeros((3, 3))), np.nonzero([[0, 0, 1], [0, 0, 1]])
+    for call in maze.field, partial(maze.solve, (0, 0)), partial(maze.update, wall=True), maze.distances:
+        with pytest.raises(EndpointError, match=r"put them in a list.*np\.argwhere"):
+            call(cells)
+    assert np.argwhere(maze.field(list(cells)).distance == 0).tolist() == [[0, 1], [2, 2]]
+
+
+def test_a_mask_of_bools_is_no_cost():
+    mask, ends = np.eye(3, dtype=bool), ((0, 0), (2, 2))
+    for call in (
+        lambda: solve(None, *ends, cost=mask),
+        lambda: solve(np.zeros((3, 3)), *ends, cost=mask.tolist()),
+        lambda: Maze(None, cost=np.ma.masked_array(mask, mask)),
+        lambda: mazefast.solve_batch(np.zeros((2, 3, 3)), *ends, cost=mask),
+        lambda: Maze(np.zeros((3, 3))).update(np.s_[:, :], cost=mask),
+        lambda: Maze(np.zeros((3, 3)), step_cost=lambda here, there, length: mask[there]),
+    ):
+        with pytest.raises(MazeError, match="bool"):
+            call()
+    assert solve(None, *ends, cost=mask.astype(int)).cost == 1
+
+
+def as_dask(masked):
+    array = pytest.importorskip("dask.array")
+    return array.ma.masked_array(array.from_array(masked.data, 1), array.from_array(masked.mask, 1))
+
+
+@pytest.mark.parametrize("convert", [np.ma.copy, list, tuple, as_dask, lambda rows: list(as_dask(rows))])
+def test_a_mask_is_kept_however_it_is_held(convert):
+    costs, ends = np.ma.masked_equal([[1, 0, 1], [1, 1, 1]], 0), ((0, 0), (0, 2))
+    edited = Maze(np.zeros((2, 3)))
+    edited.update(np.s_[:, :], cost=convert(costs))
+    for solution in (
+        solve(None, *ends, cost=convert(costs)),
+        solve(convert(0 * costs), *ends),
+        solve([convert(0 * costs)], (0, 0, 0), (0, 0, 2)),
+        mazefast.solve_batch([convert(0 * costs)], *ends)[0],
+        mazefast.solve_batch(np.zeros((1, 2, 3)), *ends, cost=convert(costs))[0],
+        edited.solve(*ends),
+    ):
+        assert solution.steps == 4
+    assert len(Maze(np.zeros((2, 3))).field(convert(costs < 5), limit=0).reached) == 5
 
 
 def test_numpy_strings_name_methods():
@@ -214,11 +251,9 @@ def test_the_tiniest_costs_and_the_largest_ints():
 
 
 @pytest.mark.once
-def test_advice_fits_what_was_given(tmp_path):
+def test_advice_fits_what_was_given():
     maze = Maze(np.zeros((3, 4)))
     with pytest.raises(MazeError, match=r"start is a mask.*np\.argwhere"):
         maze.solve(np.ones((3, 4), bool), (0, 0))
-    with pytest.raises(MazeError, match=r"not Solutions; save solutions"):
-        save(tmp_path / "many.png", maze.solve_many([(0, 0)], (1, 1)))
     with pytest.raises(MazeError, match="only the command's --mask takes a picture"):
         generate(3, 3, mask="heart.png")

@@ -63,7 +63,7 @@ def test_an_edit_may_break_the_lattice_and_mend_it():
                 oracle.check(maze.solve(*ends), maze.walls, *ends)
 
 
-@pytest.mark.parametrize("dtype", ["?", "u1", "i1", ">u2", "i2", "u4", "i4", "i8", "u8", "f2", "f4", ">f8", "g"])
+@pytest.mark.parametrize("dtype", ["u1", "i1", ">u2", "i2", "u4", "i4", "i8", "u8", "f2", "f4", ">f8", "g"])
 def test_costs_of_any_type_give_exact_sums_and_take_any_edit(dtype):
     rng = np.random.default_rng(0)
     top = np.iinfo(dtype).max if np.dtype(dtype).kind in "iu" else 999.9

@@ -96,7 +96,7 @@ def test_a_guided_search_that_goes_badly_falls_back_on_the_wave(shape, seed, acc
     assert accelerator_of(Maze(grid), start, goal) == "wave" or not accelerated
 
 
-@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "u2", "i2", "u4", "i4", "i8", "u8", "f4", "f8"])
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", "i2", "u4", "i4", "i8", "u8", "f4", "f8"])
 @pytest.mark.parametrize("shape", [(190, 203), (31, 34, 37)])
 def test_costs_are_read_in_place_in_any_type(shape, dtype):
     rng = np.random.default_rng(0)

@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import struct
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -62,7 +64,6 @@ def test_a_sparse_matlab_matrix_that_points_outside_itself_is_refused(sound, dam
 
 
 def tiled(form, header=None, **layers):
-    pytest.importorskip("pytiled_parser")
     header, size = {"orientation": "orthogonal", "tilewidth": 8} | (header or {}), {"height": 4, "width": 6}
     if form == "json":
         listed = [
@@ -117,10 +118,53 @@ def test_only_an_octile_moving_ai_map_has_diagonals():
     assert [parse(f"type {kind}{body}").diagonal for kind in ("octile", "tile")] == [True, False]
     with pytest.raises(FormatError, match="which lines are shifted"):
         parse(f"type hex{body}")
-    with pytest.warns(UserWarning, match="read as octile"):
+    with pytest.raises(FormatError, match="does not say how to move"):
         parse(f"type other{body}")
 
 
 def test_layer_is_refused_where_there_are_none():
     with pytest.raises(FormatError, match=r"layer .* does not apply"):
         load(io.StringIO("type octile\nheight 1\nwidth 1\nmap\n.\n"), layer=1)
+
+
+def test_a_matlab_string_beside_the_grid_is_passed_over():
+    def element(kind, data):
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    scipy.io.savemat(stream := io.BytesIO(), {"grid": np.eye(3)})
+    header, grid = stream.getvalue()[:128], stream.getvalue()[128:]
+    names = b"".join(element(1, name) for name in (b"title", b"MCOS", b"string"))
+    string = element(14, element(6, struct.pack("<II", 17, 0)) + names + grid)  # 17 is the class of objects
+    assert np.array_equal(load(io.BytesIO(header + string + grid)).walls, np.eye(3))
+
+
+def test_a_tiled_layer_is_never_inflated_past_its_size():
+    data = base64.b64encode(zlib.compress(bytes(40 << 20))).decode()
+    layer = f'<layer width="2" height="2"><data encoding="base64" compression="zlib">{data}</data></layer>'
+    parse("S E")
+    tracemalloc.start()
+    with pytest.raises(FormatError, match="more or fewer tiles"):
+        parse(f'<map width="2" height="2" tilewidth="8">{layer}</map>')
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 << 20
+
+
+def test_a_workbook_of_several_mazes_needs_a_layer():
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.active.title = "Notes"
+    book.active.append(["Solve these by Friday"])
+
+    def loaded(**options):
+        book.save(stream := io.BytesIO())
+        return load(io.BytesIO(stream.getvalue()), **options)
+
+    for name, middle in ("Easy", 0), ("Hard", 1):
+        sheet = book.create_sheet(name)
+        for row in ["S", middle, "E"], [0, 1, 0], [0, 0, 0]:
+            sheet.append(row)
+        if name == "Easy":
+            assert loaded().solve().steps == 2
+    with pytest.raises(FormatError, match=r"--layer.*'Easy'.*'Hard'"):
+        loaded()
+    assert [loaded(layer=layer).solve().steps for layer in ("Easy", "Hard", 3)] == [2, 6, 6]

@@ -3,6 +3,8 @@
 import io
 import json
 import pickle
+import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -135,10 +137,10 @@ def test_real_rasters_agree_with_scikit_image(name, data):
 @pytest.mark.parametrize(
     "text",
     [
-        "1,2,3\n4,,6.5\n",
-        "1;2;3\r\n4;nan;6,5\r\n\r\n",
-        '\ufeff"1","2","3"\n"4","#","6.5"',
-        "1  2 3\n4 NA 65e-1\n",
+        "1.0,2,3\n4,,6.5\n",
+        "1,0;2;3\r\n4;nan;6,5\r\n\r\n",
+        '\ufeff"1.0","2","3"\n"4","#","6.5"',
+        "1.0  2 3\n4 NA 65e-1\n",
         "V1\tV2\tV3\n1\t2\t3\n4\tinf\t6.5\n",
         ",0,1,2\n0,1.0,2.0,3.0\n1,4.0,,6.5\n",
         "id,c1,c2,c3\n0,1,2,3\n1,4,,6.5\n",
@@ -166,6 +168,13 @@ def test_a_grid_of_digits_and_a_code_for_no_data():
         ("1,2\n3,-9999", {}, "line 2.*--wall"),
         ("1,2\n1,2\n3", {}, "line 3 has 1 cell,"),
         ("1;2\n3;1,200", {}, "thousands or decimals"),
+        ("1.500;2.200;950\n1.500;950;1.250", {}, "point in '1.250' may mark thousands.*--literal"),
+        ("1.500\t2.200\n1.500\t1.250", {}, "may mark thousands"),
+        ("1.500,950\n1.500,1.250", {}, "may mark thousands"),
+        ("0,1,2,3\n5,5,5,5\n5,9,9,5", {}, "line 1 counts up from 0, as a header.*--literal"),
+        ("1 2 3\n5 5 5\n5 9 5", {}, "line 1 counts up from 1"),
+        ("0,5,5\n1,5,9\n2,5,5", {}, "first column counts up from 0, as an index.*--literal"),
+        ("A,B,C\n1,5,5\n2,5,9\n3,5,5", {}, "first column counts up from 1"),
         ("1,5;2\n3;1.250", {}, "both commas and points"),
         ("1.5\n2.5", {}, "one column of decimals"),
         ("[[1, 2], [3, 4]]", {}, "in brackets"),
@@ -194,16 +203,63 @@ def test_arrays_and_gray_pictures_of_costs(tmp_path):
         load(tmp_path / "red.png", cost=True)
 
 
-def test_a_route_is_drawn_over_shaded_terrain_and_its_walls_come_back(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "options", "costs"),
+    [
+        ("1,2,3\n4,5,6", {"literal": True}, [[1, 2, 3], [4, 5, 6]]),
+        ("123\n456", {}, [[1, 2, 3], [4, 5, 6]]),
+        ("1.500;950\n2.250;3", {"literal": True}, [[1.5, 950], [2.25, 3]]),
+        ("1.500;0.250\n2.250;3", {}, [[1.5, 0.25], [2.25, 3]]),
+        ("1,500;0,25\n2,250;3", {}, [[1.5, 0.25], [2.25, 3]]),
+        ("1.500 2.000\n2.250 3.125", {}, [[1.5, 2], [2.25, 3.125]]),
+        ("1,1.414\n1.414,1", {}, [[1, 1.414], [1.414, 1]]),
+    ],
+)
+def test_tables_whose_numbers_leave_no_doubt(text, options, costs):
+    assert load(io.StringIO(text), cost=True, **options).cost.tolist() == costs
+
+
+def deep_png(samples):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    head = struct.pack(">IIBBBBB", samples.shape[1], len(samples), 16, {2: 4, 3: 2, 4: 6}[samples.shape[2]], 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.astype(">u2").tobytes() for row in samples))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", head) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
+def deep_tiff(samples):
+    options = {"photometric": "rgb" if samples.shape[2] > 2 else "minisblack", "planarconfig": "contig"}
+    extras = ["unassalpha"] * (1 - samples.shape[2] % 2)
+    pytest.importorskip("tifffile").imwrite(stream := io.BytesIO(), samples, extrasamples=extras, **options)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("encode", [deep_png, deep_tiff])
+@pytest.mark.parametrize(("colors", "has_alpha"), [(1, True), (3, False), (3, True)])
+def test_sixteen_bit_costs_keep_their_depth(encode, colors, has_alpha):
+    pytest.importorskip("imagecodecs")
+    levels, alpha = np.array([[10, 200, 10], [10, 10, 1000]]), np.array([[0, 9, 65535], [65535] * 3])
+    samples = np.dstack([levels] * colors + [alpha] * has_alpha).astype(np.uint16)
+    expected = np.where(has_alpha & (alpha == 0), np.inf, levels)
+    assert np.array_equal(load(io.BytesIO(encode(samples)), cost=True).cost, expected)
+
+
+def test_what_cannot_be_costs_is_refused():
+    with pytest.raises(FormatError, match="PPM of over 8 bits"):
+        load(io.BytesIO(b"P6 1 1 65535 " + b"\x03\xe8" * 3), cost=True)
+    np.save(mask := io.BytesIO(), np.eye(2, dtype=bool))
+    with pytest.raises(FormatError, match="mask of bools"):
+        load(io.BytesIO(mask.getvalue()), cost=True)
+
+
+def test_a_route_is_drawn_over_shaded_terrain(tmp_path):
     cost, walls = np.kron(VALUES, np.ones((40, 40))), np.random.default_rng(0).random((800, 1200)) < 0.05
     walls[9, 9] = walls[700, 1100] = False
     save(tmp_path / "way.png", Maze(walls, cost=cost, start=(9, 9), goal=(700, 1100)).solve())
     pixels = np.asarray(Image.open(tmp_path / "way.png").convert("RGB")).astype(int)
     assert all((pixels == color).all(axis=2).sum() > 200 for color in (COLORS[2], COLORS[4], COLORS[5]))
     assert np.median(pixels[cost == 1]) > np.median(pixels[cost == 5]) > np.median(pixels[cost == 9])
-    again = load(tmp_path / "way.png")
-    assert np.array_equal(again.walls, walls)
-    assert again.goal == (700, 1100)
 
 
 def test_volumes_in_and_out(tmp_path, capsys):

@@ -1,5 +1,6 @@
 """Text with a slip in it is read as the clean text is, or refused. It never becomes another maze."""
 
+import re
 from itertools import permutations
 
 import numpy as np
@@ -166,10 +167,11 @@ def test_spaced_numbers_of_unequal_length_need_no_zero(wall, floor):
     assert np.array_equal(parse(typed(wall, floor, "", "", between=" "), wall=wall).walls, MAZE.walls)
 
 
-def test_a_column_of_spaces_beside_open_ground_is_asked_about_if_it_is_the_only_way():
+def test_a_column_of_spaces_beside_open_ground_is_refused_if_it_changes_the_answer():
     rows = ["S #  ", "     ", " ### ", "  #E "]
-    for text in "\n".join(rows), "\n".join(row[::-1] for row in rows):
-        with pytest.raises(FormatError, match=r"over the spaces beside it.*--literal"):
+    shortcut = " S  #  \n ## #  \n ## ## \n ##    \n #### #\n E     \n"
+    for text in "\n".join(rows), "\n".join(row[::-1] for row in rows), shortcut, re.sub("[SE]", " ", "\n".join(rows)):
+        with pytest.raises(FormatError, match=r"over the columns of spaces beside it.*--literal"):
             parse(text)
     assert parse("\n".join(rows), literal=True).solve((0, 0), (3, 3)).steps == 8
     stray = parse("S#  \n  E ")

@@ -96,20 +96,55 @@ def test_channels_are_never_slices():
             load(io.BytesIO(each))
 
 
-def test_a_volume_that_was_filed_as_channels_is_read_with_a_warning():
-    data = written(LEVELS, imagej=True, truncate=True, metadata={"mode": "grayscale"})
-    with pytest.warns(UserWarning, match="channels.*read as a volume"):
-        assert np.array_equal(load(io.BytesIO(data)).walls, WALLS)
+@pytest.mark.parametrize(
+    ("options", "kind"),
+    [
+        ({"imagej": True, "truncate": True, "metadata": {"mode": "grayscale"}}, "channels"),
+        ({"ome": True, "metadata": {"axes": "CYX"}}, "channels"),
+        ({"imagej": True, "metadata": {"axes": "TYX"}}, "time points"),
+        ({"ome": True, "metadata": {"axes": "TYX"}}, "time points"),
+    ],
+)
+def test_channels_and_time_series_are_no_volumes(options, kind):
+    data = written(LEVELS, **options)
+    with pytest.raises(FormatError, match=f"{kind}; choose with layer.*--literal"):
+        load(io.BytesIO(data))
+    assert np.array_equal(load(io.BytesIO(data), layer=2, literal=True).walls, WALLS[1])
+    assert np.array_equal(load(io.BytesIO(data), literal=True).walls, WALLS)
+
+
+OME_SIZES = {"axes": "ZYX", "PhysicalSizeZ": 5, "PhysicalSizeY": 0.5, "PhysicalSizeX": 0.25}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"imagej": True, "resolution": (4, 2), "metadata": {"axes": "ZYX", "spacing": 5, "unit": "micron"}},
+        {
+            "imagej": True,
+            "resolution": (4, 2),
+            "metadata": {"axes": "ZYX", "spacing": 5000, "unit": "um", "zunit": "nm"},
+        },
+        {"ome": True, "metadata": OME_SIZES},
+        {"ome": True, "metadata": OME_SIZES | {"PhysicalSizeZ": 0.005, "PhysicalSizeZUnit": "mm"}},
+    ],
+)
+@pytest.mark.parametrize("cost", [False, True])
+def test_a_stack_keeps_its_spacing(options, cost):
+    maze = load(io.BytesIO(written(LEVELS, **options)), cost=cost)
+    assert maze.spacing == pytest.approx((5, 0.5, 0.25))
+    assert "voxels are 5 x 0.5 x 0.25 um" in maze.reading
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (written(np.stack([LEVELS] * 2), imagej=True, metadata={"axes": "TZYX"}), "axes TZYX"),
+        (written(np.stack([LEVELS] * 2), imagej=True, metadata={"axes": "TZYX"}), "2 time points; choose"),
+        (written(np.stack([LEVELS] * 2), imagej=True, metadata={"axes": "TCYX"}), "series of several channels"),
         (page_by_page([LEVELS[0], LEVELS[1].astype("u2")]), "differ in depth"),
         (page_by_page([LEVELS, LEVELS], ome=True), "2 images"),
     ],
-    ids=["a movie", "unlike pages", "two stacks"],
+    ids=["a movie", "a movie of channels", "unlike pages", "two stacks"],
 )
 def test_what_is_not_one_volume_is_refused(data, message):
     with pytest.raises(FormatError, match=message):

@@ -2,6 +2,8 @@
 
 import io
 import itertools
+import tempfile
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
@@ -210,3 +212,12 @@ def loaded(drawing):
 def solved(drawing, *strokes):
     path = loaded(drawn_on(drawing, *strokes)).solve().path
     return len(path) > 0 and drawing.rooms_of(path) == drawing.rooms
+
+
+def on_a_map(walls):
+    """Return these walls as a robot's map, with cells of half a meter."""
+    with tempfile.TemporaryDirectory() as folder:
+        Image.fromarray(np.where(walls, 0, 254).astype(np.uint8)).save(f"{folder}/map.pgm")
+        fields = "resolution: 0.5\norigin: [1, 2, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+        Path(folder, "map.yaml").write_text(f"image: map.pgm\n{fields}")
+        return load(f"{folder}/map.yaml")

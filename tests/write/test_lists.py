@@ -49,7 +49,7 @@ def test_a_printed_page_is_solved_by_the_same_way(tmp_path, shape, suffix):
     maze = generate(6, 24 if shape == "round" else 9, shape=shape, seed=3)
     for name, subject in ("puzzle", maze), ("answer", maze.solve()):
         save(tmp_path / f"{name}{suffix}", subject, style=STYLES[shape])
-    route = load(tmp_path / f"puzzle{suffix}").solve()
+    route = load(tmp_path / f"puzzle{suffix}", threshold=128).solve()  # as a picture, and not by its note
     assert route
     if suffix == ".png":  # a leak through a wall would leave part of the drawn answer far from the route
         pixels = np.array(Image.open(tmp_path / "answer.png").convert("RGB"))
@@ -158,7 +158,7 @@ def test_a_route_that_breaks_walls_is_still_on_its_map(tmp_path):
     broken = MAZE.solve(rules=rules.breaks(3))
     assert MAZE.walls[tuple(broken.path.T)].any()
     save(tmp_path / "both.png", [MAZE.solve(), broken])
-    for name in "maze.map", "maze.csv":
+    for name in "maze.npz", "maze.npy", "maze.png", "maze.svg":
         save(tmp_path / name, broken)
         assert np.array_equal(load(tmp_path / name).walls, MAZE.walls)
 
@@ -174,7 +174,7 @@ def test_a_long_title_widens_the_picture(tmp_path):
 
 
 def test_what_a_format_would_misread_or_could_not_play_is_refused(tmp_path):
-    with pytest.raises(FormatError, match=r"cannot save as '\.npy'"):
+    with pytest.raises(FormatError, match=r"cannot save best paths as '\.npy'"):
         save(tmp_path / "ties.npy", MAZE.best_paths())
     with pytest.raises(MazeError, match="four keys"):
         save(tmp_path / "game.html", Maze([[0, 1, 0]], wrap=True, start=(0, 0), goal=(0, 2)))

@@ -36,7 +36,7 @@ def test_a_printed_page_is_solved(kind, suffix, tmp_path):
         pytest.importorskip(module)
     maze = MAZES[kind]
     save(page := tmp_path / f"page{suffix}", maze, style="lines")
-    seen = load(page)
+    seen = load(page, threshold=128)  # as a picture, and not by its note
     picture = seen._source_as_read.picture
     found = rooms_on(seen.solve().path, picture.max(axis=2) < 100, maze)
     rooms = {cell for cell in map(tuple, maze.solve().path.tolist()) if cell[0] & cell[1] & 1}

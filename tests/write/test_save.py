@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 import mazefast
 from mazefast import FormatError, Maze, MazeError, generate, load, parse, save, to_text
 from mazefast._read.notes import COLORS
-from mazefast._write.save import FIELD_WRITERS, LINE_WRITERS, WRITERS
+from mazefast._write.writers import suffixes_for
 
 from support import oracle
 
@@ -48,7 +48,8 @@ def test_a_saved_maze_comes_back(suffix, tmp_path):
         ends = [sorted(set(oracle.open_cells(rng, grid, rng.integers(3)))) or None for _ in range(2)]
         mazes.append(Maze(grid, start=ends[0], goal=ends[1]))
     for maze in mazes:
-        for subject in [maze, *([maze.solve(method="dfs", trace=True)] if maze.start and maze.goal else [])]:
+        is_solved = maze.start and maze.goal and suffix != ".csv"
+        for subject in [maze, *([maze.solve(method="dfs", trace=True)] if is_solved else [])]:
             save(tmp_path / f"maze{suffix}", subject)
             back = load(tmp_path / f"maze{suffix}")
             assert np.array_equal(back.walls, maze.walls)
@@ -125,9 +126,10 @@ def test_notebook_pictures_are_small_and_show_the_path(rooms):
 
 
 WRITTEN = [
-    *(("solution", suffix, "blocks") for suffix in WRITERS if suffix != ".geojson"),
-    *(("solution", suffix, "lines") for suffix in LINE_WRITERS),
-    *(("field", suffix, "blocks") for suffix in FIELD_WRITERS),
+    *(("solution", suffix, "blocks") for suffix in suffixes_for("solution") if suffix != ".geojson"),
+    *(("solution", suffix, "lines") for suffix in suffixes_for("solution", "lines")),
+    *(("field", suffix, "blocks") for suffix in suffixes_for("field")),
+    ("maze", ".map", "blocks"),
     ("route", ".geojson", "blocks"),
 ]
 
@@ -144,7 +146,7 @@ def subject_of(kind, suffix):
             file.write(np.ones((1, 4, 4), "u1"))
         return load(io.BytesIO(stream.getvalue()), cost=True).solve((0, 0), (3, 3))
     maze = generate(30, 30, seed=1)
-    return maze.field(maze.goal) if kind == "field" else maze.solve()
+    return {"field": maze.field(maze.goal), "solution": maze.solve(), "maze": maze}[kind]
 
 
 @contextmanager

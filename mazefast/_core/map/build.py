@@ -16,11 +16,11 @@ from ..._grid.movement import Movement
 from ..._grid.moves import FOUR, STRICT, Moves
 from ..._grid.seams import seams_of
 from ..validate.arrays import as_matrix
-from ..validate.options import MapOptions, check_movement, cost_source_from
+from ..validate.options import MapOptions, StepCosts, check_movement, cost_source_from
 from .costs import cost_plane, edge_cost_planes
 from .packing import all_open, has_open_square, pack_grid, transposed
 
-CostSource = NDArray[Any] | Callable[..., Any] | Costs | None
+CostSource = NDArray[Any] | Callable[..., Any] | StepCosts | Costs | None
 
 
 def map_with(grid: Any, options: MapOptions) -> GridMap:
@@ -43,7 +43,7 @@ def map_on(layout: Layout, ground: Bits, cost: CostSource, movement: Movement) -
     bits, moves, seams = ground, movement.table(len(layout.shape)), None
     if isinstance(cost, np.ndarray):
         bits, cost = cost_plane(layout, ground, cost, movement)
-    elif callable(cost):
+    elif callable(cost) or isinstance(cost, StepCosts):
         cost = edge_cost_planes(cost, layout, ground, movement)
     if movement.wrap or movement.links:
         seams = seams_of(layout, movement.wraps(len(layout.shape)), movement.links, len(moves.steps))

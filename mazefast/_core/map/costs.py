@@ -14,6 +14,7 @@ from ..._grid.layout import Layout
 from ..._grid.movement import Movement
 from ..._grid.moves import Moves
 from ..validate.arrays import check_costs, first_where, greatest_safe_cost
+from ..validate.options import StepCosts
 from .packing import bands, pack_grid
 
 
@@ -21,16 +22,20 @@ def cost_plane(layout: Layout, ground: Bits, cost: NDArray[Any], movement: Movem
     """The cells that are open at a finite cost, and the costs."""
     if cost.shape != layout.shape:
         raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
-    plane, extremes = np.zeros(layout.size, _type_for(cost)), []
-    for band in bands(cost):  # each is copied while it is in the cache
-        extremes += [cost[band].min(), cost[band].max()]
-        layout.plain(plane)[band] = cost[band].real
-    least, greatest = float(np.min(extremes).real), float(np.max(extremes).real)
-    if cost.dtype.kind == "c" or not 0 <= least <= greatest <= greatest_safe_cost(cost.size, movement):
-        check_costs(cost, greatest_safe_cost(cost.size, movement))
-    bits = ground & pack_grid(np.isinf(cost), layout) if greatest == math.inf else ground.copy()
+    safe, dtype = greatest_safe_cost(cost.size, movement), _type_for(cost)
+    if dtype != cost.dtype:  # converting it could hide a bad cost
+        check_costs(cost, safe)
+    plane, extremes = np.zeros(layout.size, dtype), []
+    copy = layout.plain(plane)  # from here on only the copy is read, since another thread may write into `cost`
+    for band in bands(cost):  # each is measured while it is in the cache
+        copy[band] = cost[band]
+        extremes += [copy[band].min(), copy[band].max()]
+    least, greatest = float(np.min(extremes)), float(np.max(extremes))
+    if not 0 <= least <= greatest <= safe:
+        check_costs(copy, safe)
+    bits = ground & pack_grid(np.isinf(copy), layout) if greatest == math.inf else ground.copy()
     if not 0 < greatest <= 256 * least < math.inf:  # walls often hold a 0 or a huge number that no path pays
-        least, greatest = _range_paid(layout, bits, cost)
+        least, greatest = _range_paid(layout, bits, copy)
     return bits, Costs(plane, movement.cost_model, (least, greatest))
 
 
@@ -50,17 +55,19 @@ def _range_paid(layout: Layout, bits: Bits, cost: NDArray[Any]) -> tuple[float, 
     return min(extremes, default=1.0), max(extremes, default=1.0)
 
 
-def edge_cost_planes(function: Callable[..., Any], layout: Layout, ground: Bits, movement: Movement) -> Costs:
+def edge_cost_planes(source: Callable[..., Any] | StepCosts, layout: Layout, ground: Bits, movement: Movement) -> Costs:
     """Ask a user's function for every step's cost. What it says of a step from or to a wall is not checked."""
     moves, is_open = movement.table(len(layout.shape)), layout.read(ground, layout.whole)
     planes = np.full((len(moves.steps), layout.size), np.inf)
-    safe = greatest_safe_cost(is_open.size, Movement())
+    safe, forbidden = greatest_safe_cost(is_open.size, Movement()), np.broadcast_to(np.inf, layout.shape)
     for number, here, there in _kinds_of_step(layout, moves, movement):
         deltas, length = moves.steps[number][:2]
         on_ground = is_open[here] & is_open[there]
         with np.errstate(invalid="ignore"):  # such as inf - inf, on walls; any other NaN is refused below
-            weights: Any = np.ma.asarray(function(here, there, length))
-        if weights.dtype.kind not in "biuf" or weights.shape not in ((), on_ground.shape):
+            weights: Any = np.ma.asarray(
+                source(here, there, length) if callable(source) else source.get(deltas, forbidden)[here]
+            )
+        if weights.dtype.kind not in "iuf" or weights.shape not in ((), on_ground.shape):
             raise MazeError(
                 f"step_cost gave {weights.dtype} values with shape {weights.shape} for the steps by {deltas}; "
                 f"it must give a number for each, with shape {on_ground.shape}"

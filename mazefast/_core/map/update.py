@@ -1,7 +1,7 @@
 """Edits to a map. Each is checked and worked out whole first, and changes nothing until it is applied."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,8 @@ from ..._grid.grid_map import GridMap, History
 from ..._grid.index import Landmarks
 from ..._grid.layout import bits_at
 from ..._grid.moves import FOUR
-from ..validate.arrays import as_any_array, check_costs, greatest_safe_cost
+from ..validate.arrays import as_any_array, check_costs, greatest_safe_cost, refuse_bools
+from ..validate.cells import refuse_set
 from .build import cell_costs, columns_of
 from .costs import cost_plane
 from .selection import Area, Assignment, first_cell, select
@@ -50,6 +51,8 @@ def plan_edit(grid_map: GridMap, where: Any, wall: Any, cost: Any) -> Edit | Non
     if (selected := select(where, layout)) is None:
         return None
     area, within = selected
+    if isinstance(where, Set) and any(as_any_array(each).shape == (len(where),) for each in (wall, cost)):
+        refuse_set(where, "where")
     ground = (old_ground := area.read(grid_map.ground)).copy()
     if wall is not None:
         _assign(ground, within, _numbers(wall, "wall", area, within) == 0, "wall")
@@ -150,9 +153,9 @@ def _opens_a_square(grid_map: GridMap, area: Area, was_open: Mask, passable: Mas
 
 def _numbers(value: Any, name: str, area: Area, within: Any) -> NDArray[Any]:
     """The values for a selection: one for all, one for each, or a whole map's to pick from."""
-    array = as_any_array(value)
-    if array.dtype.kind in "biuf" and hasattr(value, "mask") and np.ma.is_masked(value):  # walls, as in `as_matrix`
-        array = np.where(np.ma.getmaskarray(value), np.inf, array)
+    array = as_any_array(value, masked_truth=True)
+    if name == "cost":
+        refuse_bools(array)
     if array.dtype.kind not in "biuf" or (name == "wall" and np.isnan(array).any()):
         raise MazeError(f"{name} is {value!r:.60}; it must be a number or an array of numbers")
     return np.asarray(array[area.index][within]) if array.shape == area.layout.shape else array

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..._errors import MazeError
 from ..._grid.codes import Cell, Mask
 from ..._grid.grid_map import GridMap
+from ..validate.arrays import with_mask
 
 Step = Callable[[Any, Cell, Any], tuple[Hashable, float] | None]
 
@@ -69,9 +70,12 @@ class Automaton:
         rule = Rule("Automaton", step, start, accept)
         if kinds is not None:
             try:
-                values, places = np.unique(given := np.asarray(kinds), return_inverse=True)
+                given = with_mask(kinds)
+                values, places = np.unique(np.asarray(given), return_inverse=True)
             except (ValueError, TypeError):
                 raise MazeError("kinds must be a grid of numbers or of letters, with rows of one length") from None
+            if np.ma.is_masked(given):
+                raise MazeError("kinds has masked cells; give them a kind of their own, with .filled()")
             rule.kinds, rule.places = values.tolist(), places.reshape(given.shape)
         self._parts = (lambda grid_map: rule,)
 

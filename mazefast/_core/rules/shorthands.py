@@ -17,7 +17,7 @@ from ..._grid.costs import PER_STEP
 from ..._grid.grid_map import GridMap
 from ..._grid.moves import CUT, STRICT
 from ..validate.arrays import as_any_array
-from ..validate.cells import as_cell, inside
+from ..validate.cells import as_cell, inside, refuse_set
 from ..validate.values import check_count, check_number
 from .automaton import Automaton, Rule
 from .tables import check_states
@@ -147,6 +147,7 @@ def keys(pairs: Iterable[tuple[ArrayLike, ArrayLike]], collect: bool = False) ->
     >>> quest.path[:, 1].tolist(), quest.states
     ([1, 0, 1, 2, 3], [0, 1, 1, 1, 1])
     """
+    refuse_set(pairs, "pairs")
     try:
         listed = [(key, doors) for key, doors in (pairs.items() if isinstance(pairs, Mapping) else pairs)]
     except (TypeError, ValueError):
@@ -240,7 +241,7 @@ def moving(frames: ArrayLike) -> Automaton:
     >>> solve([[0, 0, 0]], (0, 0), (0, 2), rules=rules.moving(gate)).path[:, 1].tolist()
     [0, 0, 1, 2]
     """
-    obstacles = as_any_array(frames)
+    obstacles = as_any_array(frames, masked_truth=True)
     if obstacles.dtype.kind not in "biu" or obstacles.ndim < 3 or not len(obstacles):
         raise MazeError("frames must be bools with the shape (period, rows, cols)")
     obstacles, period = obstacles != 0, len(obstacles)

@@ -39,23 +39,63 @@ def as_bytes(value: Any) -> Any:
     """A list of lists of whole numbers from 0 to 255 as an array, twenty times as fast as by numpy. Others stay."""
     if type(value) is list and set(map(type, value)) == {list} and len(set(map(len, value))) == 1:
         with suppress(TypeError, ValueError, IndexError, DeprecationWarning):
-            if type(value[0][0]) in (int, bool):
-                return np.frombuffer(bytearray().join(map(bytearray, value)), np.uint8).reshape(len(value), -1)
+            if (kind := type(value[0][0])) in (int, bool):
+                cells = np.frombuffer(bytearray().join(map(bytearray, value)), np.uint8).reshape(len(value), -1)
+                return cells.view(bool) if kind is bool and cells.max() <= 1 else cells
     return value
 
 
-def as_any_array(value: Any) -> NDArray[Any]:
+def with_mask(value: Any) -> NDArray[Any]:
+    """Convert a value as `np.asarray` does, but keep its mask, also within a list of rows or a Dask array."""
+    if hasattr(value, "__dask_graph__") and value.__dask_graph__() is not None:
+        value = value.compute()
+    if isinstance(value, (list, tuple)) and _holds_masks(value):
+        return np.ma.asarray(np.ma.stack([with_mask(row) for row in value]))
+    return np.ma.asarray(value) if _is_masked(value) else np.asarray(value)
+
+
+def _is_masked(value: Any) -> bool:
+    return hasattr(value, "filled") and np.ma.isMaskedArray(value)  # the first test spares an import of numpy.ma
+
+
+def _holds_masks(rows: list[Any] | tuple[Any, ...]) -> bool:
+    """Look into each row that is an array, and into lists of those; but not at each number in a list."""
+    if not rows or isinstance(rows[0], numbers.Number):
+        return False
+    if type(rows[0]) in (list, tuple) and set(map(type, rows)) <= {list, tuple}:
+        return bool(rows[0]) and not isinstance(rows[0][0], numbers.Number) and any(map(_holds_masks, rows))
+    return any(_is_masked(row) or hasattr(row, "__dask_graph__") for row in rows)
+
+
+def filled(array: NDArray[Any], truth: bool = True) -> NDArray[Any]:
+    """Return a plain array in which a masked number is infinite, and a masked bool has the given truth."""
+    if not _is_masked(array):
+        return array
+    if not np.ma.is_masked(array) or array.dtype.kind not in "biufc":
+        return np.asarray(array)
+    return np.where(np.ma.getmaskarray(array), truth if array.dtype == bool else np.inf, np.asarray(array))
+
+
+def as_any_array(value: Any, *, masked_truth: bool = False) -> NDArray[Any]:
     """What is ragged becomes an array of one object, which the caller refuses in its own words."""
     try:
-        return np.asarray(value)
+        return filled(with_mask(value), masked_truth)
     except ValueError:
         return np.asarray(None)
+
+
+def refuse_bools(cost: NDArray[Any], name: str = "cost") -> None:
+    if cost.dtype == bool:
+        raise MazeError(
+            f"{name} holds bools, so every false cell would be free, not a wall; give a mask of walls as the grid, "
+            "such as ~mask, or convert it with .astype(int) if 0 and 1 are its costs"
+        )
 
 
 def as_matrix(value: Any, name: str, *, volumes: bool = False) -> NDArray[Any]:
     """An array of numbers, without a copy if `value` is one. A masked cell becomes infinite: a wall."""
     try:
-        array = np.asarray(as_bytes(value))
+        array = with_mask(as_bytes(value))
     except (ValueError, TypeError) as error:
         raise MazeError(_why_ragged(value, name) or f"{name} cannot be read as an array: {error}") from None
     if array.size == 0:
@@ -72,9 +112,7 @@ def as_matrix(value: Any, name: str, *, volumes: bool = False) -> NDArray[Any]:
         warn(
             f"{name} is a georeferenced DataArray, and its place, cell size and no data are dropped; give it to load()"
         )
-    if array is not value and hasattr(value, "filled") and np.any(value.mask):
-        return np.where(value.mask, np.inf, array)
-    return array
+    return filled(array)
 
 
 def _is_georeferenced(value: Any) -> bool:
@@ -121,6 +159,7 @@ def greatest_safe_cost(cells: int, movement: Movement) -> float:
 
 def check_costs(cost: NDArray[Any], safe: float, locate: Callable[[Mask], Cell] = first_where) -> None:
     """`locate` finds the first bad one on the map."""
+    refuse_bools(cost)
     if cost.dtype.kind == "c":
         raise MazeError("cost holds complex numbers; costs must be real")
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import EndpointError, warn
+from ..._errors import EndpointError
 from ..._grid.codes import Cell, Cells, Ends
 from ..._grid.grid_map import GridMap
-from .arrays import image_hint
+from .arrays import as_any_array, image_hint
 
 WHOLE_TYPES = frozenset((int, np.int32, np.int64, np.intp, np.intc, np.int_))
 
@@ -67,32 +67,33 @@ def _fits(cell: Cell, shape: Cell) -> bool:
 
 
 def refuse_index_arrays(value: Any, name: str, ndim: int) -> None:
-    """`np.nonzero` gives an array for each axis. If each is as long as a cell, they may as well be cells."""
+    """`np.nonzero` gives an array for each axis. If each is as long as a cell, they could as well be cells."""
     if type(value) is tuple and [getattr(each, "ndim", 0) for each in value[: ndim + 1]] == [1] * ndim:
         advice = "for the cells of a mask, use np.argwhere(mask), not np.nonzero or np.where"
-        if any(len(each) != ndim for each in value):
-            raise EndpointError(f"{name} is a tuple of index arrays, not a list of cells; {advice}")
-        warn(f"{name} is a tuple of arrays, and each is read as one cell; {advice}")
+        if all(len(each) == ndim for each in value):
+            raise EndpointError(f"{name} is a tuple of arrays; if each is a cell, put them in a list; {advice}")
+        raise EndpointError(f"{name} is a tuple of index arrays, not a list of cells; {advice}")
 
 
-def warn_of_order(value: Any, name: str) -> None:
-    """For cells that are paired, or answered, by their places in a list."""
-    if isinstance(value, (set, frozenset)) and len(value) > 1:
-        warn(f"{name} is a set, which has no order, so its cells are taken in reading order; give a list")
+def is_unordered(value: Any) -> bool:
+    return isinstance(value, (set, frozenset)) and len(value) > 1
 
 
 def refuse_set(value: Any, name: str) -> None:
-    if isinstance(value, (set, frozenset)) and len(value) > 1:
-        raise EndpointError(f"{name} is a set, which has no order; give a list of cells")
+    """Check a list whose items are paired with others, or answered, by their order."""
+    if is_unordered(value):
+        raise EndpointError(f"{name} is a set, which has no order; give a list")
 
 
 def inside(value: Any, name: str, shape: Cell) -> Cells:
     ndim, words = len(shape), cell_words(len(shape))
     refuse_index_arrays(value, name, ndim)
     try:
-        given = np.asarray(sorted(value) if isinstance(value, (set, frozenset)) else value)
+        given = as_any_array(sorted(value) if isinstance(value, (set, frozenset)) else value)
     except (ValueError, TypeError):
         given = np.asarray(None)
+    if given.ndim == 1:
+        refuse_set(value, name)
     if given.shape in ((0,), (0, ndim)):
         return np.empty((0, ndim), np.int32)
     if given.dtype == bool and given.shape == shape:

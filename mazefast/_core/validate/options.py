@@ -20,6 +20,7 @@ from .values import as_float, listed
 
 COST_MODELS = {"entered": ENTERED_CELL, "mean": MEAN_OF_CELLS}
 PLAIN = Movement()
+SAVED_OPTIONS = "diagonal", "moves", "spacing", "step_cost", "wrap", "links"  # those that a file's note may hold
 SPACINGS = 1e-30, 1e30  # so that no squared distance leaves the range of a float
 
 
@@ -31,6 +32,10 @@ class Unset:
 
     def __repr__(self) -> str:
         return repr(self.value)
+
+
+class StepCosts(dict[Cell, Any]):
+    """The results of a step_cost function, as they are stored: for each step's offset, its cost from every cell."""
 
 
 ENTERED: Any = Unset("entered")
@@ -52,7 +57,7 @@ class MapOptions:
 
 def cost_source_from(options: MapOptions) -> Any:
     """An array, a function or None."""
-    if not callable(options.step_cost):
+    if not (callable(options.step_cost) or isinstance(options.step_cost, StepCosts)):
         return None if options.cost is None else as_matrix(options.cost, "cost", volumes=True)
     if options.cost is not None:
         raise MazeError("a step_cost function takes the place of cost; give one or the other")
@@ -87,7 +92,7 @@ def check_movement(shape: Cell, options: MapOptions, movement: Movement = PLAIN)
 
 
 def _checked_cost_model(step_cost: Any) -> int:
-    if callable(step_cost):
+    if callable(step_cost) or isinstance(step_cost, StepCosts):
         return PER_STEP
     if not isinstance(step_cost, str) or step_cost not in COST_MODELS:
         raise MazeError(f"step_cost is {step_cost!r:.40}; it must be 'entered', 'mean' or a function")

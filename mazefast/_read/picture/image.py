@@ -23,6 +23,8 @@ FORMATS = (
     ("PPM", rb"P[1-6]\s+(#|[0-9]+\s)", 8),
     ("TIFF", rb"II[*+]\0|MM\0[*+]", 2**16),
 )
+DEEP_PNG = rb"\x89PNG.{20}\x10[\x02\x04\x06]"  # 16 bits with color or alpha, of which Pillow keeps only 8
+ORIENTATION = 274  # the EXIF tag
 
 
 def format_of(head: bytes) -> tuple[str, int] | None:
@@ -100,19 +102,36 @@ def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
     return pixels[..., 0].copy() if is_gray else pixels, alpha
 
 
-def values_of(picture: Any) -> tuple[NDArray[Any], Any]:
-    """A gray picture's own numbers, at their full depth, and where it is transparent."""
-    pixels, alpha = split(picture)
-    if pixels.ndim == 3:
-        raise FormatError("it is in color, and only a gray picture's pixels can be costs; convert it first")
-    is_deep = picture.mode in ("I", "F") or picture.mode.startswith("I;")
-    return np.asarray(picture) if is_deep else pixels, False if alpha is None else alpha == 0
-
-
-def unscaled(values: NDArray[Any], stream: IO[bytes]) -> NDArray[Any]:
-    """Pillow stretches a PGM's levels to fill 8 or 16 bits. These are the levels that the file has."""
+def levels_of(stream: IO[bytes]) -> tuple[NDArray[Any], Any]:
+    """Return a gray picture's own numbers, at their full depth, and where it is transparent."""
+    head = stream.read(HEAD)
     stream.seek(0)
-    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", stream.read(HEAD)))
-    if header is None or (top := int(header[1])) in (255, 65535):
+    is_cut = re.match(DEEP_PNG, head, re.DOTALL) is not None
+    picture = decode(stream, upright=not is_cut)
+    is_deep = picture.mode in ("I", "F") or picture.mode.startswith("I;")
+    if is_cut:
+        if picture.getexif().get(ORIENTATION, 1) != 1:
+            raise FormatError("it is a 16-bit picture that is stored turned; save it upright, or as plain gray")
+        stream.seek(0)
+        samples = require("imagecodecs", "reading 16-bit costs").png_decode(stream.read())
+        colors = samples[..., : 3 if samples.shape[2] > 2 else 1]
+        levels, is_gray = colors[..., 0], (colors == colors[..., :1]).all()
+        is_clear = samples[..., -1] == 0 if samples.shape[2] % 2 == 0 else False
+    else:
+        pixels, alpha = split(picture)
+        levels, is_gray = np.asarray(picture) if is_deep else pixels, pixels.ndim == 2
+        is_clear = False if alpha is None else alpha == 0
+    if not is_gray:
+        raise FormatError("it is in color, and only a gray picture's pixels can be costs; convert it first")
+    return _unscaled(levels, head), is_clear
+
+
+def _unscaled(values: NDArray[Any], head: bytes) -> NDArray[Any]:
+    """Pillow stretches a PGM's levels to fill 8 or 16 bits. Return the levels that the file has."""
+    header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", head))
+    top = 255 if header is None else int(header[1])
+    if top > 255 and values.dtype == np.uint8:
+        raise FormatError("it is a PPM of over 8 bits, of which only 8 can be read; save it as a gray PGM or a PNG")
+    if top in (255, 65535):
         return values
     return np.asarray(np.rint(values * (top / (255 if top < 255 else 65535))), np.uint16)

@@ -10,7 +10,7 @@ import numpy as np
 from ..._core.endpoints.source import SourceInfo
 from ..._core.validate.values import check_number
 from ..._errors import FormatError
-from ..._grid.codes import WALL
+from ..._grid.codes import WALL, Mask
 from .. import notes
 from ..reading import Options, Reading, as_costs
 from . import clean, image
@@ -38,15 +38,13 @@ def checked_level(options: Options) -> float | None:
 
 def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     if options.cost:
-        values, clear = image.values_of(image.decode(stream))
-        return as_costs(image.unscaled(values, stream), clear, SourceInfo("gray levels are costs"))
-    return from_picture(image.decode(stream), options)
+        return as_costs(*image.levels_of(stream), SourceInfo("gray levels are costs"))
+    picture = image.decode(stream)
+    return _as_saved(picture, options) or from_picture(picture, options)
 
 
 def from_picture(picture: Any, options: Options, remark: str = "") -> Reading:
     """The Pillow image is used up."""
-    if not (options.invert or options.literal) and options.threshold is None and (saved := _as_saved(picture)):
-        return saved
     pixels = flatten(*image.split(picture))
     picture.im = None
     if options.literal:
@@ -57,11 +55,21 @@ def from_picture(picture: Any, options: Options, remark: str = "") -> Reading:
     return _reading_from(guess, pixels, remark + cleaning)
 
 
-def _as_saved(picture: Any) -> Reading | None:
-    """A PNG that mazefast drew comes back cell for cell, unless it has been painted on or resized."""
+def _as_saved(picture: Any, options: Options) -> Reading | None:
+    """A picture that mazefast drew gives its maze back, unless it has been painted on or resized."""
+    comment = picture.info.get("comment") if picture.format == "GIF" else None
+    if comment and comment.startswith(lead := f"{notes.KEY} ".encode()):
+        return notes.maze_behind(notes.read(comment.removeprefix(lead)), None, options)
     if notes.KEY not in picture.info:
         return None
     note = notes.read(picture.info[notes.KEY])
+    if "walls" in note:
+        return notes.maze_behind(note, notes.walls_if_unchanged(note, notes.checksum(picture.tobytes())), options)
+    return notes.maze_behind(note, _square_cells(picture, note), options)
+
+
+def _square_cells(picture: Any, note: notes.Note) -> Mask | None:
+    """Return the walls, if each cell is still a whole square in one of mazefast's colors."""
     if type(note.get("colors", 0)) is not int:
         return None
     scale, shape = note.get("scale"), note.get("shape")
@@ -78,7 +86,7 @@ def _as_saved(picture: Any) -> Reading | None:
         or not (walls.reshape(len(cells), scale, -1, scale) == cells[:, None, :, None]).all()
     ):
         return None
-    return notes.with_ends(cells, note, "dark cells are walls")
+    return np.asarray(cells)
 
 
 def _versions(pixels: Pixels) -> Iterator[Version]:

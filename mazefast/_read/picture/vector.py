@@ -1,5 +1,6 @@
 """SVG and PDF, which resvg and PDFium hand over as pictures."""
 
+import html
 import io
 import math
 import re
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 
 from ..._errors import FormatError
 from ..._libraries import pdf_lock, require
+from .. import notes
 from ..reading import Options, Reading
 from ..source import HEAD
 from . import image
@@ -28,6 +30,10 @@ def is_svg(text: str) -> bool:
 
 def read_svg(text: str, path: Path | None, options: Options) -> Reading:
     """At the size that it states, so that its units are cells, unless that is tiny or huge."""
+    if (found := re.search("(.*)".join(notes.SVG_TAGS), text)) is not None:
+        note, drawing = notes.read(html.unescape(found[1])), text.replace(found[0], "")
+        if saved := notes.maze_behind(note, notes.walls_if_unchanged(note, notes.checksum(drawing)), options):
+            return saved
     resvg = require("resvg_py", "reading an SVG")
     try:
         root = ElementTree.fromstring(text.strip())
@@ -72,8 +78,24 @@ def read_pdf(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     try:
         with pdf_lock(), pdfium.PdfDocument(stream.read()) as document:
             page, count = document[0], len(document)
+            if saved := _as_saved(document.get_metadata_dict(), count, options):
+                return saved
             with closing(page.render(min(PDF_DPI / 72, LARGEST / max(page.get_size())))) as bitmap:
                 picture = bitmap.to_pil().copy()
+    except FormatError:
+        raise
     except (pdfium.PdfiumError, ValueError) as error:
         raise FormatError(f"this PDF cannot be drawn: {error}") from None
     return from_picture(picture, options, f" on page 1 of {count}" * (count > 1))
+
+
+def _as_saved(metadata: dict[str, str], pages: int, options: Options) -> Reading | None:
+    """A PDF that mazefast drew gives its first maze back, unless another program has saved it since."""
+    if not metadata["Keywords"].startswith(lead := f"{notes.KEY} "):
+        return None
+    note = notes.read(metadata["Keywords"].removeprefix(lead))
+    is_ours = metadata["Producer"].startswith("ReportLab") and metadata["ModDate"] == metadata["CreationDate"]
+    reading = notes.maze_behind(note, notes.walls_if_unchanged(note, pages) if is_ours else None, options)
+    if reading and pages > 1:
+        reading.source = replace(reading.source, summary=f"{reading.source.summary} on page 1 of {pages}")
+    return reading

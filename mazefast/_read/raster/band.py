@@ -67,7 +67,7 @@ def _as_costs(values: NDArray[Any], walls: Any, words: str, frame: Frame | None)
         )
     spacing, size = (None, "it has no place") if frame is None else spacing_of(frame)
     reading = as_costs(values, walls, SourceInfo(f"values are costs, walls are {words}, {size}"))
-    return placed(replace(reading, spacing=spacing), frame)
+    return placed(replace(reading, options={"spacing": spacing}), frame)
 
 
 def placed(reading: Reading, frame: Frame | None) -> Reading:

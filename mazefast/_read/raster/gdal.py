@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._errors import FormatError, warn
 from ..._libraries import quietly, require
+from ..inputs import remember
 from ..reading import Options, Reading
 from ..source import check_claim, normalized, size_of
 from ..values import chosen_layer
@@ -74,8 +75,9 @@ def opened(stream: IO[bytes], path: Path | None) -> Iterator[Any]:
     try:
         with ExitStack() as stack:
             stack.enter_context(rasterio.Env())
+            sources = set() if path is None else local.local_files(path)
             if path is not None:
-                file, size = path, sum(each.stat().st_size for each in local.local_files(path))
+                file, size = path, sum(each.stat().st_size for each in sources)
             elif driver in SUFFIXES:
                 size = size_of(stream)
                 file = stack.enter_context(rasterio.MemoryFile(stream.read(), ext=SUFFIXES[driver])).name
@@ -83,6 +85,8 @@ def opened(stream: IO[bytes], path: Path | None) -> Iterator[Any]:
                 raise FormatError("this is a .vrt, whose cells are in other files; give load() its path")
             with quietly("rasterio._env"):  # of a raster that has no place
                 raster = stack.enter_context(rasterio.open(file, driver=driver, **options))
+            for each in (*sources, *raster.files):
+                remember(each)
             if not raster.count:
                 tables = ", ".join(name.rpartition(":")[2] for name in raster.subdatasets)
                 raise FormatError(f"it holds several rasters ({tables}); save one on its own with gdal_translate")

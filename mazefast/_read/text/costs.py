@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from ..._core.endpoints.source import SourceInfo
-from ..._errors import FormatError, warn
+from ..._errors import FormatError
 from ..reading import Options, Reading, as_costs
 from ..source import check_cells
 from .symbols import WALLS, check_widths
-from .table import separator_in, tokens
+from .table import MIN_LABELS, separator_in, tokens
 
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 NO_DATA = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "+inf", "infinity"))
 STARTS, GOALS, FLOORS = frozenset("Ss"), frozenset("EeGg"), frozenset(".")  # each costs 1
 WALL_SYMBOLS = WALLS - {"1"}
+THOUSANDS = re.compile(r"\+?[1-9][0-9]{0,2}[.,][0-9]{3}")
 INDEX_NAMES = "", "id", "index", "row"
 Table = list[list[str]]
 
@@ -41,6 +42,11 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     symbols = set().union(*table)
     if any("," in cell for cell in symbols) and any(re.search(r"[0-9]\.[0-9]", cell) for cell in symbols):
         raise FormatError("its numbers have both commas and points, so one may mark thousands; save plain numbers")
+    _refuse_thousands(symbols, ",", separator)
+    if not options.literal:
+        _refuse_thousands(symbols, ".", separator)
+        if "size" not in labels and (separator or len(numbered[0][1].split()) > 1):
+            _refuse_counting_labels(table, lines, labels)
     walls = WALL_SYMBOLS if options.wall is None else _walls_among(symbols, options.wall)
     values = np.full((len(table) + margin[0], len(table[0]) + margin[1]), np.nan)  # empty last lines are walls too
     for place, row in enumerate(table):
@@ -92,9 +98,33 @@ def _unlabeled(table: Table, lines: list[int]) -> tuple[Table, list[int], str]:
         return [row[1:] for row in table[1:]], lines[1:], ", under a header and beside an index"
     if _are_names(header):
         return table[1:], lines[1:], ", under a header"
-    if width > 2 and header == list(map(str, range(width))):
-        warn(f"line {lines[0]} counts from 0, as a header that pandas wrote would, but it is read as costs")
     return table, lines, ""
+
+
+def _refuse_counting_labels(table: Table, lines: list[int], labels: str) -> None:
+    """A header or an index that counts from 0 or 1 may as well be costs."""
+    advice = "remove it, or give literal (--literal) if those are costs"
+    if "header" not in labels and len(table) > 1 and len(table[0]) >= MIN_LABELS and _counts(table[0]):
+        raise FormatError(f"line {lines[0]} counts up from {table[0][0]}, as a header does; {advice}")
+    if "index" not in labels and len(table[0]) > 1 and len(table) >= MIN_LABELS and _counts([row[0] for row in table]):
+        raise FormatError(f"the first column counts up from {table[0][0]}, as an index does; {advice}")
+
+
+def _refuse_thousands(symbols: set[str], mark: str, separator: str | None) -> None:
+    """Refuse numbers such as 1.500 or 1,500, unless another number or the table's form shows what the mark means."""
+    numbers = {cell for cell in symbols if NUMBER.fullmatch(cell) and not cell.startswith("-")}
+    marked = sorted(cell for cell in numbers if mark in cell)
+    if not marked or not all(THOUSANDS.fullmatch(cell) for cell in marked):
+        return
+    if mark == ",":
+        raise FormatError(f"the comma in {marked[0]!r} may mark thousands or decimals; save plain numbers")
+    whole = numbers.difference(marked)
+    # Where points mark thousands, cells are rarely parted by commas or spaces. But 1.500 beside 950 is no decimal.
+    if separator in (";", "\t") or (any(len(cell) == 3 for cell in whole) and any(cell[-1] == "0" for cell in marked)):
+        raise FormatError(
+            f"the point in {marked[0]!r} may mark thousands or decimals; save plain numbers, or give literal "
+            "(--literal) if it marks decimals"
+        )
 
 
 def _counts(cells: list[str]) -> bool:
@@ -119,8 +149,6 @@ def _value_of(cell: str, walls: set[str] | frozenset[str], line: int) -> float:
         raise FormatError(
             f"line {line}: {cell[:20]!r} is not a cost; remove any title, and name walls with wall= (--wall)"
         )
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", cell):
-        raise FormatError(f"line {line}: the comma in {cell!r} may mark thousands or decimals; save plain numbers")
     value = float(cell.replace(",", "."))
     if value < 0:
         raise FormatError(f"line {line}: {cell} is negative; if it stands for no data, say so with wall= (--wall)")

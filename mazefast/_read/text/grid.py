@@ -51,7 +51,8 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     reading = interpret(symbols, options)
     summary = f"{'all but the ' * invert}lines are walls" if is_drawing else reading.source.summary
     if not (is_drawing or invert) and " " in symbols.names.values() and len(set(map(len, rows))) == 1:
-        remark += _check_margins(reading, indent, min(len(row) - len(row.rstrip(" ")) for row in rows))
+        trailing = min(len(row) - len(row.rstrip(" ")) for row in rows)
+        remark += _check_margins(reading, indent, trailing, bool(options.floor))
     hint = reading.source.hint or found.hint()
     reading.source = replace(reading.source, summary=summary + remark + found.remark(), hint=hint)
     return reading
@@ -75,18 +76,24 @@ def _evened(body: list[Line]) -> list[Line] | None:
     return evened if width and has_outer_wall([row for _, row in evened]) else None
 
 
-def _check_margins(reading: Reading, left: int, right: int) -> str:
-    """Columns of spaces beside open ground may be floor or stray. If that decides whether there is a way, it asks."""
+def _check_margins(reading: Reading, left: int, right: int, has_other_ends: bool) -> str:
+    """Columns of spaces beside open ground may be floor or stray. Refuse them if that changes the answer."""
     left, right = (size * (reading.walls[:, edge].mean() < ENCLOSED) for size, edge in ((left, 0), (right, -1)))
-    if (left or right) and reading.start is not None and reading.goal is not None:
-        wide, shift = Maze(np.pad(reading.walls, ((0, 0), (left, right)))), (0, left)
-        if not Maze(reading.walls).solve(reading.start, reading.goal) and wide.solve(
-            reading.start + shift, reading.goal + shift
-        ):
-            raise FormatError(
-                "the only way is over the spaces beside it; if they are floor, give literal (--literal) and the ends"
-            )
-    return ", columns of spaces beside it set aside" * bool(left or right)
+    if not (left or right):
+        return ""
+    narrow, wide, shift = Maze(reading.walls), Maze(np.pad(reading.walls, ((0, 0), (left, right)))), (0, left)
+    if reading.start is None or reading.goal is None or has_other_ends:  # then no way at all may be shorter
+        edges = [col for size, col in ((left, 0), (right, narrow.shape[1] - 1)) if size]
+        rims = [np.add(np.argwhere(~reading.walls[:, [col]]), (0, col)) for col in edges]
+        trips = [(above, below) for rim in rims for above, below in pairwise(rim) if below[0] > above[0] + 1]
+    else:
+        trips = [(reading.start, reading.goal)]
+    if any(wide.solve(start + shift, goal + shift).cost < narrow.solve(start, goal).cost for start, goal in trips):
+        raise FormatError(
+            "a shortest way runs over the columns of spaces beside it; remove them, or if they are floor, give literal "
+            "(--literal) and the ends"
+        )
+    return ", columns of spaces beside it set aside"
 
 
 def _unlabeled(body: list[Line]) -> list[Line]:

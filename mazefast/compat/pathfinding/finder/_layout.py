@@ -41,18 +41,18 @@ class StackedGrids:
         number = bisect_right(self.tops, cell[0]) - 1
         return bool(self.grids[number]._walkable[cell[0] - self.tops[number], cell[1]])
 
-    def maze(self, start: Cell) -> Maze:
-        """It is kept between searches, unless the start is a wall, which a path may leave."""
+    def maze(self, origins: list[Cell]) -> Maze:
+        """Return the maze, which is kept between searches. If a search sets out from a wall, a new one has it open."""
         home, links = self.grids[0], self._links()
         wrap = bool(home.passable_up_down_border), bool(home.passable_left_right_border)
         if len(self.grids) > 1 and any(
             grid.passable_up_down_border or grid.passable_left_right_border for grid in self.grids
         ):
             raise NotImplementedError("passable borders are not supported in a World of several grids")
-        searches: dict[Any, tuple[Any, Maze]] = home._searches if self.is_walkable(start) else {}
+        searches: dict[Any, tuple[Any, Maze]] = home._searches if all(map(self.is_walkable, origins)) else {}
         key, stamp = (self.weighted, self.movement), (wrap, links, [grid._stamp for grid in self.grids])
         if key not in searches or searches[key][0] != stamp:
-            searches[key] = stamp, self._built(start, wrap if any(wrap) else NO_WRAP, links)
+            searches[key] = stamp, self._built(origins, wrap if any(wrap) else NO_WRAP, links)
         return searches[key][1]
 
     def _links(self) -> list[tuple[Cell, Cell, float]]:
@@ -69,7 +69,7 @@ class StackedGrids:
                     links.append((self.cell_of(node), self.cell_of(other), price))
         return links
 
-    def _built(self, start: Cell, wrap: Any, links: list[tuple[Cell, Cell, float]]) -> Maze:
+    def _built(self, origins: list[Cell], wrap: Any, links: list[tuple[Cell, Cell, float]]) -> Maze:
         is_open, weights = self.grids[0]._walkable, self.grids[0]._weights
         if len(self.grids) > 1:
             shape = self.tops[-1], max(grid.width for grid in self.grids)
@@ -78,7 +78,7 @@ class StackedGrids:
                 window = np.s_[top : top + grid.height, : grid.width]
                 is_open[window], weights[window] = grid._walkable, grid._weights
         walls, first = ~is_open, weights.flat[is_open.argmax()]
-        walls[start] = False
+        walls[tuple(np.transpose(origins))] = False
         costs: Any = None
         # Weights that are all alike are dropped, for the faster searches.
         if self.weighted and (links or not ((weights == first) | ~is_open).all()):

@@ -70,8 +70,9 @@ class Finder:
         )
         layout = StackedGrids(_grids_of(graph if grid is None else grid), self.weighted, movement)
         first, last = layout.cell_of(start), layout.cell_of(end)
-        maze, path, cost = layout.maze(first), np.empty((0, 2), np.int32), math.inf
-        if layout.is_walkable(last) or first == last:
+        origins = [first, last] if self._is_bidirectional else [first]
+        maze, path, cost = layout.maze(origins), np.empty((0, 2), np.int32), math.inf
+        if layout.is_walkable(last) or last in origins:
             solution = maze.solve(first, last)
             path, cost = solution.path, solution.cost
         # Only the nodes that the original must search are counted, so that `max_runs` never stops it sooner.
