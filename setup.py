@@ -5,6 +5,7 @@ MAZEFAST_CHECKED=1               bounds checks, AddressSanitizer and UBSan
 MAZEFAST_PORTABLE=1              plain C in place of every intrinsic
 """
 
+import multiprocessing
 import os
 import re
 import sys
@@ -18,6 +19,8 @@ BACKEND = "c" if os.environ.get("CIBUILDWHEEL") == "1" else os.environ.get("MAZE
 CHECKED = os.environ.get("MAZEFAST_CHECKED") == "1"
 PORTABLE = os.environ.get("MAZEFAST_PORTABLE") == "1"
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+# Only what has changed is built again. Other flags do not count as a change, so each kind of build has its own folder.
+BUILD = "build/checked" if CHECKED else "build/portable" if PORTABLE else "build"
 KERNELS = Path("mazefast/_kernels")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # A wheel for macOS may be built for another processor than the one that builds it, or for two.
@@ -50,7 +53,11 @@ class BuildKernels(build_ext):
         """Cython runs only here, since pip reads this file several times before it builds."""
         from Cython.Build import cythonize
 
-        translated = cythonize(self.extensions, build_dir="build", compiler_directives=DIRECTIVES, force=True)
+        workers = os.cpu_count() or 1
+        can_fork = multiprocessing.get_start_method() == "fork"  # a spawned process would run this file again
+        translated = cythonize(
+            self.extensions, build_dir=BUILD, compiler_directives=DIRECTIVES, nthreads=workers if can_fork else 0
+        )
         for extension, in_c in zip(self.extensions, translated, strict=True):
             extension.sources = in_c.sources
         super().run()
@@ -74,13 +81,15 @@ def extensions() -> list[Extension]:
     if BACKEND == "python":
         return []
     macros: list[tuple[str, str | None]] = [("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else []
+    if PORTABLE:
+        macros.append(("MAZEFAST_PORTABLE", "1"))
     return [
         Extension(
             f"mazefast._kernels.{source.stem}",
             [source.as_posix()],
             include_dirs=[KERNELS.as_posix()],
             depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
-            define_macros=macros + [("MAZEFAST_PORTABLE", "1")] * (PORTABLE or source.stem == "simd_plain"),
+            define_macros=macros,
             py_limited_api=STABLE_ABI,
             optional=BACKEND == "auto",
         )
@@ -92,6 +101,6 @@ def extensions() -> list[Extension]:
 setup(
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildKernels},
-    options={"build_ext": {"parallel": os.cpu_count()}}
+    options={"build_ext": {"parallel": os.cpu_count()}, "build": {"build_base": BUILD}}
     | ({"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI and BACKEND != "python" else {}),
 )

@@ -13,10 +13,11 @@ import tcod.path
 from mazelib.solve.ShortestPath import ShortestPath
 
 from mazefast.compat import mazelib as our_mazelib
-from mazefast.compat import pathfinding as our_pathfinding
 from mazefast.compat import pyastar2d as our_pyastar2d
 from mazefast.compat import skimage as our_skimage
 from mazefast.compat import tcod as our_tcod
+from mazefast.compat.pathfinding.core.grid import Grid as OurGrid
+from mazefast.compat.pathfinding.finder.a_star import AStarFinder as OurFinder
 
 from . import grids, peers
 from .grids import Cell
@@ -81,7 +82,7 @@ def _jobs(weights: np.ndarray, start: Cell, goal: Cell) -> Iterator[Job]:
     yield from _skimage_jobs(weights.astype(float), start, goal)
     yield from _tcod_jobs(whole, start, goal)
     kinds = (
-        (our_pathfinding.Grid, our_pathfinding.AStarFinder),
+        (OurGrid, OurFinder),
         (pathfinding.core.grid.Grid, pathfinding.finder.a_star.AStarFinder),
     )
     matrix, whole_price = whole.tolist(), peers.price_of(whole)

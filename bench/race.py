@@ -53,9 +53,12 @@ def _unload() -> dict[str, ModuleType]:
 
 
 def _import_all() -> ModuleType:
-    for adapter in ADAPTERS:
+    """Import all that the jobs use, since only one version of the package can be imported from afterwards."""
+    for adapter in (*ADAPTERS, "pathfinding.core.grid", "pathfinding.finder.a_star"):
         importlib.import_module(f"mazefast.compat.{adapter}")
-    return sys.modules["mazefast"]
+    package = sys.modules["mazefast"]
+    vars(package).update({name: getattr(package, name) for name in package.__all__})
+    return package
 
 
 def cost_of(solution: Any) -> float:
@@ -230,8 +233,8 @@ def _adapter_job(adapter: str, weights: np.ndarray, package: ModuleType) -> Any:
     matrix = np.where(np.isinf(weights), 0, weights).astype(int).tolist()
 
     def find() -> list[Any]:
-        grid = module.Grid(matrix=matrix)
-        return module.AStarFinder().find_path(grid.node(*ends[0]), grid.node(*ends[1]), grid)[0]
+        grid = module.core.grid.Grid(matrix=matrix)
+        return module.finder.a_star.AStarFinder().find_path(grid.node(*ends[0]), grid.node(*ends[1]), grid)[0]
 
     return find, lambda path: sum(node.weight for node in path)
 

@@ -1,4 +1,7 @@
-"""Errors and warnings."""
+"""Errors and warnings.
+
+A message serves the library and the command alike, so it names an option in both ways, as in "give layer (--layer)".
+"""
 
 import inspect
 import re
@@ -25,9 +28,8 @@ class MazeError(ValueError):
 
     __module__ = "mazefast"
 
-    def __init__(self, *arguments: object, remedy: str | None = None) -> None:
+    def __init__(self, *arguments: object) -> None:
         super().__init__(*(escaped(each) if isinstance(each, str) else each for each in arguments))
-        self.remedy = remedy  # which arguments would help, so that the command can name its flags
 
 
 class EndpointError(MazeError):

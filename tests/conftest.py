@@ -80,4 +80,4 @@ def data():
 def either_size(request, monkeypatch):
     """A small array's distances are lowered in place, and a large one's are copied."""
     if request.param == "large":
-        monkeypatch.setattr("mazefast._core.template.MAX_LOWERED_CELLS", 0)
+        monkeypatch.setattr("mazefast._queries.arrays.MAX_LOWERED_CELLS", 0)

@@ -61,7 +61,7 @@ def test_a_wide_maze_gets_only_the_summary(run, monkeypatch):
         ("solve small.txt --start -1,0", "negative"),
         ("solve small.txt --start 1.5,1", "whole numbers"),
         ("solve small.txt --goal 9,9", "outside"),
-        ("solve small.txt --method fast", "unknown method"),
+        ("solve small.txt --method fast", "invalid choice: 'fast'"),
         ("solve small.txt --method dfs --order NNNN", "unknown order"),
         ("solve small.txt --threshold 9", "does not apply"),
         ("solve small.txt --radius -1", "--radius is -1"),
@@ -304,7 +304,7 @@ def test_turn_cost(run):
     status, out, _ = run("solve", "small.txt", "--turn-cost", 10, "-o", "turns.html")
     assert status == 0
     assert out.startswith("3 steps, cost 13.00 from")
-    assert "cannot honor --method dfs" in run("solve", "small.txt", "--turn-cost", 1, "--method", "dfs")[2]
+    assert "cannot honor method 'dfs'" in run("solve", "small.txt", "--turn-cost", 1, "--method", "dfs")[2]
 
 
 @pytest.mark.parametrize(
@@ -312,7 +312,7 @@ def test_turn_cost(run):
     [
         ("--compare bfs,astar --order NESW", "--compare names neither"),
         ("--any-angle --turn-cost 0", "--turn-cost does not apply"),
-        ("--compare dfs,bfs -o race.gif", "give -o a .html"),
+        ("--compare dfs,bfs -o race.gif", "or '.html'"),
         ("--world", "coordinates of its own"),
     ],
 )

@@ -14,8 +14,8 @@ import pytest
 from PIL import Image
 
 import mazefast
-from mazefast._core.generate import GENERATORS
-from mazefast._grid.codes import METHODS
+from mazefast._generate.mazes import GENERATORS
+from mazefast._grid.methods import METHODS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -90,7 +90,9 @@ def test_docstrings_describe_each_parameter_and_run(name, each, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     text = inspect.getdoc(each)
     result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(text, vars(mazefast).copy(), name, None, 0)
+        doctest.DocTestParser().get_doctest(
+            text, {each: getattr(mazefast, each) for each in mazefast.__all__}, name, None, 0
+        )
     )
     assert result.attempted
     assert not result.failed

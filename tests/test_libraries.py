@@ -31,6 +31,7 @@ if suffix == ".xlsx":
         for row in mazefast.generate(4, 4, seed=seed).walls.astype(int).tolist():
             book.active.append(row)
         book.save(f"{seed}.xlsx")
+import mazefast._read.picture.vector
 mazefast._read.picture.vector.PDF_DPI = 20
 alone = [round_trip(job) for job in range(4)]
 filters = list(warnings.filters)

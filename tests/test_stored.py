@@ -12,7 +12,7 @@ from PIL import Image
 
 import mazefast
 from mazefast import Maze, MazeError
-from mazefast.compat.pathfinding import AStarFinder
+from mazefast.compat.pathfinding.finder.a_star import AStarFinder
 
 from support import agents, oracle
 

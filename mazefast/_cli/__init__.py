@@ -8,11 +8,6 @@ from .._errors import MazeError, escaped
 from .._read.inputs import protected
 from .arguments import parser
 
-FLAGS_FOR: dict[str | None, str] = {
-    "ends": ", with --start R,C and --goal R,C",
-    "ends in a volume": ", with --start Z,R,C and --goal Z,R,C",
-}
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
@@ -23,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             status: int = options.run(options)
         print(end="", flush=True)
     except MazeError as error:
-        return _fail(f"{error}{FLAGS_FOR.get(error.remedy, '')}")
+        return _fail(str(error))
     except MemoryError as error:
         return _fail(f"out of memory: {error}".removesuffix(": "))
     except KeyboardInterrupt:

@@ -5,10 +5,10 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from .._core.internal import plan_with_progress
-from .._core.maze import Maze
-from .._core.validate.values import check_count
+from .._check.values import check_count, counted
 from .._errors import EndpointError, FormatError, MazeError
+from .._internal import plan_with_progress
+from .._maze import Maze
 from .._read.movingai import read_scenarios
 from .._write.save import save
 from .scenarios import map_for
@@ -25,16 +25,14 @@ def agents(options: Namespace) -> int:
         raise FormatError(f"{options.file}: line {stranger.line} names another map; all agents must be on one")
     maze = Maze(map_for(Path(options.file), rows[0].map_name, rows), diagonal=False)  # as the benchmark has it
     ends, began = ([row.start for row in rows], [row.goal for row in rows]), time.perf_counter()
-    with progress_bar(check_count(options.improve, "--improve", 0), "round") as advance:
+    with progress_bar(max(options.improve, 0), "round") as bar:
+
+        def advance(done: int, cost: int) -> None:
+            bar.set_postfix_str(f"cost {cost:,}", refresh=False)
+            bar.update(done)
+
         try:
-            plan = plan_with_progress(
-                maze,
-                *ends,
-                options.improve,
-                options.seed,
-                options.time_limit,
-                lambda done, cost: advance(done, cost=cost),
-            )
+            plan = plan_with_progress(maze, *ends, options.improve, options.seed, options.time_limit, advance)
         except EndpointError as error:
             raise FormatError(f"{options.file}: {str(error).partition(';')[0]}; use a smaller --count") from None
     seconds = time.perf_counter() - began
@@ -46,6 +44,6 @@ def agents(options: Namespace) -> int:
         print(json.dumps({"found": plan.found, **figures, "reason": plan.reason, "positions": plan.positions.tolist()}))
     else:
         over = f", {plan.cost / plan.lower_bound:.3f} times the lower bound" if plan.lower_bound else ""
-        outcome = plan.reason or f"{plan.makespan} tick{'s' * (plan.makespan != 1)}, cost {plan.cost}{over}"
-        say(f"{len(rows)} agent{'s' * (len(rows) != 1)}: {outcome}; {1000 * seconds:,.1f} ms")
+        outcome = plan.reason or f"{counted(plan.makespan or 0, 'tick')}, cost {plan.cost}{over}"
+        say(f"{counted(len(rows), 'agent')}: {outcome}; {1000 * seconds:,.1f} ms")
     return 0 if plan else 1

@@ -23,14 +23,14 @@ def check(options: Namespace) -> int:
         maze = map_for(path, name, scenarios)
         batches += [(maze, scenarios[first : first + BATCH]) for first in range(0, len(scenarios), BATCH)]
     wrong, count, seconds = [], 0, 0.0
-    with progress_bar(len(batches), "batch") as advance:
+    with progress_bar(len(batches), "batch") as bar:
         for maze, batch in batches:
             began = time.perf_counter()
             costs = maze.solve_many([each.start for each in batch], [each.goal for each in batch], paths=False).cost
             seconds += time.perf_counter() - began
             count += len(batch)
             wrong += [pair for pair in zip(batch, costs, strict=True) if not abs(pair[0].length - pair[1]) <= TOLERANCE]
-            advance(1)
+            bar.update()
     for scenario, cost in wrong[:MAX_LISTED]:
         print(f"line {scenario.line}: {scenario.start} to {scenario.goal} costs {cost:.4f}, not {scenario.length:.4f}")
     print(f"{count} scenarios, {len(wrong)} mismatches, mean time {1000 * seconds / count:.3f} ms")

@@ -6,9 +6,10 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from .._core import generate as _generate
-from .._core.validate.values import check_count
+from .._check.values import check_count
 from .._errors import MazeError
+from .._generate.mazes import LEVELS
+from .._generate.mazes import generate as generate_maze
 from .._read import load
 from .._read.picture.mask import read_mask
 from .._write import page
@@ -35,11 +36,11 @@ def generate(options: Namespace) -> int:
     settings = {name: getattr(options, name) for name in ("method", "loops", "openings", "shape", "difficulty")}
     settings["mask"] = options.mask and read_mask(source_of(options.mask), size)
     mazes = []
-    with progress_bar(count * (count > 1), "maze") as advance:
+    with progress_bar(count if count > 1 else 0, "maze") as bar:
         for number in range(count):
             seed = None if options.seed is None else options.seed + number
-            mazes.append(_generate.generate(*size, seed=seed, **settings))
-            advance(1)
+            mazes.append(generate_maze(*size, seed=seed, **settings))
+            bar.update()
     if options.output:
         save(options.output, mazes if is_book else mazes[0], style=style, titles=options.title)
     else:
@@ -48,7 +49,7 @@ def generate(options: Namespace) -> int:
 
 
 def _usual_style(options: Namespace, suffix: str | None, is_book: bool) -> Style:
-    if suffix not in suffixes_for("maze", "lines") or options.method in _generate.LEVELS:
+    if suffix not in suffixes_for("maze", "lines") or options.method in LEVELS:
         return "blocks"
     return "round" if options.shape == "round" else "lines" if is_book or options.shape == "hex" else "blocks"
 
@@ -57,7 +58,7 @@ def play(options: Namespace) -> int:
     if options.output and Path(options.output).suffix.lower() != ".html":
         raise MazeError(f"{options.output}: the game is a web page, so its name must end in .html")
     is_size = SIZE.fullmatch(options.maze) and not os.path.exists(options.maze)
-    maze = _generate.generate(*_size_of(options.maze)) if is_size else load(source_of(options.maze))
+    maze = generate_maze(*_size_of(options.maze)) if is_size else load(source_of(options.maze))
     target = Path(options.output or Path(tempfile.mkdtemp(prefix="mazefast-")) / "game.html")
     with replacing(target) as stream:
         scene = Scene.of(maze)

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from .._core.internal import check_end
-from .._core.maze import Maze
+from .._check.cells import check_ends
 from .._errors import EndpointError, FormatError
+from .._internal import grid_map_of
+from .._maze import Maze
 from .._read import load
 from .._read.movingai import Scenario
 
@@ -17,8 +18,8 @@ def map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
             (height, width), (rows, cols) = each.shape, maze.shape
             raise FormatError(f"{path}: line {each.line} says {name} is {width} x {height}, but it is {cols} x {rows}")
         try:
-            check_end(maze, each.start, "start")
-            check_end(maze, each.goal, "goal")
+            check_ends(each.start, "start", grid_map_of(maze))
+            check_ends(each.goal, "goal", grid_map_of(maze))
         except EndpointError as error:
             raise FormatError(f"{path}: line {each.line}: {error}") from None
     return maze

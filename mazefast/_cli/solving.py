@@ -9,86 +9,95 @@ from typing import Any
 
 import numpy as np
 
-from .._core.endpoints.outside import WALLED_OFF, island_at
-from .._core.internal import are_open, costs_of, default_ends_of, is_walled_off, resolved_ends, source_info_of
-from .._core.lines.polyline import Polyline
-from .._core.maze import Maze
-from .._core.rules.shorthands import turns
-from .._core.solution import Solution
-from .._core.validate.cells import as_array
-from .._core.validate.methods import DEFAULT_ORDER
-from .._core.validate.values import check_number
+from .._check.cells import as_array
+from .._check.search import DEFAULT_ORDER
+from .._check.values import check_number
 from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell
+from .._grid.methods import METHODS_WITH_ORDER
+from .._internal import are_open, ask, costs_of, ends_of, maze_on, source_info_of
+from .._maze import Maze
+from .._queries.ends import resolve_ends
+from .._queries.outside import WALLED_OFF
 from .._read import load_with
 from .._read.reading import Options
 from .._write import replay
 from .._write.data import facts_of
 from .._write.save import save
 from .._write.writers import suffix_of
-from .summary import ENDS, Route, meters_per_unit, points_of, source_of_end, summary
+from ..rules import turns
+from .summary import ENDS, Route, is_walled_off, meters_per_unit, source_of_end, summary
 from .terminal import check_output, fits, say, show, source_of
 
 CORNERS = {"strict": True, "cut": "cut", "squeeze": "squeeze"}
 
 
 def solve(options: Namespace) -> int:
-    if options.any_angle:
-        _refuse_beside_any_angle(options)
-    if options.compare is not None and (options.method != "auto" or options.turn_cost is not None):
-        raise MazeError("--compare names the methods, so leave out --method and --turn-cost")
+    _check_flags(options)
     methods = [options.method] if options.compare is None else [each.strip() for each in options.compare.split(",")]
-    if options.compare and options.order != DEFAULT_ORDER and not any(each.endswith("dfs") for each in methods):
-        raise MazeError("--order is for dfs and bidfs, and --compare names neither")
-    if options.turn_cost is not None and options.method not in ("auto", "dijkstra"):
-        raise MazeError(f"--turn-cost needs Dijkstra's algorithm, so it cannot honor --method {options.method}")
-    if options.compare and str(options.output).lower().endswith(".gif"):
-        raise MazeError("a .gif shows one search; to watch those of --compare side by side, give -o a .html")
     check_output(
         options.output, "polyline" if options.any_angle else "list" if options.compare else "solution", options.style
     )
-    style, animated = options.style, suffix_of(options.output or "") in (".gif", ".html")
-    ends = () if options.world else (*(options.start or ()), *(options.goal or ()))
-    reading = options.invert, options.wall, options.threshold, options.cost, options.encoding, options.layer
-    loaded = load_with(source_of(options.file), Options(*reading, options.literal, ends))
-    if options.world and loaded.frame is None:
-        raise MazeError("--world needs a map with coordinates of its own: a raster or a ROS map")
-    maze = _with_moves(loaded, options)
-    starts, goals = ([_cell(each, maze, options.world) for each in getattr(options, end) or ()] for end in ENDS)
-    start, goal = (cells[0] if len(cells) == 1 else cells or None for cells in (starts, goals))
-    if source_info_of(maze).picture is not None:
-        _check_pixels(maze, starts + goals)
-    if options.radius is not None:
-        are_gaps = [
-            given is None and source_of_end(loaded, name) == "openings"
-            for name, given in zip(ENDS, (start, goal), strict=True)
-        ]
-        maze = _with_room(Maze(maze, start=start, goal=goal), options.radius, are_gaps)
-        start = goal = None
-    if animated and len(maze.shape) == 2:
+    loaded = _load(options)
+    maze, start, goal = _maze_and_ends(loaded, options)
+    is_animated = suffix_of(options.output or "") in (".gif", ".html")
+    if is_animated and len(maze.shape) == 2:
         replay.check_size(maze.shape)
-    drawn = not (options.output or options.json or options.compare) and fits(maze)
-    trace = options.turn_cost is None and (
-        animated or bool(options.compare) or (drawn and options.method in ("dfs", "bidfs"))
-    )
-    runs = [_timed(maze, start, goal, method, trace, options) for method in methods]
+    is_drawn = not (options.output or options.json or options.compare) and fits(maze)
+    shows_search = is_animated or bool(options.compare) or (is_drawn and options.method in METHODS_WITH_ORDER)
+    runs = [
+        _timed(maze, start, goal, method, shows_search and options.turn_cost is None, options) for method in methods
+    ]
     if options.output and options.compare:
-        save(options.output, [route for route, _ in runs if isinstance(route, Solution)], style=style, titles=methods)
+        save(options.output, [route for route, _ in runs], style=options.style, titles=methods)
     elif options.output:
-        save(options.output, runs[0][0], style=style)
+        save(options.output, runs[0][0], style=options.style)
     for route, seconds in runs:
         if options.json:
-            print(json.dumps({**facts_of(route), "path": points_of(route).tolist()}))
+            print(json.dumps({**facts_of(route), "path": np.asarray(route).tolist()}))
         else:
-            if drawn:
+            if is_drawn:
                 show(route)
             say(summary(loaded, route, options, seconds))
     return 0 if runs[0][0] else 1
 
 
+def _check_flags(options: Namespace) -> None:
+    """Refuse flags that would be ignored beside others. The library checks all the rest."""
+    usual = {"method": "auto", "order": DEFAULT_ORDER, "wrap": False}
+    for name in ("method", "compare", "order", "diagonal", "corners", "step_cost", "wrap", "turn_cost"):
+        if options.any_angle and getattr(options, name) != usual.get(name):
+            raise MazeError(f"--any-angle takes no steps, so --{name.replace('_', '-')} does not apply to it")
+    if options.compare is not None and (options.method != "auto" or options.turn_cost is not None):
+        raise MazeError("--compare names the methods, so leave out --method and --turn-cost")
+    if options.compare and options.order != DEFAULT_ORDER and "dfs" not in options.compare:
+        raise MazeError("--order is for dfs and bidfs, and --compare names neither")
+    if options.step_cost and not options.cost:
+        raise MazeError("--step-cost says how a file's costs are paid, so it needs --cost")
+
+
+def _load(options: Namespace) -> Maze:
+    ends = () if options.world else (*(options.start or ()), *(options.goal or ()))
+    reading = options.invert, options.wall, options.threshold, options.cost, options.encoding, options.layer
+    loaded = load_with(source_of(options.file), Options(*reading, options.literal, ends))
+    if options.world and loaded.frame is None:
+        raise MazeError("--world needs a map with coordinates of its own: a raster or a ROS map")
+    return loaded
+
+
+def _maze_and_ends(loaded: Maze, options: Namespace) -> tuple[Maze, Any, Any]:
+    maze = _with_moves(loaded, options)
+    starts, goals = ([_cell(each, maze, options.world) for each in getattr(options, end) or ()] for end in ENDS)
+    start, goal = (cells[0] if len(cells) == 1 else cells or None for cells in (starts, goals))
+    if options.radius is None:
+        return maze, start, goal
+    are_gaps = [not getattr(options, end) and source_of_end(loaded, end) == "openings" for end in ENDS]
+    return _with_room(Maze(maze, start=start, goal=goal), options.radius, are_gaps), None, None
+
+
 def _timed(maze: Maze, start: Any, goal: Any, method: Any, trace: bool, options: Namespace) -> tuple[Route, float]:
     rules = None if options.turn_cost is None else turns(options.turn_cost)
-    order = DEFAULT_ORDER if options.compare and not method.endswith("dfs") else options.order
+    order = DEFAULT_ORDER if options.compare and method not in METHODS_WITH_ORDER else options.order
     began = time.perf_counter()
     if options.any_angle:
         return _any_angle(maze, start, goal), time.perf_counter() - began
@@ -100,18 +109,11 @@ def _timed(maze: Maze, start: Any, goal: Any, method: Any, trace: bool, options:
     return solution, seconds
 
 
-def _refuse_beside_any_angle(options: Namespace) -> None:
-    usual = {"method": "auto", "order": DEFAULT_ORDER, "wrap": False}
-    for name in ("method", "compare", "order", "diagonal", "corners", "step_cost", "wrap", "turn_cost"):
-        if getattr(options, name) != usual.get(name):
-            raise MazeError(f"--any-angle takes no steps, so --{name.replace('_', '-')} does not apply to it")
-
-
-def _any_angle(maze: Maze, start: Any, goal: Any) -> Polyline:
+def _any_angle(maze: Maze, start: Any, goal: Any) -> Route:
     if costs_of(maze) is None and len(maze.shape) == 2:
         return maze.solve_any_angle(start, goal)
-    searched, starts, goals = resolved_ends(maze, start, goal)
-    field = searched.continuous_field(goals)
+    view, (starts, goals) = ask(maze, resolve_ends, start, goal)
+    starts, field = as_array(starts), maze_on(view).continuous_field(goals)
     return field.path_from(starts[field.distance[tuple(starts.T)].argmin()])
 
 
@@ -122,8 +124,6 @@ def _with_moves(loaded: Maze, options: Namespace) -> Maze:
             raise MazeError("this map is of hexagons, to which --diagonal and --corners do not apply")
         changes["diagonal"] = CORNERS[options.corners or "strict"]
     if options.step_cost:
-        if not options.cost:
-            raise MazeError("--step-cost says how a file's costs are paid, so it needs --cost")
         changes["step_cost"] = options.step_cost
     if options.wrap:
         changes["wrap"] = (False, True) if loaded.frame and loaded.frame.transform else True
@@ -144,22 +144,12 @@ def _cell(numbers: tuple[Any, ...], maze: Maze, world: bool) -> Cell:
     return tuple(maze.frame.to_cell(*numbers))
 
 
-def _check_pixels(maze: Maze, cells: list[Cell]) -> None:
-    outside = source_info_of(maze).outside
-    for row, col in (cell for cell in cells if len(cell) == 2):
-        if 0 <= row < maze.shape[0] and 0 <= col < maze.shape[1] and not are_open(maze, (row, col)):
-            is_island = source_info_of(maze).has_guesses and len(island_at(maze.walls, np.array([row, col])))
-            if is_island or (outside is not None and outside[row, col]):
-                continue
-            raise EndpointError(f"{row, col} is on a wall; the nearest open cell is {maze.nearest_open((row, col))}")
-
-
 def _with_room(maze: Maze, radius: float, are_gaps: list[bool]) -> Maze:
-    """An end that is a gap in the outer wall moves to just inside it, if the gap is wide enough."""
+    """Inflate the walls. An end that is a gap in the outer wall moves to just inside it, if the gap is wide enough."""
     own_units = check_number(radius, "--radius") / (meters_per_unit(maze) or 1)
     roomy, cells = maze.inflated(own_units), own_units / min(maze.spacing)
     moved = {}
-    for name, ends, is_gap in zip(ENDS, map(as_array, default_ends_of(roomy)), are_gaps, strict=True):
+    for name, ends, is_gap in zip(ENDS, ends_of(roomy), are_gaps, strict=True):
         if len(ends) and not are_open(roomy, cell := tuple(ends[len(ends) // 2].tolist())):
             is_wide = is_gap and len(ends) >= 2 * cells and not roomy.walls.all()
             if not is_wide or math.dist(inner := roomy.nearest_open(cell), cell) > cells + 1.5:

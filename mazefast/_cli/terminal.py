@@ -3,22 +3,16 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib.util import find_spec
+from typing import Any
 
-import numpy as np
-
-from .._core.lines.polyline import Polyline
-from .._core.maze import Maze
-from .._core.solution import Solution
-from .._core.validate.values import listed
+from .._check.values import listed
 from .._errors import MazeError, escaped
-from .._grid.codes import ON_PATH, WALL
+from .._maze import Maze
 from .._read.source import Source
+from .._results.base import Drawable, Kind
 from .._write import text
 from .._write.scene import Scene
-from .._write.writers import Kind, suffix_of, suffixes_for, writer_for
+from .._write.writers import suffix_of, suffixes_for, writer_for
 
 TALLEST = 100  # rows worth scrolling back through, however short the terminal
 
@@ -35,7 +29,7 @@ def check_output(output: str | None, kind: Kind, style: str = "blocks") -> None:
         writer_for(kind, suffix_of(output), style)
     elif style != "blocks":
         raise MazeError(
-            f"style {style!r} (--style) applies only to a file that is {listed(suffixes_for(kind, 'lines'))}"
+            f"style (--style) {style!r} applies only to a file that is {listed(suffixes_for(kind, 'lines'))}"
         )
 
 
@@ -44,11 +38,8 @@ def fits(maze: Maze) -> bool:
     return len(maze.shape) == 2 and maze.shape[1] <= terminal.columns and maze.shape[0] <= max(terminal.lines, TALLEST)
 
 
-def show(subject: Maze | Solution | Polyline) -> None:
-    scene = Scene.of(subject)
-    if scene.line:
-        under = tuple(scene.points_along(0.5).round().astype(int).T)
-        scene.cell_states[under] = np.where(scene.cell_states[under] == WALL, WALL, ON_PATH)
+def show(subject: Drawable) -> None:
+    scene = Scene.of(subject).with_line_on_cells()
     if not sys.stdout.isatty() or not fits(scene.maze):
         print(text.plain(scene))
         return
@@ -67,21 +58,8 @@ def say(line: str) -> None:
     print(_printable(escaped(line)))
 
 
-@contextmanager
-def progress_bar(total: int, unit: str) -> Iterator[Callable[..., None]]:
-    """Gives a function that takes how many more are done, and figures to show. There is a bar only on a terminal."""
-    is_wanted = total and sys.stderr is not None and sys.stderr.isatty()
-    if is_wanted and not find_spec("tqdm"):
-        print("mazefast: a progress bar needs tqdm, from the extra mazefast[all]", file=sys.stderr)
-    if not (is_wanted and find_spec("tqdm")):
-        yield lambda done, **figures: None
-        return
-    from tqdm import tqdm
+def progress_bar(total: int, unit: str) -> Any:
+    """Return a tqdm bar, which shows only on a terminal and only if there is something to count."""
+    from tqdm import tqdm  # slow to import, and only long jobs need it
 
-    with tqdm(total=total, unit=unit, leave=False) as bar:
-
-        def advance(done: int, **figures: int) -> None:
-            bar.set_postfix_str(", ".join(f"{name} {value:,}" for name, value in figures.items()), refresh=False)
-            bar.update(done)
-
-        yield advance
+    return tqdm(total=total, unit=unit, leave=False, disable=None if total and sys.stderr else True)

@@ -28,7 +28,7 @@ class Grid:
         self.lengths = [step.length for step in moves.steps]
         self.wrap = grid_map.movement.wraps(len(layout.shape))
         self.plane: Any = None if self.costs is None else self.costs.plane.data
-        self.is_open = np.unpackbits(grid_map.bits, bitorder="little").tobytes()
+        self.is_open = np.unpackbits(grid_map.passable_bits, bitorder="little").tobytes()
         self.legal = [each.data for each in self._legal_steps(grid_map)]
         order = [step for step in (*TIE_ORDER, *range(8, len(self.offsets))) if step < len(self.offsets)]
         self._listed = cache(lambda steps: [step for step in order if steps >> step & 1])
@@ -56,7 +56,9 @@ class Grid:
         for backward in (False, True):
             allowed = np.full(layout.size, moves.allowed[backward], np.uint64)
             if moves.hexagons and moves.allowed_on_odd_lines:
-                np.moveaxis(layout.plain(allowed), moves.hexagons.axis, 1)[1::2] = moves.allowed_on_odd_lines[backward]
+                np.moveaxis(layout.unpadded(allowed), moves.hexagons.axis, 1)[1::2] = moves.allowed_on_odd_lines[
+                    backward
+                ]
             yield legal & allowed
 
     def _wrapped(self, cell: int, step: int) -> int:

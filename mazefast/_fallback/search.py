@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._grid.codes import CHECKED, ENTERED, TOWARD_GOAL, TRACE, Answer, Cells, Chunk, Ends, SearchOptions
+from .._grid.codes import CHECKED, ENTERED, TOWARD_GOAL, TRACE, Cells, Chunk, Ends, PathAnswer, SearchCodes
 from .._grid.grid_map import GridMap
 from .dijkstra import heuristic_for, settle, straightest_step
 from .grid import NOWHERE, Grid, Workspace
@@ -17,17 +17,17 @@ from .unweighted import Trace, bfs, bibfs, dfs, flood_order, trail
 
 
 def search(
-    space: Workspace, grid_map: GridMap, starts: Any, goals: Any, options: SearchOptions | None = None
-) -> Answer | None:
+    space: Workspace, grid_map: GridMap, starts: Any, goals: Any, options: SearchCodes | None = None
+) -> PathAnswer | None:
     """It has no shortcut for ends that are not checked."""
     if options is None or not options.flags & CHECKED:
         return None
     path, cost, method, events = _search(space, grid_map, starts, goals, options)
-    return len(path) > 0, path, cost, method, events, grid_map.version, (starts, goals)
+    return PathAnswer(len(path) > 0, path, cost, method, events, grid_map.version, (starts, goals))
 
 
 def _search(
-    space: Workspace, grid_map: GridMap, starts: Ends, goals: Ends, options: SearchOptions
+    space: Workspace, grid_map: GridMap, starts: Ends, goals: Ends, options: SearchCodes
 ) -> tuple[Cells, float, str, Cells | None]:
     (method, order, flags), trace = options, options.flags & TRACE
     grid, regions = space.bind(grid_map), grid_map.regions
@@ -119,7 +119,7 @@ def search_many(
     for place, (start, goal) in enumerate(zip(starts, goals, strict=True)):
         if cancelled[0]:
             raise InterruptedError("the batch was cancelled")
-        path, costs[place], methods[place], _ = _search(space, grid_map, start, goal, SearchOptions("auto", b"", 0))
+        path, costs[place], methods[place], _ = _search(space, grid_map, start, goal, SearchCodes("auto", b"", 0))
         lengths[place] = len(path)
         if paths:
             kept.append(path)

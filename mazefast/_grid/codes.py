@@ -1,6 +1,6 @@
 """The types and numbers that the thin layer and both back ends agree on."""
 
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,22 +15,29 @@ Floats = NDArray[np.float64]
 Diagonal = bool | Literal["cut", "squeeze"]
 Chunk = tuple[Floats, NDArray[np.int64], Cells, NDArray[np.bytes_]]  # of a batch: costs, lengths, paths, methods
 
-Method = Literal["auto", "bfs", "bibfs", "dfs", "bidfs", "astar", "dijkstra", "jps", "greedy"]
-METHODS: tuple[Method, ...] = get_args(Method)
-METHODS_WITH_COSTS = ("auto", "astar", "dijkstra")
-
 MAX_KEPT_CELLS = 1 << 15  # a single call's answer keeps a copy of so many costs, and only a checksum of more
 TRACE, TOWARD_GOAL, CHECKED = 1, 2, 4  # as in _kernels/model/features.pxd
 
 
-class SearchOptions(NamedTuple):
+class SearchCodes(NamedTuple):
+    """The options of a search, as a kernel takes them."""
+
     method: str
     order: bytes  # every step, as depth-first search tries them
     flags: int
 
 
-# Whether a path was found, the path, its cost, the method that ran, the trace, a tag for the map, and the ends.
-Answer = tuple[bool, Cells, float, str, Cells | None, Any, tuple[Ends, Ends]]
+class PathAnswer(NamedTuple):
+    found: bool
+    path: Cells
+    cost: float
+    method: str  # the one that ran
+    trace: Cells | None
+    version: int  # of the map that was searched
+    ends: tuple[Ends, Ends]
+    states: list[Any] | None = None  # under rules, the state at each cell
+    order: list[int] | None = None  # of a tour's stops
+
 
 # A flood marks its sources END_POINT, and a cell entered by step k of the table of moves FIRST_STEP + 2 * k.
 END_POINT, FIRST_STEP = 2, 4

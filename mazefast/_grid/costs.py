@@ -1,5 +1,6 @@
 """What steps cost."""
 
+import weakref
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,6 +18,10 @@ class Costs:
     cost_model: int
     bounds: tuple[float, float]  # on what a unit of length costs, but for the outliers
     outliers: dict[int, float] = field(default_factory=dict)  # a few edited cells, so that undoing one restores all
+    lent: list[weakref.ref[NDArray[Any]]] = field(default_factory=list)  # the float64 copy that a user may be holding
+
+    def lent_copy(self) -> NDArray[Any] | None:
+        return self.lent[0]() if self.lent else None
 
     @property
     def least(self) -> float:

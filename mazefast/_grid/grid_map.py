@@ -18,7 +18,7 @@ from .seams import Seams
 
 @dataclass(slots=True, eq=False)
 class History:
-    """The edit, once there is one, that follows a version of the map. Only what needs that version keeps it alive."""
+    """A link from one version of the map to the edit that follows it. Only fields of that version keep it alive."""
 
     undo: Callable[[Bits], None] | None = None  # on a copy of the next version's bitmap
     next: "History | None" = None
@@ -26,14 +26,14 @@ class History:
 
 @dataclass(slots=True, eq=False)
 class GridMap:
-    """Its fields never change. An edit writes into the arrays and makes a new GridMap, which tells a work space so."""
+    """One version of a map. An edit writes into its arrays and makes a new GridMap, so work spaces notice the edit."""
 
     layout: Layout
-    ground: Bits  # set where the grid is open
-    bits: Bits  # set where the grid is open and the cost is finite; without costs, the same array
+    open_bits: Bits  # set where the grid is open
+    passable_bits: Bits  # set where the grid is open and the cost is finite; without costs, the same array
     movement: Movement
     moves: Moves  # with no diagonals if the rules allow some but the walls leave room for none
-    columns: Bits | None = None  # `bits` transposed, for jump point search
+    columns: Bits | None = None  # `passable_bits` transposed, for jump point search
     costs: Costs | None = None
     seams: Seams | None = None
     regions: NDArray[np.int32] | None = None  # padded
@@ -44,7 +44,7 @@ class GridMap:
 
     def is_open(self, cell: Cell) -> bool:
         flat: int = self.layout.origin + sum(map(mul, cell, self.layout.strides))
-        return self.bits.item(flat >> 3) >> (flat & 7) & 1 == 1
+        return self.passable_bits.item(flat >> 3) >> (flat & 7) & 1 == 1
 
     def walls(self, window: Window | None = None) -> Mask:
-        return ~self.layout.read(self.bits, window or self.layout.whole)
+        return ~self.layout.read(self.passable_bits, window or self.layout.whole)

@@ -47,7 +47,7 @@ class Layout:
             axes.append(along)
         return np.stack(axes, axis=-1).astype(np.int32)
 
-    def plain(self, padded: NDArray[Any]) -> NDArray[Any]:
+    def unpadded(self, padded: NDArray[Any]) -> NDArray[Any]:
         """A view, in the map's shape, of an array with one item per cell."""
         return self._rows(padded, 1)[..., : self.shape[-1]]
 

@@ -41,7 +41,7 @@ def seams_of(layout: Layout, wrap: tuple[bool, ...], links: tuple[Link, ...], st
     irregular = np.zeros(layout.size, bool)
     irregular[cells] = True
     for axis in np.flatnonzero(wrap):
-        edges = np.moveaxis(layout.plain(irregular), axis, 0)
+        edges = np.moveaxis(layout.unpadded(irregular), axis, 0)
         edges[: layout.reach] = edges[-layout.reach :] = True
     steps_back = (steps + opposite - np.searchsorted(cells, others)).astype(np.uint8)
     table = np.array([weights[end] for end in ends], np.float64).reshape(-1, 2)

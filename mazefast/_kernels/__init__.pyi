@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid.codes import Answer, Bits, Cell, Cells, Chunk, Ends, Flat, Floats, SearchOptions
+from .._grid.codes import Bits, Cell, Cells, Chunk, Ends, Flat, Floats, PathAnswer, SearchCodes
 from .._grid.grid_map import GridMap
 from .._grid.index import Index
 from .._grid.moves import Moves
@@ -27,10 +27,10 @@ def transpose(source: Bits, target: Bits) -> None:
     """Transpose rows of bits."""
 
 def search(
-    space: Workspace, grid_map: GridMap, start: Any, goal: Any, options: SearchOptions | None = None
-) -> Answer | None:
-    """The answer, tagged with the map's version. Unless the options say that they are checked, the ends may be
-    anything, and the answer is None unless each is one open cell.
+    space: Workspace, grid_map: GridMap, start: Any, goal: Any, options: SearchCodes | None = None
+) -> PathAnswer | None:
+    """Find a path. Unless the options say that the ends are checked, they may be anything, and the answer is None
+    unless each is one open cell.
     """
 
 def search_many(
@@ -125,9 +125,9 @@ class GridTemplate:
 
     def __init__(self, full: Moves, straight: Moves, cost_model: int) -> None: ...
     def search(
-        self, walls: Any, costs: Any, start: Any, goal: Any, options: SearchOptions | None = None, cheapest: float = -1
-    ) -> Answer | None:
-        """As `search`, tagged with its bitmap or its costs' checksum. None for anything unusual, or a bad cost."""
+        self, walls: Any, costs: Any, start: Any, goal: Any, options: SearchCodes | None = None, cheapest: float = -1
+    ) -> tuple[PathAnswer, Any] | None:
+        """Return the answer, and the bitmap or the costs' checksum; or None for anything unusual, or a bad cost."""
 
     def checksum(self, costs: Any) -> int:
         """The tag that `search` gives for a large array of costs."""

@@ -1,5 +1,7 @@
 """`load` and `parse`: they tell the format from the content and hand over to its reader."""
 
+from __future__ import annotations
+
 import io
 import math
 from collections.abc import Sequence
@@ -7,11 +9,17 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .._core.internal import maze_from
-from .._core.maze import Maze
-from .._core.validate.values import check_number
+from .._check.cells import check_ends
+from .._check.options import MapOptions
+from .._check.values import check_number
+from .._check.walls import check_wall
 from .._errors import FormatError, MazeError
+from .._internal import maze_on
+from .._map.build import map_from_arguments
+from .._map.view import MapView
+from .._maze import Maze
 from .raster import xarray
 from .readers import FILE_READERS, HEAD_BYTES, read_text
 from .reading import Options, Reading
@@ -22,7 +30,7 @@ def load(
     file: Source | Any,
     *,
     invert: bool = False,
-    wall: str | None = None,
+    wall: str | ArrayLike | None = None,
     threshold: float | None = None,
     encoding: str | None = None,
     cost: bool = False,
@@ -37,8 +45,9 @@ def load(
         Its content tells the format. Each of the options overrides a guess about it.
     invert : bool
         Swap walls and open cells. In a picture, the light pixels are then the walls.
-    wall : str, optional
-        The symbols that are walls in text; or the values that are, such as "11,12", in a raster or a Tiled map.
+    wall : str, number or list of numbers, optional
+        The values that are walls, as in `Maze`; all others are open. In text, a string lists the symbols. In a
+        picture, the values are gray levels, or colors such as "#ff0000".
     threshold : float, optional
         The gray level, 0 to 255, that divides a picture's dark pixels from its light ones. In a raster, cells
         with a lower value than this are walls.
@@ -82,7 +91,7 @@ def load(
     5.0
     """
     encoding = "utf-8" if isinstance(file, io.TextIOBase) else encoding  # which is how `opened` copies text
-    return load_with(file, Options(bool(invert), wall, threshold, bool(cost), encoding, layer, bool(literal)))
+    return load_with(file, Options(bool(invert), _as_text(wall), threshold, bool(cost), encoding, layer, bool(literal)))
 
 
 def load_with(file: Source | Any, options: Options) -> Maze:
@@ -100,7 +109,7 @@ def parse(
     text: str | Sequence[str],
     *,
     invert: bool = False,
-    wall: str | None = None,
+    wall: str | ArrayLike | None = None,
     cost: bool = False,
     layer: str | int | None = None,
     literal: bool = False,
@@ -134,7 +143,7 @@ def parse(
         text = repr(list(map(list, text)))
     if not isinstance(text, (str, bytes)):
         raise FormatError(f"parse() takes text, not {type(text).__name__}; Maze() takes arrays, and load() files")
-    options = _checked(Options(bool(invert), wall, cost=bool(cost), layer=layer, literal=bool(literal)))
+    options = _checked(Options(bool(invert), _as_text(wall), cost=bool(cost), layer=layer, literal=bool(literal)))
     return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, options))
 
 
@@ -142,9 +151,16 @@ def _is_row_of_symbols(row: object) -> bool:
     return isinstance(row, (list, tuple)) and all(type(cell) in (str, int) for cell in row)
 
 
+def _as_text(wall: Any) -> str | None:
+    """Write `wall` as the command takes it. Numbers get a decimal point, which tells 10.0 from the symbols 1 and 0."""
+    if wall is None or isinstance(wall, str):
+        return wall
+    return ",".join(value if isinstance(value, str) else repr(float(value)) for value in check_wall(wall).tolist())
+
+
 def _checked(options: Options) -> Options:
-    if options.wall is not None and not (isinstance(options.wall, str) and options.wall):
-        raise MazeError(f"wall is {options.wall!r}; it must be a string of the symbols that are walls, such as '#*'")
+    if options.wall == "":
+        raise MazeError("wall (--wall) is empty; it must name the symbols or the values that are walls")
     level = None if options.threshold is None else check_number(options.threshold, "threshold", least=-math.inf)
     if options.cost and (options.invert or level is not None):
         other = "invert" if options.invert else "threshold"
@@ -156,7 +172,11 @@ def _checked(options: Options) -> Options:
 
 def _built(reading: Reading) -> Maze:
     try:
-        ends = {"start": reading.start, "goal": reading.goal}
-        return maze_from(reading.source, reading.walls, cost=reading.cost, **ends, **reading.options)
+        grid_map = map_from_arguments(reading.walls, MapOptions(reading.cost, **reading.options))
+        start, goal = (  # an edit before the maze was saved may have put a wall on an end
+            None if ends is None else check_ends(ends, name, grid_map, on_walls=True)
+            for ends, name in ((reading.start, "start"), (reading.goal, "goal"))
+        )
+        return maze_on(MapView(grid_map, reading.source, (start, goal)))
     except MazeError as error:
         raise FormatError(str(error)) from None

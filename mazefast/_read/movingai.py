@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError
 from .._grid.codes import Cell
+from .._map.source import SourceInfo
 from .reading import Options, Reading
 from .source import HEAD, Source, as_text, check_cells, check_claim, normalized, opened
 
@@ -56,7 +56,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
         row, col = divmod(int(is_known[cells].argmin()), width)
         raise FormatError(
             f"line {body[row][0]}: {body[row][1][col]!r} in column {col + 1} is no Moving AI terrain; "
-            "list the walls with wall= (--wall)"
+            "list the walls with wall (--wall)"
         )
     if wall and not (is_wall & is_known).any() and not is_wall[cells].any():
         raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; a Moving AI map's walls are {BLOCKED!r}")

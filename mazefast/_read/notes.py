@@ -22,12 +22,12 @@ from typing import Any
 
 import numpy as np
 
-from .._core.endpoints.source import SourceInfo
-from .._core.validate.cells import as_array
-from .._core.validate.options import SAVED_OPTIONS
+from .._check.cells import as_array
+from .._check.options import SAVED_OPTIONS
 from .._errors import FormatError
-from .._frame import Frame
 from .._grid.codes import Mask
+from .._map.frame import Frame
+from .._map.source import SourceInfo
 from .reading import Options, Reading
 from .source import MAX_CELLS, normalized
 
@@ -104,7 +104,7 @@ def maze_behind(note: Note, walls: Mask | None, options: Options) -> Reading | N
     `walls` is None if the drawing has been changed since.
     """
     refuse_lacking(note.get("lacks"), options)
-    if walls is not None and not (options.literal or options.invert) and options.threshold is None:
+    if walls is not None and not (options.literal or options.invert or options.wall) and options.threshold is None:
         return with_walls(walls, note, "walls as mazefast saved them")
     refuse_lacking(note.get("unseen"), options)
     return None

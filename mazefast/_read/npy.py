@@ -6,14 +6,15 @@ from typing import IO, Any
 
 from numpy.lib import format as npy_format
 
-from .._core.endpoints.source import SourceInfo
-from .._core.map.build import build_map
-from .._core.validate.arrays import as_matrix
+from .._check.arrays import as_grid
 from .._errors import FormatError, MazeError
 from .._grid.codes import WALL, Mask
 from .._grid.movement import Movement
+from .._map.build import map_from_arrays
+from .._map.source import SourceInfo
 from . import notes
 from .reading import Options, Reading, as_costs
+from .values import named_reading
 
 MAGIC = b"\x93NUMPY"
 NOTE_LEAD = f"\n{notes.KEY} ".encode()  # the note follows the array's data, where numpy never looks
@@ -42,13 +43,15 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     if note.get("solved"):  # the array is `Solution.marked()`, in which a path hides any wall that it broke
         grid = notes.walls_in(note) if "walls" in note else grid == WALL
     saved = notes.with_walls(grid, note, "non-zero cells are walls")
-    if not (options.cost or options.invert):
+    if not (options.cost or options.invert or options.wall):
         return saved
     reading = from_array(grid, options)
     return replace(reading, source=replace(reading.source, frame=saved.source.frame), options=saved.options)
 
 
 def from_array(grid: Any, options: Options, remark: str = "") -> Reading:
+    if options.wall is not None:
+        return named_reading(grid, options, remark)
     if options.cost:
         return as_costs(grid, False, SourceInfo(f"{remark}values are costs"))
     if options.invert:
@@ -58,6 +61,6 @@ def from_array(grid: Any, options: Options, remark: str = "") -> Reading:
 
 def _inverted(grid: Any) -> Mask:
     try:
-        return ~build_map(as_matrix(grid, "grid", volumes=True), None, Movement()).walls()
+        return ~map_from_arrays(as_grid(grid, "grid"), None, Movement()).walls()
     except MazeError as error:
         raise FormatError(str(error)) from None

@@ -19,8 +19,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy_format
 
-from .._core.validate.cells import inside
-from .._core.validate.options import StepCosts
+from .._check.cells import parse_cells
+from .._check.options import StepCosts
 from .._errors import FormatError
 from . import notes
 from .reading import Options, Reading
@@ -70,7 +70,7 @@ def _maze_in(arrays: dict[str, Any]) -> Reading:
         reading.source,
         **{name: kind(stated[name]) for name, kind in SOURCE_FIELDS.items()},
         openings=None if stated["openings"] is None else int(stated["openings"]),
-        gaps=tuple(inside(gap, "a gap", walls.shape).reshape(-1, 2) for gap in note["gaps"]),
+        gaps=tuple(parse_cells(gap, "a gap", walls.shape).reshape(-1, 2) for gap in note["gaps"]),
         picture=picture,
         outside=None if outside is None else outside.reshape(walls.shape).astype(bool),
     )

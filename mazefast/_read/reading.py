@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.endpoints.source import SourceInfo
+from .._check.walls import infinite_on
 from .._errors import FormatError
 from .._grid.codes import Cell, Cells
+from .._map.source import SourceInfo
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,4 @@ def as_costs(values: NDArray[Any], walls: Any, source: SourceInfo) -> Reading:
     walls = np.broadcast_to(walls, values.shape)
     if values.dtype.kind == "f":
         walls = walls | np.isnan(values)
-    if walls.any():
-        values = np.where(walls, np.array([np.inf], np.result_type(values.dtype, np.float32)), values)
-    return Reading(walls, source, cost=values)
+    return Reading(walls, source, cost=infinite_on(walls, values))

@@ -13,9 +13,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError
 from .._grid.codes import Cell
+from .._map.source import SourceInfo
 from .reading import Options, Reading
 from .source import HEAD
 from .text.symbols import canonical

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError, warn
-from .._frame import Frame
 from .._libraries import require
+from .._map.frame import Frame
+from .._map.source import SourceInfo
 from .picture import image
 from .reading import Options, Reading
 from .source import opened
@@ -62,7 +62,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     sums = pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)
     walls, unknown = is_wall[sums], UNKNOWN_GRAY * channels
     is_unknown_open = mode != "raw" and not int(negate) and not is_wall[unknown] and (sums == unknown).any()
-    if is_unknown_open and mode == "trinary":
+    if is_unknown_open and mode == "trinary" and options.wall is None:
         warn(
             f"{path}: free_thresh is {free:g}, so gray {UNKNOWN_GRAY}, which usually means unknown, counts as free; "
             "0.196 would make it a wall"
@@ -72,6 +72,8 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
         if is_unknown_open
         else "occupied and unknown cells are walls"
     )
+    if options.wall is not None:
+        walls, summary = image.walls_named(pixels, options.wall), f"ROS map, walls are {options.wall}"
     source = SourceInfo(summary, picture=pixels, frame=Frame(resolution, (x, y, yaw), walls.shape))
     return Reading(walls if alpha is None else walls | (alpha < 255), source)
 

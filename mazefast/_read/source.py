@@ -15,7 +15,7 @@ Source = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 MAX_BYTES = 2**32  # of text, or of anything from a pipe or an open file
 MAX_CELLS = 2**31  # of text or a picture; only .npy, which is mapped and not read, can be larger
-ALWAYS_BELIEVED, MAX_CELLS_PER_BYTE = 2**24, 2**16  # cells that a header may claim
+MAX_UNCHECKED_CELLS, MAX_CELLS_PER_BYTE = 2**24, 2**16  # cells that a header may claim
 HEAD = 8192  # characters in which a header is looked for
 DOS_END = b"\x1a"  # which some editors put after a text
 ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252"
@@ -80,7 +80,7 @@ def check_claim(shape: tuple[int, ...], size: int, per_cell: int = 1) -> None:
     cells, said = math.prod(shape) // per_cell, " x ".join(map(str, shape))
     if cells > MAX_CELLS:
         raise FormatError(f"{said} is over the limit of {MAX_CELLS:,} cells; give larger grids as .npy")
-    if cells > max(ALWAYS_BELIEVED, MAX_CELLS_PER_BYTE * size):
+    if cells > max(MAX_UNCHECKED_CELLS, MAX_CELLS_PER_BYTE * size):
         raise FormatError(
             f"it claims {said} cells in {size:,} bytes, and the limit is {MAX_CELLS_PER_BYTE:,} cells a byte; "
             "it is truncated or damaged, or else needs saving with less left out"

@@ -8,15 +8,15 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError, warn
 from .._libraries import require
+from .._map.source import SourceInfo
 from . import tiff_pages
 from .picture import image
 from .picture import maze as picture
 from .raster import band, gdal, local
 from .reading import Options, Reading, as_costs
-from .values import few_values
+from .values import few_values, named_reading
 
 GEO_TAGS = {33550, 33922, 34264}  # a pixel scale, tie points, a transformation
 SIDECARS = ".tfw", ".tifw", ".tiffw", ".wld", ".tab", ".aux", ".aux.xml", ".msk"  # after its name or its stem
@@ -41,8 +41,6 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
                 "darker ones, or layer (--layer) to choose a band"
             )
         return _read_scan(stream, path, options, is_in_color) or _read_band(stream, path, options)
-    if options.wall is not None:
-        raise FormatError("this TIFF is no raster, so wall (--wall) does not apply; threshold (--threshold) does")
     if is_raster:
         warn(f"{path or 'this TIFF'} may have a place or cells with no data, which only mazefast[geo] reads")
         if is_geotiff and options.threshold is None and _has_many_colors(stream):
@@ -100,6 +98,8 @@ def _read_plain(stream: IO[bytes], path: Path | None, options: Options) -> Readi
         voxel = None if values is None or values.ndim == 2 else tiff_pages.spacing_of(tiff)
     if values is None:
         return picture.read(stream, path, options)
+    if options.wall is not None:
+        return _with_voxel(named_reading(values, options), voxel)
     if options.cost:
         return _with_voxel(as_costs(values, False, SourceInfo("gray levels are costs")), voxel)
     if values.ndim == 3:

@@ -12,12 +12,12 @@ from xml.etree import ElementTree
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.endpoints.source import SourceInfo
 from .._errors import FormatError, MazeError
 from .._libraries import require
+from .._map.source import SourceInfo
 from .reading import Options, Reading
 from .source import HEAD
-from .values import chosen_layer, named_walls, some_of
+from .values import chosen_layer, some_of, walls_named_in
 
 TILE_BITS = 0x0FFFFFFF  # the others flip and turn a tile
 MAX_CELLS = 1 << 24
@@ -41,7 +41,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
         ) from None
     kinds = np.unique(tiles).tolist()
     if options.wall is not None:
-        walls, words = named_walls(options.wall, tiles), f"tiles {options.wall}"
+        walls, words = walls_named_in(options.wall, tiles), f"tiles {options.wall}"
     elif kinds[0] == 0 and (count > 1 or len(kinds) <= 2):  # it is drawn over the floor
         walls, words = tiles != 0, "its tiles"
     else:

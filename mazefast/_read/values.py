@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._check.walls import cells_holding
 from .._errors import FormatError
 from .._grid.codes import Mask
+from .._map.source import SourceInfo
+from .reading import Options, Reading, as_costs
 
 MAX_LISTED = 12
 
@@ -31,15 +34,15 @@ def some_of(words: Sequence[object]) -> str:
     return ", ".join(map(str, words[:MAX_LISTED])) + ", ..." * (len(words) > MAX_LISTED)
 
 
-def named_walls(wall: str, *arrays: NDArray[Any]) -> Mask:
-    """Where any of the arrays holds one of the numbers in a list such as "11,12"."""
+def walls_named_in(wall: str, *arrays: NDArray[Any]) -> Mask:
+    """Mark the cells that hold a number from a list such as "11,12", in the first of the arrays that has any."""
     try:
         numbers = [float(word) for word in wall.replace(",", " ").split()]
     except ValueError:
         raise FormatError(f"wall (--wall) is {wall!r}, but this file holds numbers; list some, as in 11,12") from None
-    with np.errstate(over="ignore"):  # a float32 array is compared in its own precision
-        found = [(array == np.array(numbers, _precision_of(array))[:, None, None]).any(axis=0) for array in arrays]
-    for mask in found:
+    if arrays[0].dtype.kind not in "biuf":
+        raise FormatError(f"it holds {arrays[0].dtype} values, not real numbers")
+    for mask in (cells_holding(array, numbers) for array in arrays):
         if mask.any():
             return np.asarray(mask)
     raise FormatError(
@@ -47,8 +50,15 @@ def named_walls(wall: str, *arrays: NDArray[Any]) -> Mask:
     )
 
 
-def _precision_of(array: NDArray[Any]) -> Any:
-    return array.dtype if array.dtype.kind == "f" else np.float64
+def named_reading(values: NDArray[Any], options: Options, remark: str = "") -> Reading:
+    """Read an array in which `wall` names the walls. NaN is no data, and so a wall too."""
+    walls = (walls_named_in(options.wall or "", values) != options.invert) | (values != values)
+    words = f"{'all but ' if options.invert else ''}{options.wall}"
+    if options.threshold is not None:
+        raise FormatError("wall (--wall) and threshold (--threshold) both say what is wall; give one or the other")
+    if options.cost:
+        return as_costs(values, walls, SourceInfo(f"{remark}values are costs, walls are {words}"))
+    return Reading(walls, SourceInfo(f"{remark}walls are {words}"))
 
 
 def few_values(values: NDArray[Any]) -> list[Any] | None:

@@ -7,12 +7,12 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.agents.crowd import Crowd
-from .._core.agents.plan import Plan
-from .._core.internal import ends_of_agents, fresh_walls, hexagons_of
 from .._errors import FormatError
 from .._grid.codes import Cells, Floats
+from .._internal import cell_states_of, ends_of, hexagons_of
 from .._libraries import require
+from .._results.crowd import Crowd
+from .._results.plan import Plan
 from . import gif, notes, page
 from .hexagons import comb_of
 from .palette import check_pixels, usual_scale
@@ -36,9 +36,9 @@ class AgentScene:
 
     @classmethod
     def of(cls, subject: Plan | Crowd) -> "AgentScene":
-        starts, goals = ends_of_agents(subject)
+        starts, goals = ends_of(subject)
         ground = Scene(subject.maze, starts[:0], goals[:0])
-        ground.cell_states = fresh_walls(subject).view(np.uint8)
+        ground.cell_states = cell_states_of(subject)
         if len(subject.maze.shape) == 3:
             raise FormatError("agents in a volume have no picture; save their positions with numpy.save")
         is_plan = isinstance(subject, Plan) and subject.found

@@ -14,7 +14,7 @@ ANSWERS_ACROSS = 2  # and as many down
 
 def write(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, style: str) -> None:
     titles = list(map(with_plain_spaces, titles or [f"Maze {number}" for number in range(1, len(scenes) + 1)]))
-    if any(scene.line is not None for scene in scenes):
+    if any(scene.is_line for scene in scenes):
         raise FormatError("a .pdf holds mazes and solutions; save a Polyline as a .png, a .svg or a .geojson")
     for title in titles:
         if lacking := [char for char in title if not char.encode(ENCODING, "ignore")]:

@@ -4,28 +4,29 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import AnyField, source_info_of, state_of
-from .._core.lines.polyline import Polyline
-from .._core.maze import Maze
-from .._core.solution import Solution
-from .._core.validate.cells import as_array
-from .._core.validate.options import SAVED_OPTIONS
+from .._check.cells import as_array
+from .._check.options import SAVED_OPTIONS
+from .._internal import ask, source_info_of
+from .._maze import Maze
 from .._read import npz
 from .._read.notes import packed
 from .._read.npy import NOTE_LEAD
+from .._results.solution import Solution
+from .._stored import maze_state
+from .heat import AnyField
 from .notes import lacking, note_of, refuse_loss
 from .scene import Scene
 
 
-def facts_of(route: Solution | Polyline) -> dict[str, Any]:
-    """For JSON, which has no infinity."""
+def facts_of(route: Any) -> dict[str, Any]:
+    """Return a route's figures for JSON, which has no infinity. A route of straight legs has no steps."""
     steps, method = (route.steps, route.method) if isinstance(route, Solution) else (None, "any-angle")
     return {"found": route.found, "steps": steps, "cost": route.cost if route.cost < np.inf else None, "method": method}
 
 
 def write_npz(stream: IO[bytes], scene: Scene) -> None:
     """_read/npz.py describes it."""
-    state, source = state_of(scene.maze), source_info_of(scene.maze)
+    state, source = ask(scene.maze, maze_state), source_info_of(scene.maze)
     walls = np.unpackbits(~state["open"], axis=-1, count=state["shape"][-1], bitorder="little").view(bool)
     arrays = {"cost": state["cost"], "picture": source.picture, "outside": source.outside}
     if isinstance(steps := state["step_cost"], dict):

@@ -7,11 +7,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import AnyField, maze_of
 from .._errors import FormatError
 from .._grid.codes import Floats
 from .._libraries import quietly, require
 from .data import facts_of
+from .heat import AnyField
 from .scene import Scene
 
 DECIMALS = 7  # of a degree: about a centimeter
@@ -29,14 +29,14 @@ def write_features(stream: IO[bytes], scenes: list[Scene], titles: list[str] | N
 
 
 def _feature(scene: Scene, properties: dict[str, str]) -> dict[str, Any]:
-    frame, route = scene.maze.frame, scene.solution if scene.line is None else scene.line
+    frame, route = scene.maze.frame, scene.result
     if route is None:
         raise FormatError("a .geojson holds a route, so save a Solution, not its Maze")
     if frame is None or frame.crs is None:
         raise FormatError("a .geojson is in longitude and latitude, so the maze must come from a GeoTIFF with a CRS")
     warp, geometry = require("rasterio.warp", "writing a .geojson"), None
     if len(scene.path):
-        cells = scene.points_along(LONGEST_LEG) if scene.line else scene.path
+        cells = scene.points_along(LONGEST_LEG) if scene.is_line else scene.path
         points = frame.to_world(cells if len(cells) > 1 else cells.repeat(2, axis=0))
         try:
             degrees = np.asarray_chkfinite(warp.transform(frame.crs, "EPSG:4326", *points.T))
@@ -66,7 +66,7 @@ def _line_through(longitudes: Floats, latitudes: Floats) -> dict[str, Any]:
 
 def write_field(stream: IO[bytes], field: AnyField) -> None:
     """Float64, with NaN for no data where a cell has no distance. A volume has a band for each layer."""
-    rasterio, frame = require("rasterio", "writing a .tif"), maze_of(field).frame
+    rasterio, frame = require("rasterio", "writing a .tif"), field.maze.frame
     bands = np.where(np.isinf(field.distance), np.nan, field.distance).reshape(-1, *field.distance.shape[-2:])
     count, height, width = bands.shape
     profile = {"count": count, "height": height, "width": width, "dtype": "float64", "nodata": np.nan}

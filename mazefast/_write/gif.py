@@ -5,9 +5,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import source_info_of
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, OPEN, WALL
+from .._internal import source_info_of
 from .._libraries import require
 from .._read.notes import COLORS, KEY
 from .notes import NO_MAZE

@@ -5,16 +5,19 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import AnyField, hexagons_of, maze_of, walls_of
 from .._errors import FormatError
 from .._grid.codes import EXPLORED, OPEN, WALL
+from .._internal import hexagons_of, walls_of
 from .._libraries import require
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
+from .._results.continuous_field import ContinuousField
+from .._results.field import Field
 from .hexagons import Honeycomb
 from .notes import write_png
 from .palette import check_pixels, picture_of, ramp, usual_scale, with_strip
 
+AnyField = Field | ContinuousField
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
 LEVELS = 250
 KEY_HEIGHT, KEY_WIDTH, KEY_MARGIN = 40, 160, 8  # pixels; the width is the least
@@ -32,7 +35,7 @@ def levels_of(distance: NDArray[np.float64], walls: NDArray[Any]) -> NDArray[np.
 
 
 def draw(field: AnyField, levels: NDArray[np.uint8], scale: int) -> Any:
-    if hexagons := hexagons_of(maze_of(field)):
+    if hexagons := hexagons_of(field.maze):
         return Honeycomb(levels, PALETTE, hexagons).picture(scale)
     return picture_of(levels, scale, PALETTE)
 

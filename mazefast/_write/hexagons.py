@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import costs_of
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, OPEN, WALL, Cells, Floats
 from .._grid.moves import Hexagons
+from .._internal import costs_of
 from .._libraries import require
 from .._read.notes import COLORS
 from .scene import GOAL, START, Scene

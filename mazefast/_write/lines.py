@@ -5,11 +5,11 @@ from typing import IO
 
 import numpy as np
 
-from .._core.internal import hexagons_of
-from .._core.rooms import rooms_of
 from .._errors import FormatError
 from .._grid.codes import ON_PATH, OPEN, WALL
+from .._internal import hexagons_of
 from .._libraries import require
+from .._queries.rooms import rooms_of
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import svg

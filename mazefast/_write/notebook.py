@@ -1,4 +1,4 @@
-"""Pictures for Jupyter. Importing this lets a maze and its results display themselves."""
+"""Pictures for Jupyter. A maze and its results call `png_of` and `html_of` to display themselves."""
 
 import html
 import io
@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.agents.crowd import Crowd
-from .._core.agents.plan import Plan
-from .._core.display import Displayed, html_of, png_of
-from .._core.internal import AnyField, costs_of, walls_of
-from .._core.maze import Maze
-from .._core.solution import Solution
 from .._errors import MazeError
 from .._grid.codes import ON_PATH
+from .._internal import costs_of, kind_of, walls_of
 from .._libraries import require
+from .._maze import Maze
 from .._read.notes import COLORS
+from .._results.base import Drawable
+from .._results.solution import Solution
 from . import agents, heat, page
+from .heat import AnyField
 from .palette import picture_of, usual_scale
 from .raster import draw_cells
 from .scene import GOAL, START, Scene
@@ -67,13 +66,12 @@ def _draw_field(field: AnyField) -> Any:
 
 
 def _picture_of(subject: Any) -> Any:
-    if isinstance(subject, Plan | Crowd):
+    if kind_of(subject) == "agents":
         return _shrunk(agents.draw(agents.AgentScene.of(subject), usual_scale(subject.maze.shape, SIDE)))
-    return _draw_field(subject) if isinstance(subject, AnyField) else _draw_scene(Scene.of(subject))
+    return _draw_field(subject) if kind_of(subject) == "field" else _draw_scene(Scene.of(subject))
 
 
-@png_of.register
-def _draw(subject: Displayed) -> bytes | None:
+def png_of(subject: Drawable) -> bytes | None:
     stream = io.BytesIO()
     try:
         _picture_of(subject).save(stream, "PNG")
@@ -82,9 +80,9 @@ def _draw(subject: Displayed) -> bytes | None:
     return stream.getvalue()
 
 
-@html_of.register
-def _play(solution: Solution) -> str | None:
-    if solution.trace is None or math.prod(solution.maze.shape) > MAX_PLAYED:
+def html_of(solution: Drawable) -> str | None:
+    """Return a replay, if this is a solution with a trace."""
+    if not isinstance(solution, Solution) or solution.trace is None or math.prod(solution.maze.shape) > MAX_PLAYED:
         return None
     stream = io.BytesIO()
     try:

@@ -3,10 +3,10 @@
 import json
 from typing import IO, Any
 
-from .._core.internal import costs_of
-from .._core.maze import Maze
 from .._errors import FormatError
+from .._internal import costs_of
 from .._libraries import require
+from .._maze import Maze
 from .._read.notes import KEY, checksum, packed
 from .scene import Scene
 

@@ -10,9 +10,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import maze_from, source_info_of
+from .._check.options import PLAIN
 from .._errors import MazeError
 from .._grid.codes import WALL
+from .._internal import ask, maze_on
+from .._map.build import map_from_arrays
 from .replay import FRONTIER_COLOR, check_size, events_of, frontier_of
 from .routes import common_ground
 from .scene import HEX_COLORS, Scene, hex_of
@@ -81,7 +83,7 @@ def _replay(scene: Scene, title: str | None) -> dict[str, Any]:
 
 def _game(scene: Scene) -> dict[str, Any]:
     """The player has four keys, so the shortest way is counted in those steps, whatever the maze's own rule."""
-    maze = maze_from(source_info_of(scene.maze), scene.cell_states, scene.maze.start, scene.maze.goal)
+    maze = maze_on(ask(scene.maze, lambda view: view.on(map_from_arrays(view.walls(), None, PLAIN))))
     shortest = maze.solve()
     if not shortest and scene.maze.solve():
         raise MazeError("the game has four keys, and this maze's way needs diagonals, other moves, wrapping or links")

@@ -4,8 +4,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import costs_of, hexagons_of, source_info_of
 from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL
+from .._internal import costs_of, hexagons_of, source_info_of
 from .._libraries import require
 from .._read import notes
 from .._read.notes import COLORS
@@ -34,7 +34,7 @@ def draw_cells(scene: Scene, scale: int) -> Any:
 
 
 def _draw_squares(scene: Scene, scale: int) -> Any:
-    if (costs := costs_of(scene.maze)) is not None or scene.maze.step_cost == "function" or scene.line:
+    if (costs := costs_of(scene.maze)) is not None or scene.maze.step_cost == "function" or scene.is_line:
         return shaded.draw(scene, costs, scale)
     cells, colors = scene.painted(), list(COLORS)
     if (outside := scene.outside()) is not None:
@@ -53,7 +53,7 @@ def _draw_squares(scene: Scene, scale: int) -> Any:
 def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     shape = scene.cell_states.shape
     check_pixels(sorted(shape)[-2:], scale or 1, MAX_CELLS)
-    if (scene.solution, scene.line) != (None, None) and (pixels := source_info_of(scene.maze).picture) is not None:
+    if scene.is_route and (pixels := source_info_of(scene.maze).picture) is not None:
         write_png_of(stream, on_picture(scene, pixels, scale or 1), scene)
         return
     picture = draw_cells(scene, scale := scale or usual_scale(shape))

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.rooms import neighbors_along
 from .._errors import FormatError
 from .._grid.codes import EXPLORED, ON_PATH, WALL
+from .._queries.rooms import neighbors_along
 from .scene import MAX_DRAWN_CELLS, Scene
 
 MAX_EVENTS = 5_000_000

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import source_info_of
-from .._core.maze import Maze
-from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
+from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells
+from .._internal import ask
 from .._libraries import require
+from .._maze import Maze
+from .._queries.outside import ink_of
 from .._read.notes import COLORS
 from .._read.picture.outline import corridor_width, reduced
 from .scene import GOAL, START, Scene
@@ -23,7 +24,7 @@ def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
     colors = np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels.copy()
     if not len(scene.path):
         colors = 255 - (255 - colors) // FADE
-        colors[ink_of(scene)] = COLORS[WALL]
+        colors[ask(scene.maze, ink_of)] = COLORS[WALL]
     colors[scene.cell_states == EXPLORED] = COLORS[EXPLORED]
     picture = pillow.fromarray(colors)
     picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
@@ -31,12 +32,6 @@ def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
     for kind in (ON_PATH, START, GOAL):
         picture.paste(COLORS[kind], mask=pillow.fromarray(layer == kind))
     return picture
-
-
-def ink_of(scene: Scene) -> Mask:
-    """The walls that the picture shows, without the floor round them that is walled off."""
-    outside = source_info_of(scene.maze).outside
-    return np.asarray(scene.cell_states == WALL if outside is None else (scene.cell_states == WALL) > outside)
 
 
 def route_layer(scene: Scene, scale: int) -> NDArray[np.uint8]:
@@ -59,7 +54,7 @@ def route_layer(scene: Scene, scale: int) -> NDArray[np.uint8]:
         if len(cell):
             point = (cell[::-1] + 0.5) * scale - 0.5
             pen.ellipse([*(point - radius), *(point + radius)], kind)
-    return np.asarray(np.asarray(layer) * ~ink_of(scene).repeat(scale, 0).repeat(scale, 1))
+    return np.asarray(np.asarray(layer) * ~ask(scene.maze, ink_of).repeat(scale, 0).repeat(scale, 1))
 
 
 def _must_be_as_found(scene: Scene) -> bool:

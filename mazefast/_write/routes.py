@@ -5,9 +5,9 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core.internal import hexagons_of, source_info_of
 from .._errors import FormatError, MazeError
 from .._grid.codes import WALL, Floats
+from .._internal import hexagons_of, source_info_of
 from .._libraries import require
 from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
@@ -25,7 +25,7 @@ def common_ground(scenes: list[Scene]) -> Scene:
     """The bare map, with the ends of every route."""
     first, walls = scenes[0], scenes[0].walls()
     for number, scene in enumerate(scenes):
-        if scene.solution is None and scene.line is None:
+        if not scene.is_route:
             raise MazeError(
                 f"item {number} of the list is no route, so solve it first; only a .pdf holds several mazes"
             )

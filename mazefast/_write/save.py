@@ -10,44 +10,23 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.agents.crowd import Crowd
-from .._core.agents.plan import Plan
-from .._core.field import Field
-from .._core.lines.continuous import ContinuousField
-from .._core.lines.polyline import Polyline
-from .._core.maze import Maze
-from .._core.rules.search import BestPaths
-from .._core.solution import Solution, Solutions
-from .._core.validate.arrays import as_matrix
-from .._core.validate.values import check_count, listed
+from .._check.arrays import as_grid
+from .._check.values import check_count, listed
 from .._errors import CONTROLS, FormatError, MazeError
+from .._internal import kind_of
+from .._maze import Maze
+from .._results.base import Kind, Result
 from .agents import AgentScene
 from .files import replacing, writing_into
 from .scene import Scene
-from .writers import WRITERS, Kind, Style, suffix_of, writer_for
+from .writers import WRITERS, Style, suffix_of, writer_for
 
-KINDS: dict[Any, Kind] = {
-    Maze: "maze",
-    Solution: "solution",
-    Polyline: "polyline",
-    BestPaths: "region",
-    Field | ContinuousField: "field",
-    Plan | Crowd: "agents",
-}
+LISTED_KINDS = "maze", "solution", "polyline"  # those that can be saved together
 
 
 def save(
     file: str | os.PathLike[str] | IO[bytes],
-    maze_or_solution: Maze
-    | Solution
-    | BestPaths
-    | Polyline
-    | Field
-    | ContinuousField
-    | Plan
-    | Crowd
-    | Sequence[Maze | Solution | Polyline]
-    | ArrayLike,
+    maze_or_solution: Maze | Result[Any] | Sequence[Maze | Result[Any]] | ArrayLike,
     *,
     format: str | None = None,
     scale: int | None = None,
@@ -96,7 +75,7 @@ def save(
     'cut'
     """
     name = _name_of(file)
-    kind, subject = _kind_of(maze_or_solution, titles)
+    kind, subject = _kind_and_subject(maze_or_solution, titles)
     try:
         writer = writer_for(kind, _suffix_for(name, format), style)
     except FormatError as error:
@@ -133,27 +112,22 @@ def _suffix_for(name: str | None, format: object) -> str:
     return suffix_of(name)
 
 
-def _kind_of(subject: Any, titles: object) -> tuple[Kind, Any]:
+def _kind_and_subject(subject: Any, titles: object) -> tuple[Kind, Any]:
     """Return the kind of thing that is to be saved, and the thing itself. One thing with a title is a list of one."""
-    is_list = isinstance(subject, (list, tuple, Solutions))
+    is_list = isinstance(subject, (list, tuple)) or kind_of(subject) == "list"
     items = list(subject) if is_list else [subject]
     if not items:
         raise MazeError("there is nothing to save: the list is empty")
-    if (is_list or titles is not None) and all(isinstance(item, Maze | Solution | Polyline) for item in items):
+    if (is_list or titles is not None) and all(kind_of(item) in LISTED_KINDS for item in items):
         return "list", items
-    if titles is not None:
-        raise MazeError("titles apply only to mazes, solutions and polylines")
-    for types, kind in KINDS.items():
-        if isinstance(subject, types):
-            return kind, subject
-        if any(isinstance(item, types) for item in items):
-            raise MazeError("a list is saved together only if it holds just mazes, solutions and polylines")
-    return "maze", _maze_of_walls(subject)
+    if titles is not None or (is_list and any(map(kind_of, items))):
+        raise MazeError("titles and lists apply only to mazes, solutions and polylines")
+    return (kind, subject) if (kind := kind_of(subject)) else ("maze", _maze_of_walls(subject))
 
 
 def _maze_of_walls(value: Any) -> Maze:
     """Refuse an array that holds more than walls and floor, since the rest would be lost."""
-    grid = as_matrix(value, "what is saved", volumes=True)
+    grid = as_grid(value, "what is saved")
     maze, walls = Maze(grid), grid[grid != 0]
     if (walls != walls[:1]).any():
         raise MazeError(

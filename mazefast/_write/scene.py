@@ -8,17 +8,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import are_open, ends_of, fresh_walls, hexagons_of, require_current, walls_of
-from .._core.lines.polyline import Polyline
-from .._core.maze import Maze
-from .._core.rules.search import BestPaths
-from .._core.solution import Solution
 from .._errors import FormatError, MazeError
 from .._grid.codes import ON_PATH, OPEN, WALL, Cells, Mask
+from .._internal import (
+    are_open,
+    cell_states_of,
+    ends_of,
+    hexagons_of,
+    kind_of,
+    maze_of,
+    require_current,
+    route_of,
+    walls_of,
+)
+from .._maze import Maze
 from .._read.notes import COLORS
 from .._read.picture.colors import dilate
+from .._results.base import Drawable, Kind
+from .._results.solution import Solution
 
 MAX_DRAWN_CELLS = 2049**2  # in vector shapes, a replay or a page
+FIGURES: tuple[Kind, ...] = "maze", "solution", "polyline", "region"  # the kinds that a Scene shows
 START, GOAL = 4, 5  # after the four values of `Solution.marked`
 
 
@@ -43,54 +53,53 @@ class Scene:
     maze: Maze
     start: Cells
     goal: Cells
-    result: Solution | Polyline | BestPaths | None = None
+    result: Drawable | None = None
 
     @classmethod
     def of(cls, subject: Any) -> "Scene":
-        if not isinstance(subject, Maze | Solution | Polyline | BestPaths):
-            raise MazeError(f"expected a Maze or a Solution, not {type(subject).__name__}; Maze(grid) makes one")
-        maze, result = (subject, None) if isinstance(subject, Maze) else (subject.maze, subject)
-        if result is not None:
-            require_current(result)
+        if kind_of(subject) not in FIGURES:
+            raise MazeError(f"expected a Maze or a route, not {type(subject).__name__}; Maze(grid) makes one")
+        require_current(subject)
+        maze = maze_of(subject)
         start, goal = (cells[are_open(maze, cells)] for cells in ends_of(subject))
-        return cls(maze, start, goal, result)
+        return cls(maze, start, goal, None if subject is maze else subject)
 
     @property
     def solution(self) -> Solution | None:
         return self.result if isinstance(self.result, Solution) else None
 
     @property
-    def line(self) -> Polyline | None:
-        return self.result if isinstance(self.result, Polyline) else None
+    def is_line(self) -> bool:
+        """Whether the route is of straight legs, and not of steps from cell to cell."""
+        return kind_of(self.result) == "polyline"
+
+    @property
+    def is_route(self) -> bool:
+        return self.result is not None and route_of(self.result) is not None
 
     @cached_property
     def cell_states(self) -> NDArray[np.uint8]:
-        """The codes of `Solution.marked`. Routes that share one picture never need their own."""
-        if isinstance(self.result, Solution):
-            return self.result.marked()
-        if isinstance(self.result, BestPaths):
-            return np.where(self.result.cells, np.uint8(ON_PATH), self.walls())
-        return self.walls().view(np.uint8)
+        """Each cell's code, as in `Solution.marked`. Routes that share one picture never need their own."""
+        return cell_states_of(self.maze if self.result is None else self.result)
 
     @property
     def path(self) -> NDArray[Any]:
-        """A solution's cells, or a line's points."""
-        if self.line is not None:
-            return self.line.points
-        return self.start[:0] if self.solution is None else self.solution.path
+        """The route's cells or points; none if there is no route."""
+        route = None if self.result is None else route_of(self.result)
+        return self.start[:0] if route is None else route
 
     def walls(self) -> Mask:
         """Return the walls, also those that the path breaks through."""
-        return walls_of(self.maze) if self.result is None else fresh_walls(self.result)
+        return walls_of(self.maze if self.result is None else self.result)
 
     def breaks_walls(self) -> bool:
-        if isinstance(self.result, BestPaths):
-            return bool(self.walls()[self.result.cells].any())
+        if kind_of(self.result) == "region":
+            return bool((self.walls() & (self.cell_states != WALL)).any())
         return self.solution is not None and bool(self.solution.states) and not are_open(self.maze, self.path).all()
 
     def stretches(self) -> list[NDArray[Any]]:
         """The path, cut where it takes a link or wraps, so that no line is drawn across the map."""
-        if self.line:
+        if self.is_line and len(self.path):
             return [self.path]
         reach = 1 if hexagons_of(self.maze) else np.abs(self.maze.moves or 1).max()
         return cut_at_jumps(self.path, reach) if len(self.path) else []
@@ -100,6 +109,13 @@ class Scene:
         counts = np.ceil(np.abs(np.diff(self.path, axis=0)).max(axis=1, initial=0) / gap).astype(int)
         places = np.r_[0, np.cumsum(counts)]
         return np.transpose([np.interp(np.arange(places[-1] + 1), places, axis) for axis in self.path.T])
+
+    def with_line_on_cells(self) -> "Scene":
+        """Mark the cells under a route of straight legs as its path, for text, which can show only cells."""
+        if self.is_line and len(self.path):
+            under = tuple(self.points_along(0.5).round().astype(int).T)
+            self.cell_states[under] = np.where(self.cell_states[under] == WALL, WALL, ON_PATH)
+        return self
 
     def check_flat(self, kind: str, *, hexagons: bool = True) -> None:
         if len(self.maze.shape) == 3:

@@ -31,7 +31,7 @@ def draw(scene: Scene, costs: NDArray[Any] | None, scale: int) -> Any:
         cells = np.where(cells == OPEN, shades_of(costs, cells != WALL), cells)
     picture = picture_of(cells, scale, PALETTE)
     bare, pen = np.asarray(picture), require("PIL.ImageDraw", "drawing a picture").Draw(picture)
-    width = max(scale // (4 if scene.line else 2), round(max(picture.size) / 250), 1)
+    width = max(scale // (4 if scene.is_line else 2), round(max(picture.size) / 250), 1)
     for stretch in scene.stretches():
         pen.line(((stretch[:, ::-1] + 0.5) * scale - 0.5).ravel().tolist(), ON_PATH, width, "curve")
     for ends, kind in ((scene.start, START), (scene.goal, GOAL)) if 5 * width > 3 * scale else ():

@@ -6,9 +6,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.internal import hexagons_of
 from .._errors import FormatError
 from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
+from .._internal import hexagons_of
 from .._read.notes import SVG_TAGS, checksum
 from . import hexagons
 from .notes import drawing_note
@@ -40,7 +40,7 @@ def shapes_of(scene: Scene, scale: int) -> tuple[list[str], tuple[float, float]]
         (width, height), links = (round(side, 3) for side in comb.size), comb.centers(scene.link_ends())
         shapes = [*hexagons.svg_parts(comb), *(line(comb.centers(each), 0.25) for each in scene.stretches())]
     else:
-        width, height, thickness = cols, rows, max(0.25, 3 / scale) if scene.line else 0.6
+        width, height, thickness = cols, rows, max(0.25, 3 / scale) if scene.is_line else 0.6
         lines = (line(_corners(each)[:, ::-1] + 0.5, thickness) for each in scene.stretches())
         shapes = [
             filled(EXPLORED),

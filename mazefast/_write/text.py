@@ -1,14 +1,14 @@
 """Mazes as text: plain for files and pipes, and with square cells for a terminal."""
 
 from itertools import groupby
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
-from .._core.maze import Maze
-from .._core.solution import Solution
 from .._grid.codes import WALL
+from .._maze import Maze
 from .._read.notes import TEXT_FOOTER
+from .._results.base import Result
 from .notes import lacking, refuse_loss
 from .scene import Scene
 
@@ -17,12 +17,12 @@ RESET = "\x1b[0m"
 LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
 
 
-def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
-    """Draw a maze or a solution as text, which `parse` reads.
+def to_text(maze_or_solution: Maze | Result[Any], *, color: bool = False) -> str:
+    """Draw a maze or a route as text, which `parse` reads.
 
     Parameters
     ----------
-    maze_or_solution : Maze or Solution
+    maze_or_solution : Maze, Solution, Polyline or BestPaths
         It gets # for walls, S and E for the ends, . for the path and ~ for other explored cells.
     color : bool
         Draw for a terminal instead: two columns a cell, in ANSI colors.
@@ -40,7 +40,7 @@ def to_text(maze_or_solution: Maze | Solution, *, color: bool = False) -> str:
     """
     scene = Scene.of(maze_or_solution)
     scene.check_flat("text")
-    return colored(scene) if color else plain(scene)
+    return (colored if color else plain)(scene.with_line_on_cells())
 
 
 def plain(scene: Scene) -> str:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from .._core.validate.values import check_choice, listed
+from .._check.values import check_choice, listed
 from .._errors import FormatError
+from .._results.base import Kind
 from . import agents, book, data, geo, gif, heat, lines, page, pdf, raster, routes, svg, text
+from .scene import FIGURES
 
 Style = Literal["blocks", "lines", "round"]
-Kind = Literal["maze", "solution", "polyline", "region", "field", "agents", "list"]
 GRIDS: tuple[Kind, ...] = "maze", "solution"
-FIGURES: tuple[Kind, ...] = (*GRIDS, "polyline", "region")
 BLOCKS, THIN = ("blocks",), ("lines", "round")
 
 
@@ -57,7 +57,7 @@ WRITERS = (
     Writer(".geojson", ("list",), geo.write_features, ("titles",)),
     Writer(".html", ("list",), page.write_race, ("titles", "title"), hexagons=False),
 )
-KIND_WORDS = {"region": "best paths", "agents": "agents", "list": "several mazes or routes"}
+KIND_WORDS = {"region": "a region of cells", "agents": "agents", "list": "several mazes or routes"}
 
 
 def suffixes_for(kind: Kind, style: str = "blocks") -> list[str]:
@@ -76,5 +76,5 @@ def writer_for(kind: Kind, suffix: str, style: object = "blocks") -> Writer:
     if suffix not in suffixes_for(kind):
         raise FormatError(f"cannot save {what} as {suffix or 'no suffix'!r}; use {listed(suffixes_for(kind))}")
     if thin := suffixes_for(kind, style):
-        raise FormatError(f"for {what}, style {style!r} (--style) applies only to a file that is {listed(thin)}")
-    raise FormatError(f"style {style!r} (--style) draws a maze or a solution, not {what}")
+        raise FormatError(f"for {what}, style (--style) {style!r} applies only to a file that is {listed(thin)}")
+    raise FormatError(f"style (--style) {style!r} draws a maze or a solution, not {what}")

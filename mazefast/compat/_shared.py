@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.template import cheapest_path, spread
 from .._grid.codes import END_POINT, FIRST_STEP, Cell, Cells, Floats
 from .._grid.costs import MEAN_OF_CELLS
 from .._grid.movement import Movement
+from .._queries.arrays import cheapest_path, spread
 
 FROM_A_SOURCE, UNREACHED = -1, -2
 LONG_PATH = 4096

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.maze import Maze
-from .._core.solve import solve
-from .._core.validate.arrays import as_matrix
-from .._core.validate.cells import as_cell
+from .._check.arrays import as_matrix
+from .._check.cells import as_cell
 from .._grid.codes import Cell
+from .._maze import Maze
+from .._solve import solve
 from ._shared import as_tuples
 
 __all__ = ["BacktrackingSolver", "Chain", "Collision", "RandomMouse", "ShortestPath", "ShortestPaths", "Tremaux"]

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.template import cheapest_path
-from .._errors import EndpointError, MazeError
+from .._errors import MazeError
 from .._grid.codes import Cell, Cells, Floats
 from .._grid.costs import ENTERED_CELL, MEAN_OF_CELLS
 from .._grid.movement import Movement
 from .._grid.moves import FOUR, LONGEST_REACH, MAX_STEPS, SQUEEZE, fit_a_table
+from .._queries.arrays import cheapest_path
 from ._shared import UNREACHED, WithMovement, as_tuples, distances_from, walk_back
 
 __all__ = ["MCP", "MCP_Geometric", "route_through_array", "shortest_path"]
@@ -80,11 +80,11 @@ class MCP(WithMovement):
         costs, step_limit = self._costs, max_cost if max_step_cost is None else max_step_cost
         sources = self._cells(starts, "start")
         if not len(sources):
-            raise EndpointError("there are no start points")
+            raise MazeError("there are no start points")
         targets = self._cells(() if ends is None else ends, "end")
         own = costs[tuple(sources.T)].astype(np.float64)
         if (own < 0).any():  # the original would count that as a gain
-            raise EndpointError(f"start {as_tuples(sources)[(own < 0).argmax()]} has a negative cost, so it is a wall")
+            raise MazeError(f"start {as_tuples(sources)[(own < 0).argmax()]} has a negative cost, so it is a wall")
         initial = own if self._cost_model == ENTERED_CELL else np.zeros(len(sources))
         if not (is_finite := np.isfinite(initial)).all():  # nothing is reached from such a start
             sources, initial = sources[is_finite], initial[is_finite]
@@ -146,7 +146,7 @@ class MCP(WithMovement):
             raise MazeError("find_costs() must be run before traceback()")
         (cell,) = as_tuples(self._cells([end], "end"))
         if self._found[0][cell] == np.inf:
-            raise (MazeError if _are_open(self._costs, cell) else EndpointError)(NO_PATH)
+            raise MazeError(NO_PATH)
         return as_tuples(walk_back(self._found[1], self._offsets, cell)[::-1])
 
     def _cells(self, points: Iterable[Iterable[int]], name: str) -> Cells:
@@ -155,7 +155,7 @@ class MCP(WithMovement):
         rows = points if isinstance(points, np.ndarray) else [tuple(point) for point in points]
         cells = np.array(rows, np.int64) if len(rows) else np.empty((0, len(shape)), np.int64)
         if cells.shape[1:] != (len(shape),) or ((cells >= shape) | (cells + shape < 0)).any():
-            raise EndpointError(f"{name} points must all be within the {' x '.join(map(str, shape))} array")
+            raise MazeError(f"{name} points must all be within the {' x '.join(map(str, shape))} array")
         return np.ascontiguousarray(cells % shape, np.int32)
 
     def _cost_of(self, path: Cells) -> float:
@@ -168,8 +168,7 @@ class MCP(WithMovement):
     def _route(self, start: Iterable[int], end: Iterable[int]) -> tuple[list[Cell], np.float64]:
         first, last = as_tuples(self._cells([start, end], "start and end"))
         if not _are_open(self._costs, first, last):
-            if (cost := self.find_costs([first], [last])[0][last]) == np.inf:
-                raise EndpointError(NO_PATH)
+            cost = self.find_costs([first], [last])[0][last]
             return self.traceback(last), cost
         path = cheapest_path(self._costs, 0, self._movement, first, last)
         if not len(path) or (cost := self._cost_of(path) / self._scale) == math.inf:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from packaging.version import Version
 
-from mazefast import EndpointError, MazeError
+from mazefast import MazeError
 from mazefast.compat import skimage as our_skimage
 from mazefast.compat.tcod import path as our_tcod
 
@@ -73,7 +73,7 @@ def test_mcp(skimages, kind, ndim):
         starts = [start, others[-1]] if number % 7 == 6 and (kind == "MCP" or number % 2) else [start]
         finders = [getattr(each, kind)(weights, **made) for each in skimages]
         if any(weights[cell] < 0 for cell in starts):
-            with pytest.raises(EndpointError, match="negative cost"):
+            with pytest.raises(MazeError, match="negative cost"):
                 finders[0].find_costs(starts, **asked)
             continue
         (mine, steps), (theirs, their_steps) = (finder.find_costs(starts, **asked) for finder in finders)
@@ -249,10 +249,7 @@ def test_dijkstra2d_and_hillclimb2d(tcods, edges):
         assert results[0] == results[1]
 
 
-def test_skimage_blames_an_end_that_is_on_a_wall():
-    for costs in ([[1, -1.0]], [[np.inf, 1]], [[-1, -1.0]], [[-9999, 1.0]]):
-        with pytest.raises(EndpointError, match=r"no minimum-cost path|negative cost, so it is a wall"):
-            our_skimage.route_through_array(np.array(costs), (0, 0), (0, 1))
-    with pytest.raises(MazeError) as caught:
-        our_skimage.route_through_array(np.array([[1, -1.0, 1]]), (0, 0), (0, 2))
-    assert caught.type is MazeError
+def test_skimage_refuses_where_walls_leave_no_path():
+    for costs in ([[1, -1.0]], [[np.inf, 1]], [[-1, -1.0]], [[-9999, 1.0]], [[1, -1.0, 1]]):
+        with pytest.raises(MazeError, match=r"no minimum-cost path|negative cost, so it is a wall"):
+            our_skimage.route_through_array(np.array(costs), (0, 0), (0, -1))

@@ -8,7 +8,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from mazefast.compat import pathfinding as ours
+from mazefast.compat.pathfinding.core.grid import Grid
+from mazefast.compat.pathfinding.finder.a_star import AStarFinder
 
 from support import oracle
 from support.weights import cases
@@ -73,7 +74,7 @@ def test_pathfinding_grids_look_alike(inverse):
 
 
 def test_changing_a_node_takes_effect():
-    grid, finder = ours.Grid(3, 2), ours.AStarFinder()
+    grid, finder = Grid(3, 2), AStarFinder()
 
     def route():
         grid.cleanup()
@@ -202,8 +203,8 @@ def test_helpers():
         both("raytrace", [1, -2], end)
         both("expand_path", [(0, 0), end, [3, 3]][: end[0] % 4])
     for weights, start, goal in cases(40, 0):
-        grid = ours.Grid(matrix=weights)
-        nodes = ours.AStarFinder().find_path(grid.node(*start[::-1]), grid.node(*goal[::-1]), grid)[0]
+        grid = Grid(matrix=weights)
+        nodes = AStarFinder().find_path(grid.node(*start[::-1]), grid.node(*goal[::-1]), grid)[0]
         if len(nodes) > 1:
             both("smoothen_path", grid, list(map(list, nodes)), start > goal)
             both("bi_backtrace", nodes[-1], nodes[1])
@@ -211,25 +212,25 @@ def test_helpers():
 
 
 def test_what_is_not_supported_is_named():
-    class Tolls(ours.Grid):
+    class Tolls(Grid):
         def calc_cost(self, node_a, node_b, weighted=False):
             return 5
 
     def search(grid):
-        return ours.AStarFinder().find_path(grid.node(0, 0), grid.node(1, 1), grid)[0]
+        return AStarFinder().find_path(grid.node(0, 0), grid.node(1, 1), grid)[0]
 
-    patched, joined, cropped = (ours.Grid(2, 2) for _ in range(3))
+    patched, joined, cropped = (Grid(2, 2) for _ in range(3))
     patched.walkable = lambda x, y: True
-    joined.node(0, 0).connect(ours.Grid(2, 2).node(1, 1))
+    joined.node(0, 0).connect(Grid(2, 2).node(1, 1))
     cropped.nodes[0].pop()
     for name, attempt in {
-        "heuristic": lambda: ours.AStarFinder(heuristic=lambda dx, dy: dx),
-        "GridNode.closed": lambda: search(ours.Grid(2, 2))[0].closed,
+        "heuristic": lambda: AStarFinder(heuristic=lambda dx, dy: dx),
+        "GridNode.closed": lambda: search(Grid(2, 2))[0].closed,
         "calc_cost": lambda: search(Tolls(2, 2)),
         "walkable": lambda: search(patched),
         "World": lambda: search(joined),
         "shape": lambda: search(cropped),
-        "Graph": lambda: importlib.import_module(f"{ours.__name__}.core.graph").Graph(),
+        "Graph": lambda: importlib.import_module("mazefast.compat.pathfinding.core.graph").Graph(),
     }.items():
         with pytest.raises(NotImplementedError, match=name):
             attempt()

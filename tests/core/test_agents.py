@@ -118,7 +118,7 @@ def test_what_agents_cannot_do_is_refused_by_name(method, options, starts, goals
 
 
 def test_tables_that_would_not_fit_are_refused_at_once(monkeypatch):
-    monkeypatch.setattr("mazefast._core.agents.tables.machine_memory", lambda: 1 << 20)
+    monkeypatch.setattr("mazefast._queries.agents.tables.machine_memory", lambda: 1 << 20)
     cells = np.argwhere(np.ones((40, 100)))
     with pytest.raises(MazeError, match=r"tables for 4,000 goals .* bytes"):
         Maze(np.zeros((40, 100))).solve_agents(cells, cells[::-1])
@@ -194,7 +194,7 @@ def test_an_army_waits_for_a_door_passes_it_and_comes_to_rest(diagonal):
         army.step()
     assert np.abs(army.positions - (5, 17)).sum(axis=1).max() <= 7
     assert np.array_equal(army.positions, army.step())
-    assert np.count_nonzero(army._guide.goal_of) == 1
+    assert np.count_nonzero(army._answer.guide.goal_of) == 1
 
 
 def test_an_agent_steps_off_a_cell_that_becomes_a_wall():

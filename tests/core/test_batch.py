@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 from mazefast import EndpointError, Maze, MazeError, distance_batch, generate, generate_batch, solve, solve_batch
-from mazefast._core.generate import ANY_SHAPE, GENERATORS
+from mazefast._generate.mazes import ANY_SHAPE, GENERATORS
 
 from support import oracle
 
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr("mazefast._core.threads.SMALLEST_PART", 2000)
+    monkeypatch.setattr("mazefast._threads.SMALLEST_PART", 2000)
 
 
 @pytest.mark.parametrize("method", GENERATORS)

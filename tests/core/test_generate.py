@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from mazefast import MazeError, generate, generate_batch
-from mazefast._core.generate import ANY_SHAPE, GENERATORS, LEVELS
+from mazefast._generate.mazes import ANY_SHAPE, GENERATORS, LEVELS
 
 from support import oracle
 

@@ -13,7 +13,7 @@ import pytest
 
 import mazefast
 from mazefast import Maze, MazeError
-from mazefast._core.map.update import Edit
+from mazefast._map.update import Edit
 
 from support import oracle
 

@@ -22,8 +22,8 @@ from support import oracle
 def always_index(request, monkeypatch):
     """So that the index is tested on maps where it would not pay, too."""
     if "where_it_pays" not in request.node.name:
-        monkeypatch.setattr(mazefast._core.map.prepare, "MIN_DETOUR", (-1, -1))
-        monkeypatch.setattr(mazefast._core.map.prepare, "MAX_CORE_SHARE", (1, 1))
+        monkeypatch.setattr(mazefast._map.prepare, "MIN_DETOUR", (-1, -1))
+        monkeypatch.setattr(mazefast._map.prepare, "MAX_CORE_SHARE", (1, 1))
 
 
 @pytest.mark.accelerated
@@ -37,7 +37,7 @@ def test_an_index_is_kept_only_where_it_pays_and_is_tried_only_once(diagonal, mo
 
     assert is_indexed(0.35)
     assert not is_indexed(0.02)
-    monkeypatch.setattr(mazefast._core.map.prepare, "INDEX_WORK", -(10**6))  # which leaves a large core
+    monkeypatch.setattr(mazefast._map.prepare, "INDEX_WORK", -(10**6))  # which leaves a large core
     assert not is_indexed(0.35)
 
 
@@ -70,7 +70,7 @@ def test_prepared_equals_unprepared_on_larger_maps(diagonal):
 
 @pytest.mark.accelerated
 def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.map.prepare, "MAX_SUBGOALS", 10)
+    monkeypatch.setattr(mazefast._map.prepare, "MAX_SUBGOALS", 10)
     maze = mazefast.generate(20, 20, seed=1, loops=1).prepare()
     assert maze.solve().method != "index"
     oracle.check(maze.solve(), maze.walls, maze.start, maze.goal)
@@ -80,7 +80,7 @@ def test_a_map_with_too_many_corners_gets_no_index(monkeypatch):
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 @pytest.mark.parametrize("work", [-(10**5), 0, 10**6])
 def test_an_index_left_half_contracted_is_still_exact(work, diagonal, monkeypatch):
-    monkeypatch.setattr(mazefast._core.map.prepare, "INDEX_WORK", work)
+    monkeypatch.setattr(mazefast._map.prepare, "INDEX_WORK", work)
     rng = np.random.default_rng(4)
     grid = rng.random((60, 90)) < 0.15
     maze = Maze(grid, diagonal=diagonal).prepare()
@@ -151,8 +151,8 @@ class EditsAndQueries(RuleBasedStateMachine):
 
 
 def test_edits_preparation_and_queries_in_any_order(backend, monkeypatch):
-    monkeypatch.setattr("mazefast._core.map.landmarks.MIN_SIDE", 1)
-    monkeypatch.setattr("mazefast._core.map.prepare.MAX_GUIDED_WORK", np.inf)
+    monkeypatch.setattr("mazefast._map.landmarks.MIN_SIDE", 1)
+    monkeypatch.setattr("mazefast._map.prepare.MAX_GUIDED_WORK", np.inf)
     run_state_machine_as_test(
         EditsAndQueries, settings=settings(max_examples=60 if backend == "c" else 20, stateful_step_count=12)
     )
@@ -268,7 +268,7 @@ def test_a_list_of_cells_is_edited_in_its_order():
 
 @pytest.mark.accelerated
 def test_a_room_whose_corners_all_see_each_other_gets_no_index(monkeypatch):
-    monkeypatch.setattr(mazefast._core.map.prepare, "INDEX_WORK", 10**6)
+    monkeypatch.setattr(mazefast._map.prepare, "INDEX_WORK", 10**6)
     grid = np.abs(np.indices((300, 300)) - 150).sum(axis=0) > 148
     solution = Maze(grid, diagonal=True).prepare().solve((150, 3), (3, 150))
     assert solution.method == "jps"
@@ -283,7 +283,7 @@ def test_a_list_of_cells_may_have_the_grids_shape_or_be_empty():
     assert solution.marked().max() == 2
     maze.update([(0, 0), (1, 1), (2, 0)], wall=True)
     assert np.argwhere(maze.walls).tolist() == [[0, 0], [1, 1], [2, 0]]
-    with pytest.raises(MazeError, match="mask of bools"):
+    with pytest.raises(MazeError, match="mask must be of bools"):
         maze.update(np.eye(3, 2, dtype=int), wall=True)
 
 
@@ -299,7 +299,7 @@ def test_an_end_that_an_edit_has_walled_is_not_told_to_invert():
 @pytest.mark.parametrize("step_cost", ["entered", "mean"])
 @pytest.mark.parametrize("diagonal", oracle.RULES)
 def test_landmarks_stay_true_as_doors_open_and_costs_fall_and_come_back_whole(diagonal, step_cost, monkeypatch):
-    monkeypatch.setattr("mazefast._core.map.prepare.MAX_GUIDED_WORK", np.inf)
+    monkeypatch.setattr("mazefast._map.prepare.MAX_GUIDED_WORK", np.inf)
     rng = np.random.default_rng(0)
     grid, cost = np.zeros((60, 70), bool), rng.uniform(2, 30, (60, 70))
     grid[:55, 20:22] = grid[5:, 45] = grid[30, 50:] = grid[30:, 50] = True
@@ -330,7 +330,7 @@ def test_landmarks_stay_true_as_doors_open_and_costs_fall_and_come_back_whole(di
 @pytest.mark.accelerated
 @pytest.mark.parametrize("seed", range(24))
 def test_landmarks_stay_true_as_tunnels_are_dug_and_filled_in_any_order(seed, monkeypatch):
-    monkeypatch.setattr("mazefast._core.map.prepare.MAX_GUIDED_WORK", np.inf)
+    monkeypatch.setattr("mazefast._map.prepare.MAX_GUIDED_WORK", np.inf)
     rng, diagonal = np.random.default_rng(seed), oracle.RULES[seed % 4]
     grid, cost = np.zeros((60, 70), bool), rng.uniform(2, 30, (60, 70))
     grid[:57, 30 : 32 + seed % 6] = True
@@ -342,7 +342,7 @@ def test_landmarks_stay_true_as_tunnels_are_dug_and_filled_in_any_order(seed, mo
         grid[where] = wall
         maze = pickle.loads(pickle.dumps(maze)) if turn == 12 else maze
         landmarks, layout = maze._shared.grid_map.landmarks, maze._shared.grid_map.layout
-        table = np.stack([layout.plain(column.copy()) for column in landmarks.table.T], -1).astype(int)
+        table = np.stack([layout.unpadded(column.copy()) for column in landmarks.table.T], -1).astype(int)
         bounds = (np.where(table == 32767, 0, table) - table[0, 20] - 1 - landmarks.slack).max(-1) * landmarks.unit
         assert (bounds <= oracle.distances(grid, (0, 20), diagonal, cost)).all()
 
@@ -354,7 +354,7 @@ def test_hub_labels_are_made_only_where_they_fit_and_change_no_cost(diagonal, mo
     grid = np.kron(rng.random((20, 25)) < 0.25, np.ones((5, 4), bool))
     ends = oracle.open_cells(rng, grid, 900), oracle.open_cells(rng, grid, 900)
     labeled = Maze(grid, diagonal=diagonal).prepare()
-    monkeypatch.setattr(mazefast._core.map.prepare, "LABEL_BYTES", 1000)
+    monkeypatch.setattr(mazefast._map.prepare, "LABEL_BYTES", 1000)
     bare = Maze(grid, diagonal=diagonal).prepare()
     assert labeled._shared.grid_map.index.labels
     assert not bare._shared.grid_map.index.labels

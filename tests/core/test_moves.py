@@ -8,7 +8,7 @@ import pytest
 from scipy.sparse import csgraph
 
 from mazefast import Maze, MazeError, solve
-from mazefast._grid.codes import METHODS, METHODS_WITH_COSTS
+from mazefast._grid.methods import METHODS, METHODS_WITH_COSTS
 
 from support import oracle
 
@@ -198,7 +198,7 @@ FLAT, VOLUME = np.zeros((5, 4)), np.zeros((2, 5, 6))
         (lambda: Maze(FLAT).field([(0, 0), (1, 1)], initial=[1, 2, 3]), r"initial .*shape \(3,\)"),
         (lambda: Maze(FLAT).field([(0, 0), (1, 1)], initial=[1, np.nan]), r"nan for the source \(1, 1\)"),
         (lambda: Maze(FLAT).field(np.ones((2, 2), bool)), r"mask with shape \(2, 2\)"),
-        (lambda: Maze(FLAT).field(FLAT > 0), "no true cell"),
+        (lambda: Maze(FLAT).field(FLAT > 0), "a mask with a true cell"),
     ],
 )
 def test_bad_options_name_their_cause(call, message):
@@ -211,8 +211,8 @@ def test_bad_options_name_their_cause(call, message):
 def test_landmarks_stay_true_on_every_kind_of_map(seed, backend, monkeypatch):
     if backend != "c":
         pytest.skip("the fallback builds no landmarks")
-    monkeypatch.setattr("mazefast._core.map.landmarks.MIN_SIDE", 1)
-    monkeypatch.setattr("mazefast._core.map.prepare.MAX_GUIDED_WORK", np.inf)
+    monkeypatch.setattr("mazefast._map.landmarks.MIN_SIDE", 1)
+    monkeypatch.setattr("mazefast._map.prepare.MAX_GUIDED_WORK", np.inf)
     rng = np.random.default_rng(seed)
     grid = rng.random((6, 8, 10) if seed % 4 == 0 else (20, 26)) < 0.25
     options = oracle.random_options(rng, grid)

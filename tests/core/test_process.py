@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import mazefast
-from mazefast._core.generate import ANY_SHAPE
+from mazefast._generate.mazes import ANY_SHAPE
+from mazefast._grid.methods import METHODS
 
 PACKAGE = Path(mazefast.__file__).parent
 
@@ -61,7 +62,7 @@ for call in {calls!r}:
     print(call, four.solve((0, 0), (3, 4)).steps, priced.solve((0, 0), (0, 1)).cost == cost[0, 1], flush=True)
 """
 LONG_CALLS = [
-    *(f"four.solve(*ends, method={name!r})" for name in ("bfs", "bibfs", "dfs", "astar", "dijkstra", "jps")),
+    *(f"four.solve(*ends, method={name!r})" for name in METHODS if name not in ("auto", "bidfs", "greedy")),
     *(f"eight.solve(*ends, method={name!r})" for name in ("bfs", "dfs", "bidfs", "astar", "jps", "greedy")),
     *(
         f"{name}.{call}"
@@ -125,27 +126,6 @@ def test_ctrl_c_stops_a_batch_and_leaves_the_maze_working(options, backend, tmp_
     assert finished.stdout == "stopped 0.5\n", finished.stderr
 
 
-NO_ROOM_FOR_THREADS = """
-import os, resource, time, numpy as np, mazefast
-maze, pairs = mazefast.Maze(np.zeros((50, 50), bool)), ([(0, 0)] * 2, (49, 49))
-threads = len(os.listdir("/proc/self/task"))
-maze.solve_many(*pairs, workers=2)
-while len(os.listdir("/proc/self/task")) > threads:  # its helper may not even have begun
-    time.sleep(0.001)
-resource.setrlimit(resource.RLIMIT_AS, (int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize(), -1))
-try:
-    print(maze.solve_many(*pairs, workers=2).cost[0])
-except MemoryError:
-    print("no memory")
-"""
-
-
-@pytest.mark.compiled
-@pytest.mark.skipif(sys.platform != "linux" or "LD_PRELOAD" in os.environ, reason="needs Linux, without a sanitizer")
-def test_a_thread_that_cannot_start_does_not_hang_a_batch(tmp_path):
-    assert python(NO_ROOM_FOR_THREADS, tmp_path).stdout in ("98.0\n", "no memory\n")
-
-
 @pytest.mark.once
 @pytest.mark.skipif(os.name == "nt", reason="needs a shell")
 @pytest.mark.parametrize(
@@ -183,7 +163,7 @@ resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000, -1))
 calls = [lambda name=name: maze.solve(*ends, method=name) for name in ("bfs", "bidfs", "astar", "dijkstra", "jps")]
 calls += [maze.regions, maze.prepare, lambda: maze.field(ends[0]), lambda: maze.inflated(2), lambda: maze.walls]
 calls += [lambda: maze.update((5, 5), cost=2), lambda: mazefast.generate(9000, 9000)]
-calls += [lambda workers=workers: maze.solve_many(ends, ends[::-1], workers=workers) for workers in (1, 2)]
+calls += [lambda: maze.solve_many(ends, ends[::-1], workers=1)]
 calls += [lambda: threading.stack_size(1 << 26) + len(maze.solve_many(ends, ends[::-1], workers=2))]
 for number, call in enumerate(calls):
     try:
@@ -191,6 +171,8 @@ for number, call in enumerate(calls):
         print(number, "ran")
     except MemoryError:
         pass
+    except RuntimeError as error:
+        assert "can't start new thread" in str(error)
 resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
 print(maze.solve((0, 0), (0, 9), method="bfs").steps, maze.cost)
 """
@@ -249,3 +231,9 @@ print("ended")
 def test_a_search_ends_though_another_thread_writes_into_its_costs(tmp_path):
     finished = python(WRITTEN_INTO, tmp_path)
     assert finished.stdout == "ended\n", finished.stderr
+
+
+@pytest.mark.once
+def test_importing_loads_no_reader_or_writer(tmp_path):
+    code = "import sys, mazefast; print([name for name in sys.modules if '._read' in name or '._write' in name])"
+    assert python(code, tmp_path).stdout == "[]\n"

@@ -138,7 +138,8 @@ def test_a_dask_cluster_that_has_no_workers_yet(batch):
 def test_paths_are_marked_where_their_lengths_are_wider_than_an_index():
     """numpy will not cast uint64 to an index here, just as it will not cast int64 on a 32-bit build."""
     solutions = Maze([[0, 0, 0]]).solve_many((0, 0), [(0, 1), (0, 2)])
-    solutions._chunks = [(costs, lengths.astype(np.uint64), *rest) for costs, lengths, *rest in solutions._chunks]
+    chunks = solutions._answer.chunks
+    chunks[:] = [(costs, lengths.astype(np.uint64), *rest) for costs, lengths, *rest in chunks]
     assert solutions.marked().tolist() == [[[2, 2, 0]], [[2, 2, 2]]]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mazefast import Maze, MazeError, solve
-from mazefast._grid.codes import METHODS
+from mazefast._grid.methods import METHODS
 
 from support import oracle
 

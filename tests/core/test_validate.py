@@ -7,7 +7,7 @@ import pytest
 
 import mazefast
 from mazefast import EndpointError, Maze, MazeError, generate, solve
-from mazefast._grid.codes import METHODS
+from mazefast._grid.methods import METHODS
 
 GRID = np.array([[0, 1, 0, 0, 0], [0, 1, 0, 1, 0], [0, 0, 0, 1, 0]])
 ENDS = (0, 0), (2, 4)
@@ -90,7 +90,7 @@ def test_end_points_come_from_the_openings():
     assert solve(grid).path.tolist() == [[0, 2], [1, 2], [1, 1], [2, 1], [2, 0]]
     assert solve(grid, start=(2, 0)).path[-1].tolist() == [0, 2]
     grid[3, 3] = 0
-    with pytest.raises(EndpointError, match=r"3 openings.*give a start and a goal"):
+    with pytest.raises(EndpointError, match=r"3 openings.*give a start .* and a goal"):
         solve(grid)
     with pytest.raises(EndpointError, match=r"no outer wall; give a goal"):
         solve(np.zeros((3, 3)), (0, 0))
@@ -252,8 +252,7 @@ def test_the_tiniest_costs_and_the_largest_ints():
 
 @pytest.mark.once
 def test_advice_fits_what_was_given():
-    maze = Maze(np.zeros((3, 4)))
-    with pytest.raises(MazeError, match=r"start is a mask.*np\.argwhere"):
-        maze.solve(np.ones((3, 4), bool), (0, 0))
+    with pytest.raises(MazeError, match=r"start is a mask with shape \(4, 3\)"):
+        Maze(np.zeros((3, 4))).solve(np.ones((4, 3), bool), (0, 0))
     with pytest.raises(MazeError, match="only the command's --mask takes a picture"):
         generate(3, 3, mask="heart.png")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from mazefast import Maze, _kernels, generate
-from mazefast._core.validate.methods import ORDERS
-from mazefast._grid.codes import SearchOptions
+from mazefast._check.search import ORDERS
+from mazefast._grid.codes import SearchCodes
 
 pytestmark = pytest.mark.accelerated
 UNHEARD_OF = 1 << 15
@@ -34,7 +34,7 @@ def test_a_flag_that_no_accelerator_knows_sends_a_query_to_a_general_search(acce
     make, method = QUERIES[accelerator]
     maze, space, answers = make(), _kernels.Workspace(True), {}
     for flags in (0, UNHEARD_OF):
-        options = SearchOptions(method, ORDERS["ESWN"], flags)
+        options = SearchCodes(method, ORDERS["ESWN"], flags)
         answer = _kernels.search(space, maze._shared.grid_map, (1, 1), (maze.shape[0] - 2,) * 2, options)
         answers[space.accelerator] = answer[2]
     assert list(answers) == [accelerator, None]

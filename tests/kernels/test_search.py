@@ -7,7 +7,7 @@ import pytest
 
 import mazefast
 from mazefast import Maze, solve
-from mazefast._grid.codes import METHODS, METHODS_WITH_COSTS
+from mazefast._grid.methods import METHODS, METHODS_WITH_COSTS
 
 from support import oracle
 

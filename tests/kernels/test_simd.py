@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from mazefast import Maze, MazeError, _kernels, generate, solve
-from mazefast._core.validate.methods import ORDERS
-from mazefast._grid.codes import SearchOptions
+from mazefast._check.search import ORDERS
+from mazefast._grid.codes import SearchCodes
 
 from support import oracle
 
@@ -40,7 +40,7 @@ def scattered(rng, shape):
 
 def accelerator_of(maze, start, goal, method="auto"):
     space = _kernels.Workspace(True)
-    _kernels.search(space, maze._shared.grid_map, start, goal, SearchOptions(method, ORDERS["ESWN"], 0))
+    _kernels.search(space, maze._shared.grid_map, start, goal, SearchCodes(method, ORDERS["ESWN"], 0))
     return space.accelerator
 
 
@@ -156,20 +156,24 @@ for shape in ((150, 170), (20, 30, 40)):
             maze = mazefast.Maze(walls, diagonal=diagonal, **options)
             digest.update(maze.field(ends[0]).distance.tobytes() + maze.solve(*ends).path.tobytes())
             digest.update(b"" if diagonal else maze.continuous_field(ends[0]).distance.tobytes())
-print(mazefast._kernels.workspace.SIMD.NAME, digest.hexdigest())
+print(mazefast._kernels.searches.SIMD.NAME, digest.hexdigest())
 """
 
 
-def run_on(instructions):
-    environment = os.environ | {"MAZEFAST_SIMD": instructions}
+def run_on(instructions, **environment):
+    environment = os.environ | environment | {"MAZEFAST_SIMD": instructions}
     return subprocess.run([sys.executable, "-P", "-c", DIGEST], env=environment, capture_output=True, text=True)
 
 
 def test_every_instruction_set_gives_the_same_bits():
+    """MAZEFAST_PORTABLE_BUILD may name the folder of a build in plain C, which is then compared too."""
     refusal = run_on("mmx").stderr
     assert "MAZEFAST_SIMD is 'mmx'" in refusal
-    names = refusal.strip().rpartition("it may be ")[2].split(", ")
-    ran, digests = zip(*(run_on(name).stdout.split() for name in names), strict=True)
-    assert "plain" in names
-    assert list(ran) == names
+    runs = {name: run_on(name) for name in refusal.strip().rpartition("it may be ")[2].split(", ")}
+    if portable := os.environ.get("MAZEFAST_PORTABLE_BUILD"):
+        runs["plain"] = run_on("plain", PYTHONPATH=portable)
+    if len(runs) < 2:
+        pytest.skip("this build has one instruction set, and MAZEFAST_PORTABLE_BUILD names no other")
+    ran, digests = zip(*(run.stdout.split() for run in runs.values()), strict=True)
+    assert list(ran) == list(runs)
     assert len(set(digests)) == 1

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 from mazefast import generate
-from mazefast._core.internal import source_info_of
+from mazefast._internal import source_info_of
 from mazefast._read.picture.ink import Tones
 
 from support.pictures import (

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from mazefast import generate, load, save
-from mazefast._core.internal import source_info_of
+from mazefast import FormatError, generate, load, save
+from mazefast._internal import source_info_of
 from mazefast._read.notes import COLORS
 
 from support.pictures import (
@@ -270,10 +270,12 @@ def test_junk_exif_and_bigtiff():
 
 
 @pytest.mark.parametrize("kind", ["TIFF", "WEBP"])
-def test_pillows_own_limit_is_not_applied(kind, monkeypatch):
+def test_pillows_own_limit_stops_only_the_formats_that_apply_it_themselves(kind, monkeypatch):
     drawing = Drawing()
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
-    drawing.check(kind)
+    drawing.check("PNG")
+    with pytest.raises(FormatError, match="save it as a PNG"):
+        drawing.check(kind)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from mazefast import EndpointError, FormatError, generate, load, parse
-from mazefast._core.internal import source_info_of
+from mazefast._internal import source_info_of
 
 from support.texts import HEX, MAZE, PYAMAZE, as_svg, cells, is_the_maze, sides_of, typed
 

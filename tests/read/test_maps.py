@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from mazefast import EndpointError, FormatError, Maze, load, parse
-from mazefast._core.internal import source_info_of
+from mazefast._internal import source_info_of
 
 from support.texts import MARKED, UNMARKED
 

@@ -120,7 +120,7 @@ def test_a_round_maze_is_crossed_the_long_way_inside():
     path = load(rings([255, 285])).solve().path
     assert np.hypot(*(path - 150).T).max() < 136
     assert path[:, 0].max() > 250
-    with pytest.raises(EndpointError, match=r"0 openings.*give a start and a goal"):
+    with pytest.raises(EndpointError, match=r"0 openings.*give a start .* and a goal"):
         load(rings([])).solve()
 
 

@@ -288,7 +288,7 @@ def test_volumes_in_and_out(tmp_path, capsys):
     thirds = np.array_split(np.asarray(Image.open(tmp_path / "way.png")), 3, axis=1)
     assert all((third == COLORS[2]).all(axis=2).any() for third in thirds)
     assert main(["solve", str(tmp_path / "stack.tif")]) == 2
-    assert "--start Z,R,C" in capsys.readouterr().err
+    assert "a start (--start) and a goal (--goal) as (layer, row, col)" in capsys.readouterr().err
     with pytest.raises(FormatError, match="cannot hold a volume"):
         save(tmp_path / "way.txt", Maze(walls))
 

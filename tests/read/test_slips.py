@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mazefast import EndpointError, FormatError, parse
-from mazefast._core.internal import source_info_of
+from mazefast._internal import source_info_of
 
 from support.texts import HEX, MARKED, MAZE, UNMARKED, cells, drawn, is_the_maze, literal, typed, underscored
 

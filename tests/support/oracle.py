@@ -11,8 +11,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csgraph, csr_matrix
 
+from mazefast._grid.methods import TRAITS  # only for what each method promises
+
 RULES = [False, True, "cut", "squeeze"]
-FEWEST_STEPS, SOME_PATH = ("bfs", "bibfs"), ("dfs", "bidfs", "greedy")  # the others promise a cheapest path
+FEWEST_STEPS, SOME_PATH = (
+    [name for name in TRAITS if TRAITS[name].promise == each] for each in ("fewest steps", "some path")
+)
 COST_KINDS = ["digits", "smooth", "zeros", "small", "wide", "walls", "patches", "constant"]
 
 

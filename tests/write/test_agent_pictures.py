@@ -44,6 +44,6 @@ def test_what_cannot_be_drawn_is_refused(tmp_path):
     with pytest.raises(FormatError, match="volume"):
         save(tmp_path / "plan.gif", Maze(np.zeros((2, 2, 2))).solve_agents((0, 0, 0), (1, 1, 1)))
     maze.update((1, 1), wall=True)
-    with pytest.raises(MazeError, match="this plan is stale"):
+    with pytest.raises(MazeError, match="this Plan is stale"):
         save(tmp_path / "plan.gif", plan)
     assert not list(tmp_path.iterdir())

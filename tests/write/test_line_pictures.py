@@ -26,7 +26,7 @@ def test_a_line_is_drawn_between_its_points_and_its_picture_opens_again(tmp_path
     ):
         assert subject._repr_png_().startswith(b"\x89PNG")
     maze.update((0, 0), wall=True)
-    with pytest.raises(MazeError, match="this polyline is stale"):
+    with pytest.raises(MazeError, match="this Polyline is stale"):
         save(tmp_path / "line.png", line)
 
 

@@ -174,7 +174,7 @@ def test_a_long_title_widens_the_picture(tmp_path):
 
 
 def test_what_a_format_would_misread_or_could_not_play_is_refused(tmp_path):
-    with pytest.raises(FormatError, match=r"cannot save best paths as '\.npy'"):
+    with pytest.raises(FormatError, match=r"cannot save a region of cells as '\.npy'"):
         save(tmp_path / "ties.npy", MAZE.best_paths())
     with pytest.raises(MazeError, match="four keys"):
         save(tmp_path / "game.html", Maze([[0, 1, 0]], wrap=True, start=(0, 0), goal=(0, 2)))

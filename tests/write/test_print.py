@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from mazefast import FormatError, Maze, MazeError, generate, load, parse, save
 from mazefast._cli import main
+from mazefast._internal import source_info_of
 from mazefast._read.notes import COLORS
 
 pytestmark = pytest.mark.once
@@ -37,7 +38,7 @@ def test_a_printed_page_is_solved(kind, suffix, tmp_path):
     maze = MAZES[kind]
     save(page := tmp_path / f"page{suffix}", maze, style="lines")
     seen = load(page, threshold=128)  # as a picture, and not by its note
-    picture = seen._source_as_read.picture
+    picture = source_info_of(seen).picture
     found = rooms_on(seen.solve().path, picture.max(axis=2) < 100, maze)
     rooms = {cell for cell in map(tuple, maze.solve().path.tolist()) if cell[0] & cell[1] & 1}
     assert rooms <= found

@@ -3,14 +3,14 @@
 from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
-from mazefast._kernels.dispatch.methods cimport (Method, by_astar, by_bfs, by_bibfs, by_dijkstra, by_index, by_jps,
-                                                 from_the_goals)
+from mazefast._kernels.dispatch.methods cimport (BY_BFS, Method, by_astar, by_bfs, by_bibfs, by_dijkstra, by_index,
+                                                 by_jps, from_the_goals)
 from mazefast._kernels.general cimport alt, dial
 from mazefast._kernels.general.early_exit cimport gave_up
 from mazefast._kernels.general.enclosure_check cimport is_enclosed
 from mazefast._kernels.general.landmarks cimport landmarks_help
 from mazefast._kernels.index cimport ch_query
-from mazefast._kernels.model cimport (BY_BFS, FOUR, TRACE, UNIT, Grid, Place, Query, Route, Scratch, all_steps_alike,
+from mazefast._kernels.model cimport (FOUR, TRACE, UNIT, Grid, Place, Query, Route, Scratch, all_steps_alike,
                                       costs_are_nearly_least, end_place, has, nearest_end, squared_gap)
 from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply, wave_applies
 from mazefast._kernels.square cimport hadlock, jps

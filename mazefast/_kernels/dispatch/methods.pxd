@@ -3,14 +3,16 @@
 from mazefast._kernels.general cimport alt, astar, bfs, dfs, dial, greedy, unit_astar
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.index cimport ch_query, hub_labels
-from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, BY_ASTAR, BY_BFS, BY_BIBFS, BY_BIDFS, BY_DFS, BY_DIJKSTRA,
-                                      BY_GREEDY, BY_INDEX, BY_JPS, HEURISTIC, MANY_ENDS, TRACE, Grid, Query, Route,
-                                      Scratch, all_steps_alike, has, needs_only, turn_around)
+from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, HEURISTIC, MANY_ENDS, TRACE, Grid, Query, Route, Scratch,
+                                      all_steps_alike, has, needs_only, turn_around)
 from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply
 from mazefast._kernels.square cimport hadlock, jps
 from mazefast._kernels.square.four cimport bfs_four, dfs_four
 from mazefast._kernels.square.lattice cimport room_search
 
+
+cdef enum:  # in the order of METHODS in _grid/methods.py, and one more
+    BY_AUTO, BY_BFS, BY_BIBFS, BY_DFS, BY_BIDFS, BY_ASTAR, BY_DIJKSTRA, BY_JPS, BY_GREEDY, BY_INDEX
 
 cdef enum:
     MAX_JUMP_GOALS = 16  # each run looks at every goal, while any number of starts cost nothing
@@ -107,3 +109,9 @@ cdef inline int from_the_goals(Method method, const Grid* grid, Query query, Scr
         return False
     turn_around(grid, route)
     return True
+
+
+cdef inline Method named_method(int number) noexcept nogil:
+    """Return the search for any method but "auto", which auto.pxd builds from these."""
+    cdef Method[BY_INDEX] named = [NULL, by_bfs, by_bibfs, by_dfs, by_bidfs, by_astar, by_dijkstra, by_jps, by_greedy]
+    return named[number]

@@ -17,11 +17,8 @@ cdef enum:  # states in a trace
     ENTERED = 2
     DEAD_END = 3
 
-cdef enum:  # places in METHODS in _grid/codes.py, and one more
-    BY_AUTO, BY_BFS, BY_BIBFS, BY_DFS, BY_BIDFS, BY_ASTAR, BY_DIJKSTRA, BY_JPS, BY_GREEDY, BY_INDEX
-
 cdef struct Route:
-    int method               # the search that ran
+    int method               # the search that ran; see dispatch/methods.pxd
     const char* accelerator  # the name of the kernel that ran it, unless that was its method's plainest
     int64_t first
     Buffer steps

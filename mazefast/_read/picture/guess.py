@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._core.endpoints.outside import approach, island_at
-from ..._core.maze import Maze
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
+from ..._maze import Maze
+from ..._queries.outside import approach, island_at
 from .colors import dilate, edge_of, ndimage
 from .ink import Ink
 from .markers import NEVER_NOISE, SPECK, Marker

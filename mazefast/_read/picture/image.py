@@ -7,9 +7,11 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._errors import FormatError
+from ..._errors import FormatError, MazeError
+from ..._grid.codes import Mask
 from ..._libraries import quietly, require
 from ..source import HEAD, check_cells, size_of
+from ..values import walls_named_in
 
 Pixels = NDArray[np.uint8]  # (rows, cols) of gray, or (rows, cols, 3) of color
 
@@ -23,6 +25,7 @@ FORMATS = (
     ("PPM", rb"P[1-6]\s+(#|[0-9]+\s)", 8),
     ("TIFF", rb"II[*+]\0|MM\0[*+]", 2**16),
 )
+PLUGINS = {"WEBP": "WebP"}  # Pillow's others are spelled as Png is
 DEEP_PNG = rb"\x89PNG.{20}\x10[\x02\x04\x06]"  # 16 bits with color or alpha, of which Pillow keeps only 8
 ORIENTATION = 274  # the EXIF tag
 
@@ -38,22 +41,21 @@ def decode(stream: IO[bytes], upright: bool = True) -> Any:
         raise FormatError("it is not a PNG, JPEG, GIF, BMP, WebP, PGM or TIFF picture")
     (name, most_per_byte), size = kind, size_of(stream)
     pillow, operations = require("PIL.Image", "reading a picture"), require("PIL.ImageOps", "reading a picture")
-    pillow.preinit()
-    if name not in pillow.OPEN:
-        pillow.init()
-    try:
-        picture = _opened(pillow, name, stream)
+    plugin = PLUGINS.get(name, name.title())
+    try:  # Image.open would apply Pillow's limit on pixels, which only a change for the whole program could lift
+        picture = getattr(require(f"PIL.{plugin}ImagePlugin", "reading a picture"), f"{plugin}ImageFile")(stream)
         cols, rows = picture.size
         check_cells(rows, cols)
         if rows * cols > most_per_byte * size:
             raise FormatError(f"it is truncated: its header claims {rows} x {cols} pixels, but it has {size:,} bytes")
-        if name == "TIFF":  # its reader applies Pillow's limit unless it is handed the memory
-            picture.im = pillow.new(picture.mode, getattr(picture, "_tile_size", picture.size)).im
-        picture.load()
+        with quietly():  # some formats warn of that limit all the same
+            picture.load()
         if picture.mode == "P" and not picture.getpalette():
             raise FormatError(f"this {name} picture is damaged: it has no palette")
-    except (FormatError, MemoryError):
+    except (MazeError, MemoryError):
         raise
+    except pillow.DecompressionBombError:
+        raise FormatError(f"Pillow does not decode a {name} picture this large; save it as a PNG") from None
     except Exception as error:  # each of Pillow's decoders fails in its own way
         raise FormatError(f"this {name} picture is truncated or damaged: {error}") from None
     if upright:
@@ -62,16 +64,23 @@ def decode(stream: IO[bytes], upright: bool = True) -> Any:
     return picture
 
 
-def _opened(pillow: Any, name: str, stream: IO[bytes]) -> Any:
-    try:
-        return pillow.OPEN[name][0](stream, "")  # Image.open would apply Pillow's program-wide limit
-    except pillow.DecompressionBombError:
-        if name != "WEBP":
-            raise
-    stream.seek(0)
-    decoder = require("PIL._webp", "reading a WebP").WebPAnimDecoder(stream.read())  # at most 16383 pixels a side
-    size, *_, mode = decoder.get_info()
-    return pillow.frombytes(mode.removesuffix("X"), size, decoder.get_next()[0], "raw", mode)
+def is_deep(picture: Any) -> bool:
+    """Return True for a gray picture of more than eight bits."""
+    return picture.mode in ("I", "F") or bool(picture.mode.startswith("I;"))
+
+
+def walls_named(pixels: NDArray[Any], wall: str) -> Mask:
+    """Mark the pixels that have one of the gray levels, or of the colors such as #ff0000, in a list."""
+    if "#" not in wall:
+        is_gray = pixels.ndim == 2 or (pixels == pixels[..., :1]).all(axis=2)
+        return walls_named_in(wall, pixels if pixels.ndim == 2 else np.where(is_gray, pixels[..., 0], np.int16(-1)))
+    if not re.fullmatch(r"(?i)#[0-9a-f]{6}(, ?#[0-9a-f]{6})*", wall) or pixels.dtype != np.uint8:
+        raise FormatError(f"wall (--wall) is {wall!r}; list gray levels, or on eight bits colors such as #ff0000")
+    colors = [list(bytes.fromhex(color)) for color in re.findall(r"\w+", wall)]
+    walls = np.any([(np.atleast_3d(pixels) == color).all(axis=2) for color in colors], axis=0)
+    if not walls.any():
+        raise FormatError(f"no pixel is {wall!r}, which wall (--wall) names")
+    return np.asarray(walls)
 
 
 def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
@@ -79,7 +88,7 @@ def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
 
     With `stretch`, a deep picture that is all dark is taken to use only its low bits.
     """
-    if picture.mode in ("I", "F") or picture.mode.startswith("I;"):
+    if is_deep(picture):
         deep = np.asarray(picture)
         clear = deep == picture.info["transparency"] if "transparency" in picture.info else np.zeros(1, bool)
         top = next((top for top in (1, 255, 65535)[0 if stretch else 2 :] if deep.max() <= top), float(deep.max()))
@@ -108,7 +117,6 @@ def levels_of(stream: IO[bytes]) -> tuple[NDArray[Any], Any]:
     stream.seek(0)
     is_cut = re.match(DEEP_PNG, head, re.DOTALL) is not None
     picture = decode(stream, upright=not is_cut)
-    is_deep = picture.mode in ("I", "F") or picture.mode.startswith("I;")
     if is_cut:
         if picture.getexif().get(ORIENTATION, 1) != 1:
             raise FormatError("it is a 16-bit picture that is stored turned; save it upright, or as plain gray")
@@ -119,7 +127,7 @@ def levels_of(stream: IO[bytes]) -> tuple[NDArray[Any], Any]:
         is_clear = samples[..., -1] == 0 if samples.shape[2] % 2 == 0 else False
     else:
         pixels, alpha = split(picture)
-        levels, is_gray = np.asarray(picture) if is_deep else pixels, pixels.ndim == 2
+        levels, is_gray = np.asarray(picture) if is_deep(picture) else pixels, pixels.ndim == 2
         is_clear = False if alpha is None else alpha == 0
     if not is_gray:
         raise FormatError("it is in color, and only a gray picture's pixels can be costs; convert it first")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._core.validate.values import check_count
+from ..._check.values import check_count
 from ..._grid.codes import Mask
 from ..._libraries import require
 from ..source import Source, check_cells, opened

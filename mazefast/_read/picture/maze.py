@@ -7,12 +7,13 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from ..._core.endpoints.source import SourceInfo
-from ..._core.validate.values import check_number
+from ..._check.values import check_number
 from ..._errors import FormatError
 from ..._grid.codes import WALL, Mask
+from ..._map.source import SourceInfo
 from .. import notes
 from ..reading import Options, Reading, as_costs
+from ..values import walls_named_in
 from . import clean, image
 from .colors import gray_of
 from .guess import Guess, Trust
@@ -38,21 +39,35 @@ def checked_level(options: Options) -> float | None:
 
 def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
     if options.cost:
-        return as_costs(*image.levels_of(stream), SourceInfo("gray levels are costs"))
+        levels, is_clear = image.levels_of(stream)
+        walls = is_clear if options.wall is None else is_clear | walls_named_in(options.wall, levels)
+        return as_costs(levels, walls, SourceInfo("gray levels are costs"))
     picture = image.decode(stream)
     return _as_saved(picture, options) or from_picture(picture, options)
 
 
 def from_picture(picture: Any, options: Options, remark: str = "") -> Reading:
-    """The Pillow image is used up."""
+    """Read a maze from a Pillow image, and close that."""
+    if options.wall is not None:
+        return _named(picture, options, remark)
     pixels = flatten(*image.split(picture))
-    picture.im = None
+    picture.close()
     if options.literal:
         level, tone = checked_level(options), "light" if options.invert else "dark"
         walls = (gray_of(pixels) < (MID_GRAY if level is None else level)) != options.invert
         return Reading(walls, SourceInfo(f"{tone} pixels are walls", picture=pixels, has_guesses=False))
     guess, cleaning = _best_guess(pixels, options)
     return _reading_from(guess, pixels, remark + cleaning)
+
+
+def _named(picture: Any, options: Options, remark: str) -> Reading:
+    """Read a picture in which `wall` names the gray levels or the colors that are walls."""
+    if options.threshold is not None:
+        raise FormatError("wall (--wall) and threshold (--threshold) both say what is wall; give one or the other")
+    pixels = np.asarray(picture) if image.is_deep(picture) else flatten(*image.split(picture))
+    walls = image.walls_named(pixels, options.wall or "") != options.invert
+    summary = f"walls are {'all but ' if options.invert else ''}{options.wall}{remark}"
+    return Reading(walls, SourceInfo(summary, has_guesses=not options.literal))
 
 
 def _as_saved(picture: Any, options: Options) -> Reading | None:

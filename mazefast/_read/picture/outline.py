@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..._core.endpoints.openings import find_openings
-from ..._core.map.build import build_map
 from ..._grid.codes import Cells, Mask
 from ..._grid.layout import Window
 from ..._grid.movement import Movement
+from ..._map.build import map_from_arrays
+from ..._queries.openings import find_openings
 from .colors import EIGHT, dilate, edge_of, grown_round, ndimage, some_rows
 
 CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
@@ -206,7 +206,7 @@ def _without_bays(outline: Outline, walls: Mask) -> Outline:
 
 def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
     box = box or bounding_box(walls)
-    gaps = find_openings(build_map(walls[box], None, Movement()))
+    gaps = find_openings(map_from_arrays(walls[box], None, Movement()))
     if gaps is None:
         return None
     if width > CELL_WIDTH and not all(NARROWEST_OPENING <= len(gap) / width <= WIDEST_OPENING for gap in gaps):

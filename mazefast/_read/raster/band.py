@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.endpoints.source import SourceInfo
 from ..._errors import FormatError
-from ..._frame import Frame
+from ..._map.frame import Frame
+from ..._map.source import SourceInfo
 from ..reading import Options, Reading, as_costs
-from ..values import few_values, named_walls
+from ..values import few_values, walls_named_in
 from .ground import spacing_of, spans_the_globe
 
 WAYS_TO_READ = (
@@ -39,7 +39,7 @@ def read(band: Band, options: Options, wall_of_two: Any = None) -> Reading:
         raise FormatError(f"it holds {values.dtype} values, which are neither costs nor walls")
     if options.wall is not None:
         is_inverted = options.invert and options.threshold is None
-        walls = walls | (named_walls(options.wall, values, band.stored) != is_inverted)
+        walls = walls | (walls_named_in(options.wall, values, band.stored) != is_inverted)
         words = f"no data and {'all but ' * is_inverted}{options.wall}"
     if options.cost:
         return _as_costs(values, walls, words, band.frame)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..._errors import FormatError, warn
-from ..._frame import Frame
 from ..._grid.codes import Cell, Floats
 from ..._libraries import require
+from ..._map.frame import Frame
 
 MAX_SCALE_ERROR = 0.03  # past this, as in Web Mercator, a projection's meters are not taken for the ground's
 MAX_STRETCH = 0.01  # the share by which steps may differ from a measured `spacing` without a warning

@@ -4,18 +4,16 @@ import math
 import re
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
 
 import numpy as np
 
-from ..._core.endpoints.source import SourceInfo
 from ..._errors import FormatError
+from ..._map.source import SourceInfo
 from ..reading import Options, Reading, as_costs
 from ..source import check_cells
-from .symbols import WALLS, check_widths
+from .symbols import DECIMAL, WALLS, check_widths, named_by
 from .table import MIN_LABELS, separator_in, tokens
 
-NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 NO_DATA = frozenset(("", "nan", "na", "n/a", "#n/a", "null", "none", "inf", "+inf", "infinity"))
 STARTS, GOALS, FLOORS = frozenset("Ss"), frozenset("EeGg"), frozenset(".")  # each costs 1
 WALL_SYMBOLS = WALLS - {"1"}
@@ -47,7 +45,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
         _refuse_thousands(symbols, ".", separator)
         if "size" not in labels and (separator or len(numbered[0][1].split()) > 1):
             _refuse_counting_labels(table, lines, labels)
-    walls = WALL_SYMBOLS if options.wall is None else _walls_among(symbols, options.wall)
+    walls = WALL_SYMBOLS if options.wall is None else frozenset(named_by(options.wall, symbols))
     values = np.full((len(table) + margin[0], len(table[0]) + margin[1]), np.nan)  # empty last lines are walls too
     for place, row in enumerate(table):
         meanings = {cell: _value_of(cell, walls, lines[place]) for cell in set(row)}
@@ -56,21 +54,6 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     if not options.literal:
         reading.start, reading.goal = (_cells_with(markers - walls, table) for markers in (STARTS, GOALS))
     return reading
-
-
-def _walls_among(symbols: set[str], wall: str) -> frozenset[str]:
-    """`wall` is one value, such as -9999; or else a list of values or of characters."""
-
-    def number(cell: str) -> Any:
-        return float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else cell
-
-    are_short = all(len(symbol) <= 1 for symbol in symbols)
-    for named in [[wall], wall.split(",")] if not are_short else [list(wall.replace(",", ""))]:
-        if walls := frozenset(symbol for symbol in symbols if number(symbol) in map(number, named)):
-            return walls
-    if not NUMBER.fullmatch(wall) and (walls := frozenset(wall) & symbols):
-        return walls
-    raise FormatError(f"no cell is {wall!r}, which wall (--wall) names")
 
 
 def _split(rows: list[str]) -> tuple[Table, str | None]:
@@ -112,7 +95,7 @@ def _refuse_counting_labels(table: Table, lines: list[int], labels: str) -> None
 
 def _refuse_thousands(symbols: set[str], mark: str, separator: str | None) -> None:
     """Refuse numbers such as 1.500 or 1,500, unless another number or the table's form shows what the mark means."""
-    numbers = {cell for cell in symbols if NUMBER.fullmatch(cell) and not cell.startswith("-")}
+    numbers = {cell for cell in symbols if DECIMAL.fullmatch(cell) and not cell.startswith("-")}
     marked = sorted(cell for cell in numbers if mark in cell)
     if not marked or not all(THOUSANDS.fullmatch(cell) for cell in marked):
         return
@@ -145,13 +128,13 @@ def _value_of(cell: str, walls: set[str] | frozenset[str], line: int) -> float:
         return math.nan
     if cell in STARTS | GOALS | FLOORS:
         return 1
-    if not NUMBER.fullmatch(cell):
+    if not DECIMAL.fullmatch(cell):
         raise FormatError(
-            f"line {line}: {cell[:20]!r} is not a cost; remove any title, and name walls with wall= (--wall)"
+            f"line {line}: {cell[:20]!r} is not a cost; remove any title, and name walls with wall (--wall)"
         )
     value = float(cell.replace(",", "."))
     if value < 0:
-        raise FormatError(f"line {line}: {cell} is negative; if it stands for no data, say so with wall= (--wall)")
+        raise FormatError(f"line {line}: {cell} is negative; if it stands for no data, say so with wall (--wall)")
     return value
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..._core.maze import Maze
 from ..._errors import FormatError
+from ..._maze import Maze
 from ..reading import Options, Reading
 from ..source import check_cells
 from . import block, lineart, literal, table
@@ -27,7 +27,9 @@ ROW_LABEL = re.compile(r" *([0-9]{1,9})(?::? +|:)")
 
 
 def read(text: str, path: Path | None, options: Options) -> Reading:
-    invert, wall, remark = options.invert, options.wall, ""
+    invert, remark = options.invert, ""
+    # The walls' characters tell rows from captions. `load` writes the number 1 as "1.0".
+    wall = options.wall and re.sub(r"(?<=[0-9])\.0\b,?", "", options.wall)
     if symbols := literal.read(text):
         return interpret(symbols, options)
     if options.literal:

@@ -65,9 +65,7 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
             row, col = divmod(int(where.argmax()), width)
             raise FormatError(f"line {lines[row]}: {chr(codes[row, col])!r} in column {col + 1} {why}")
 
-    refuse(
-        arms == UNKNOWN, "is not part of a line drawing; to read it cell by cell, list the walls with wall= (--wall)"
-    )
+    refuse(arms == UNKNOWN, "is not part of a line drawing; to read it cell by cell, list the walls with wall (--wall)")
     is_post = np.isin(arms, (LEFT, RIGHT, UP, DOWN, POST))
     upright, level = is_post | (arms & (UP | DOWN) > 0), is_post | (arms & (LEFT | RIGHT) > 0)
     down, across = _pitch(level.any(axis=1)), _pitch(upright.any(axis=0))

@@ -1,26 +1,37 @@
 """What the symbols of a typed maze mean. Each that could be the wall gives a reading, and those are ranked."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.endpoints.source import SourceInfo
-from ..._core.maze import Maze
-from ..._core.validate.cells import as_array
+from ..._check.cells import as_array
 from ..._errors import FormatError
 from ..._grid.codes import Mask
+from ..._map.source import SourceInfo
+from ..._maze import Maze
 from ..ranking import likeliest
 from ..reading import Options, Reading
 from .sides import check_not_rooms
-from .symbols import BLOCKS, BOTH_ENDS, FLOORS, GOALS, MARKERS, NUMBER, STARTS, WALLS, Symbols, canonical, shown
+from .symbols import (
+    BLOCKS,
+    BOTH_ENDS,
+    FLOORS,
+    GOALS,
+    MARKERS,
+    NUMBER,
+    STARTS,
+    WALLS,
+    Symbols,
+    named_by,
+    shown,
+)
 
 BORDER = 0.75  # the share of the border that the wall makes up, in a maze that has an outer wall
 MAX_MARKER_CELLS = 2  # cells with one symbol, for it to be rare
 FREQUENT = 0.15  # the share of the floor past which a symbol is no end, and no item that lies on it
 LINES = frozenset("+-|")
-HINT = "list the walls with wall= (--wall), and give any ends that are not marked (--start, --goal)"
+HINT = "list the walls with wall (--wall), and give any ends that are not marked with start (--start) and goal (--goal)"
 ONES_ARE_OPEN = "1 seems to mean open, for which give invert (--invert)"
 
 
@@ -145,10 +156,7 @@ def interpret(symbols: Symbols, options: Options) -> Reading:
     present, wall, invert = set(symbols.counts), options.wall, options.invert
     if not options.literal:
         check_not_rooms(symbols)
-    is_one_value = wall and (wall in present or re.search(r"(?i)[0-9]\.[0-9]|true|false", wall))
-    given = {canonical(wall), wall, *wall * (not is_one_value)} & present if wall else set()
-    if wall and not given:
-        raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; its symbols are {shown(present)}")
+    given = named_by(wall, present) if wall else set()
     if options.literal:
         names = given or present & (WALLS | LINES if "|" in present else WALLS)
         source = SourceInfo(f"{'all but ' * invert}{_as_walls(names)}", has_guesses=False)
@@ -163,7 +171,7 @@ def interpret(symbols: Symbols, options: Options) -> Reading:
     if names == {"1"} and "0" in present and not (invert or wall):
         hint = ONES_ARE_OPEN * _is_border(symbols, {"0"})
         if (hint or meaning.said) and _ones_are_open(reading, bool(meaning.said)):
-            raise FormatError(f"{ONES_ARE_OPEN}; if it is the wall, give wall='1' (--wall 1)")
+            raise FormatError(f"{ONES_ARE_OPEN}; if it is the wall, give wall (--wall 1)")
     if odd_floor & WALLS and not invert:
         hint = f"{shown(names)} seems to be the wall; if {shown(odd_floor)} is, give invert (--invert)"
     elif not all(meaning.ends) and len(rivals := present & MARKERS - meaning.marks - meaning.walls) > 1:

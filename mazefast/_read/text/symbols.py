@@ -19,6 +19,7 @@ FLOORS = frozenset(" .-0_~·□⬜") | {""}
 STARTS, GOALS, BOTH_ENDS = "SAP", "EGFB", "&"
 MARKERS = frozenset(STARTS + GOALS + (STARTS + GOALS).lower() + BOTH_ENDS)
 NUMBER = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?[fFdDLuU]?|[-+]?[iI]nf")
+DECIMAL = re.compile(r"[-+]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 MAX_SYMBOLS = 256
 
 
@@ -139,3 +140,25 @@ def shown(names: set[str]) -> str:
     words = [repr(name[:12]) for name in sorted(names)]
     words = [*words[:8], "more"] if len(words) > 9 else words
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0] if words else "nothing"
+
+
+def named_by(wall: str, present: set[str]) -> set[str]:
+    """Return the symbols that `wall` names: one value, a list of values, or else a string of single characters."""
+
+    def value(symbol: str) -> float | str:
+        return float(symbol.replace(",", ".")) if DECIMAL.fullmatch(symbol) else canonical(symbol) or symbol
+
+    def matching(names: list[str]) -> set[str]:
+        values = {value(canonical(name) if name.lower() in ("true", "false") else name) for name in names}
+        return {symbol for symbol in present if value(symbol) in values}
+
+    parts = [part for part in wall.split(",") if part]
+    if wall.isdigit() and all(len(symbol) <= 1 for symbol in present):
+        found = present & set(wall)
+    elif all(DECIMAL.fullmatch(part) or part.lower() in ("true", "false", "nan") for part in parts):
+        found = (matching([wall]) or matching(parts)) if parts else present & {","}
+    else:
+        found = matching([wall]) or matching(parts) | (present & set(wall))
+    if not found:
+        raise FormatError(f"no cell is {wall!r}, which wall (--wall) names; its symbols are {shown(present)}")
+    return found

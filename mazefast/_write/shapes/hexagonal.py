@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.rooms import beside
 from ..._grid.codes import WALL, Floats, Mask
 from ..._grid.moves import Hexagons
+from ..._queries.rooms import beside
 from ..drawing import MARGIN, Drawing, arrow, dot, heading
 from ..scene import GOAL, START, Scene
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.maze import Maze
 from ..._grid.codes import WALL, Cells, Floats, Mask
+from ..._maze import Maze
 from .. import svg
 from ..drawing import MARGIN, Drawing, arrow, dot
 from ..scene import GOAL, START, Scene

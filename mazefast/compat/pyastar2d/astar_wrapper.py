@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._core.validate.arrays import as_matrix, check_costs, greatest_safe_cost
+from ..._check.arrays import as_matrix, check_costs, greatest_safe_cost
 from ..._errors import EndpointError, MazeError
 from ..._grid.codes import Cell, Cells
 from ..._grid.movement import Movement

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..._backend import kernels
-from ..._core.template import lowered_in_place
 from ..._grid.codes import Cell, Cells, Floats
 from ..._grid.movement import Movement
 from ..._grid.moves import FOUR, MAX_STEPS, SQUEEZE, fit_a_table
+from ..._queries.arrays import lowered_in_place
 from .._shared import POSITIVE, distances_from
 from ._custom import maze_priced_by
 

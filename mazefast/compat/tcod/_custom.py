@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..._core.maze import Maze
 from ..._grid.codes import Cell, Cells, Floats
 from ..._grid.moves import LONGEST_REACH, MAX_STEPS, fit_a_table
+from ..._maze import Maze
 from .._shared import FROM_A_SOURCE, UNREACHED
 
 Slices = tuple[slice, ...]

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from ._arrays import dijkstra2d, hillclimb2d, maxarray
 from ._custom import CustomGraph, EdgeCostCallback
-from ._finders import AStar, Dijkstra
-from ._graph import Pathfinder, SimpleGraph
+from ._pathfinder import Pathfinder, SimpleGraph
+from ._single_goal import AStar, Dijkstra
 
 __all__ = [
     "AStar",

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...._core.validate.arrays import as_bytes, as_matrix
+from ...._check.arrays import as_bytes, as_matrix
 from ...._errors import MazeError
 from ...._grid.moves import CUT, FOUR, SQUARE_STEPS, SQUEEZE, STRICT
 from .diagonal_movement import DiagonalMovement

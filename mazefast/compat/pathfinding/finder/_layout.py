@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ...._core.internal import maze_on
-from ...._core.map.build import build_map
-from ...._core.maze import Maze
-from ...._core.validate.options import ENTERED, NO_WRAP, MapOptions, check_movement
+from ...._check.options import MapOptions, check_movement
 from ...._grid.codes import Cell, Cells
 from ...._grid.movement import Movement
+from ...._internal import maze_on
+from ...._map.build import map_from_arrays
+from ...._map.view import MapView
+from ...._maze import Maze
 from ..core.grid import Grid
 from ..core.node import GridNode
 
@@ -52,7 +53,7 @@ class StackedGrids:
         searches: dict[Any, tuple[Any, Maze]] = home._searches if all(map(self.is_walkable, origins)) else {}
         key, stamp = (self.weighted, self.movement), (wrap, links, [grid._stamp for grid in self.grids])
         if key not in searches or searches[key][0] != stamp:
-            searches[key] = stamp, self._built(origins, wrap if any(wrap) else NO_WRAP, links)
+            searches[key] = stamp, self._built(origins, wrap, links)
         return searches[key][1]
 
     def _links(self) -> list[tuple[Cell, Cell, float]]:
@@ -83,7 +84,5 @@ class StackedGrids:
         # Weights that are all alike are dropped, for the faster searches.
         if self.weighted and (links or not ((weights == first) | ~is_open).all()):
             costs = weights if weights.dtype == np.uint8 else np.clip(np.where(is_open, weights, 1), 0, MAX_WEIGHT)
-        movement = check_movement(
-            walls.shape, MapOptions(None, None, None, ENTERED, None, wrap, links or None), self.movement
-        )
-        return maze_on(build_map(walls, costs, movement))
+        movement = check_movement(walls.shape, MapOptions(wrap=wrap, links=links), self.movement)
+        return maze_on(MapView(map_from_arrays(walls, costs, movement)))

@@ -1,0 +1,50 @@
+"""Checks on single numbers and names."""
+
+import math
+import numbers
+from typing import Any
+
+from .._errors import MazeError
+
+
+def listed(names: Any) -> str:
+    *most, last = map(repr, names)
+    return f"{', '.join(most)} or {last}" if most else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def dimensions(shape: tuple[int, ...]) -> str:
+    return " x ".join(map(str, shape))
+
+
+def check_choice(value: Any, name: str, choices: Any) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise MazeError(f"unknown {name} {value!r}; use {listed(choices)}")
+    return str(value)  # not a subclass, such as numpy's
+
+
+def check_number(value: Any, name: str, greatest: float = math.inf, least: float = 0) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, (float, numbers.Real))
+        or not least <= as_float(value) <= greatest
+    ):
+        bounds = "" if least else " of 0 or more" if greatest == math.inf else f" from 0 to {greatest:g}"
+        raise MazeError(f"{name} is {value!r}; it must be a number{bounds}")
+    return as_float(value)
+
+
+def as_float(value: float | numbers.Real) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return -math.inf if value < 0 else math.inf
+
+
+def check_count(value: Any, name: str, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, (int, numbers.Integral)) or int(value) < least:
+        raise MazeError(f"{name} is {value!r}; it must be a whole number, {least} or more")
+    return int(value)

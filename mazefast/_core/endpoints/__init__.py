@@ -1,1 +1,0 @@
-"""The ends that a maze has when none are given."""

@@ -1,0 +1,1 @@
+"""Making mazes. mazes.py has the public calls, and the rest are the generators that numpy can do."""

@@ -1,0 +1,116 @@
+# What takes in a whole map: fields and regions.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, append_byte, fill, poll_interrupt
+from mazefast._kernels.general cimport astar, bfs, descent, dial, regions
+from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, FIRST_STEP, INITIAL, Ends, Grid, Query, Route, Scratch,
+                                      all_steps_alike, end_cell, field_query, follow, has, start_distance, step_back)
+from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply, wave_applies
+from mazefast._kernels.square cimport run_labeling
+from mazefast._kernels.square.lattice cimport room_field
+
+
+cdef int check_fit(const Grid* grid, int64_t size) except -1:
+    if size != grid.size:
+        raise ValueError("an array does not fit the layout")
+    return 0
+
+
+cdef int fill_field(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    """A field is a search with no goal."""
+    cdef int64_t i, cell
+    if wave_applies(grid, query) and simd(grid).wave_search(grid, query, scratch, route) != GAVE_UP:
+        return 0
+    if room_field.applies(grid, query):
+        return room_field.search(grid, query, scratch, route)
+    cdef bint is_level = all_steps_alike(grid) and not has(query, INITIAL | CONTINUOUS)
+    if not is_level and tiles_apply(grid, query) and simd(grid).tile_search(grid, query, scratch, route) != GAVE_UP:
+        return 0
+    for i in range(grid.size // WORK_BETWEEN_CHECKS + 1):
+        cell = i * WORK_BETWEEN_CHECKS
+        fill(route.distances + cell, min(WORK_BETWEEN_CHECKS, grid.size - cell), INFINITY)
+        poll_interrupt(&scratch.interrupts, WORK_BETWEEN_CHECKS // 4)
+    if has(query, CONTINUOUS):
+        return simd(grid).march(grid, query, scratch, route)
+    if is_level:
+        return bfs.search(grid, query, scratch, route)
+    for i in range(query.starts.count):
+        cell = end_cell(grid, query.starts, i)
+        route.distances[cell] = min(route.distances[cell], start_distance(query, i))
+    if dial.applies(grid, query):
+        return dial.search(grid, query, scratch, route)
+    return astar.search(grid, query, scratch, route)
+
+
+def flood(grid_map, const int32_t[:, ::1] sources, const double[::1] initial, double limit, bint outward,
+          double[::1] distances):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    cdef const double* starting = NULL
+    if initial is not None:
+        starting = &initial[0]
+    cdef Query query = field_query(Ends(&sources[0, 0], sources.shape[0]), starting, limit)
+    check_fit(grid, distances.shape[0])
+    query.flags |= 0 if outward else BACKWARD
+    space.route.distances = &distances[0]
+    with nogil:
+        fill_field(grid, &query, &space.scratch, &space.route)
+
+
+def flood_continuous(grid_map, const int32_t[:, ::1] sources, double limit, double[::1] distances):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    cdef Query query = field_query(Ends(&sources[0, 0], sources.shape[0]), NULL, limit)
+    check_fit(grid, distances.shape[0])
+    query.flags |= CONTINUOUS
+    space.route.distances = &distances[0]
+    with nogil:
+        fill_field(grid, &query, &space.scratch, &space.route)
+
+
+def find_parents(grid_map, bint outward, const double[::1] distances, uint8_t[::1] parents):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    check_fit(grid, min(distances.shape[0], parents.shape[0]))
+    with nogil:
+        descent.find_parents_of_cells(grid, not outward, &distances[0], &space.scratch, &parents[0])
+
+
+def descend(grid_map, bint outward, const double[::1] distances, const uint8_t[::1] parents, const int32_t[::1] first):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    cdef int64_t cell = end_cell(grid, Ends(&first[0], 1), 0)
+    cdef bint has_parents = parents is not None
+    cdef int mark
+    check_fit(grid, parents.shape[0] if has_parents else distances.shape[0])
+    space.route.first = cell
+    with nogil:
+        while True:
+            mark = parents[cell] if has_parents else descent.straightest_mark(grid, not outward, &distances[0], cell)
+            if mark < FIRST_STEP:
+                break
+            append_byte(&space.route.steps, step_back(mark))
+            cell = follow(grid, cell, step_back(mark))
+            poll_interrupt(&space.scratch.interrupts, 4)
+    return path_array(grid, &space.route, True)
+
+
+def spread_labels(grid_map, const uint8_t[::1] parents, int32_t[::1] labels):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    check_fit(grid, min(parents.shape[0], labels.shape[0]))
+    with nogil:
+        descent.spread_labels(grid, &parents[0], &space.scratch, &labels[0])
+
+
+def label_regions(grid_map, int32_t[::1] labels):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    check_fit(grid, labels.shape[0])
+    with nogil:
+        if run_labeling.applies(grid):
+            run_labeling.label(grid, &space.scratch, &labels[0])
+        else:
+            regions.label(grid, &space.scratch, &labels[0])

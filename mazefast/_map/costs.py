@@ -1,0 +1,127 @@
+"""Making a map's costs, from an array or from a function."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._check.arrays import check_costs, first_where, greatest_safe_cost
+from .._check.options import StepCosts
+from .._errors import MazeError
+from .._grid.codes import Bits
+from .._grid.costs import COST_TYPES, PER_STEP, Costs
+from .._grid.layout import Layout
+from .._grid.movement import Movement
+from .._grid.moves import Moves
+from .packing import bands, pack_grid
+
+
+def cost_plane(layout: Layout, open_bits: Bits, cost: NDArray[Any], movement: Movement) -> tuple[Bits, Costs]:
+    """The cells that are open at a finite cost, and the costs."""
+    if cost.shape != layout.shape:
+        raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
+    safe, dtype = greatest_safe_cost(cost.size, movement), _type_for(cost)
+    if dtype != cost.dtype:  # converting it could hide a bad cost
+        check_costs(cost, safe)
+    plane, extremes = np.zeros(layout.size, dtype), []
+    copy = layout.unpadded(plane)  # from here on only the copy is read, since another thread may write into `cost`
+    for band in bands(cost):  # each is measured while it is in the cache
+        copy[band] = cost[band]
+        extremes += [copy[band].min(), copy[band].max()]
+    least, greatest = float(np.min(extremes)), float(np.max(extremes))
+    if not 0 <= least <= greatest <= safe:
+        check_costs(copy, safe)
+    bits = open_bits & pack_grid(np.isinf(copy), layout) if greatest == math.inf else open_bits.copy()
+    if not 0 < greatest <= 256 * least < math.inf:  # walls often hold a 0 or a huge number that no path pays
+        least, greatest = _range_paid(layout, bits, copy)
+    return bits, Costs(plane, movement.cost_model, (least, greatest))
+
+
+def _type_for(cost: NDArray[Any]) -> np.dtype[Any]:
+    """The narrowest type that the kernels read and that holds every cost exactly."""
+    if cost.dtype.kind in "iu" and cost.dtype not in COST_TYPES:
+        return next(each for each in COST_TYPES if np.can_cast(np.min_scalar_type(max(cost.max(), 0)), each))
+    return next((each for each in COST_TYPES if np.can_cast(cost.dtype, each)), COST_TYPES[-1])
+
+
+def _range_paid(layout: Layout, bits: Bits, cost: NDArray[Any]) -> tuple[float, float]:
+    extremes = []
+    for band in bands(cost):
+        is_open = layout.read(bits, (band, *layout.whole[1:]))
+        paid = cost[band] if is_open.all() else cost[band][is_open]
+        extremes += [float(paid.min()), float(paid.max())] if paid.size else []
+    return min(extremes, default=1.0), max(extremes, default=1.0)
+
+
+def edge_cost_planes(
+    source: Callable[..., Any] | StepCosts, layout: Layout, open_bits: Bits, movement: Movement
+) -> Costs:
+    """Ask a user's function for every step's cost. What it says of a step from or to a wall is not checked."""
+    moves, is_open = movement.table(len(layout.shape)), layout.read(open_bits, layout.whole)
+    planes = np.full((len(moves.steps), layout.size), np.inf)
+    safe, forbidden = greatest_safe_cost(is_open.size, Movement()), np.broadcast_to(np.inf, layout.shape)
+    for number, here, there in _kinds_of_step(layout, moves, movement):
+        deltas, length = moves.steps[number][:2]
+        are_open = is_open[here] & is_open[there]
+        with np.errstate(invalid="ignore"):  # such as inf - inf, on walls; any other NaN is refused below
+            weights: Any = np.ma.asarray(
+                source(here, there, length) if callable(source) else source.get(deltas, forbidden)[here]
+            )
+        if weights.dtype.kind not in "iuf" or weights.shape not in ((), are_open.shape):
+            raise MazeError(
+                f"step_cost gave {weights.dtype} values with shape {weights.shape} for the steps by {deltas}; "
+                f"it must give a number for each, with shape {are_open.shape}"
+            )
+        weights = np.broadcast_to(weights.astype(np.float64).filled(np.inf), are_open.shape)
+        bad = ~((weights >= 0) & ((weights <= safe) | (weights == np.inf)))
+        if (bad & are_open).any():
+            first = first_where(bad & are_open)
+            left, entered = (
+                tuple(int(axis[each][first]) for axis in np.indices(layout.shape)) for each in (here, there)
+            )
+            raise MazeError(
+                f"step_cost gave {'NaN' if np.isnan(weights[first]) else weights[first]} for the step from {left} to "
+                f"{entered}; a cost must be from 0 to {safe:.0e}, or inf to forbid the step"
+            )
+        layout.unpadded(planes[number])[here] = np.where(bad, np.inf, weights)
+    return step_costs(planes, moves)
+
+
+def step_costs(planes: NDArray[np.float64], moves: Moves) -> Costs:
+    extremes = []
+    for plane, step in zip(planes, moves.steps, strict=True):
+        if (least := plane.min()) < np.inf:
+            extremes += [least / step.length, plane.max(initial=least, where=plane < np.inf) / step.length]
+    bounds = float(min(extremes, default=1)) * (1 - 1e-15), float(max(extremes, default=1)) * (1 + 1e-15)
+    return Costs(planes.ravel(), PER_STEP, bounds)
+
+
+def _kinds_of_step(layout: Layout, moves: Moves, movement: Movement) -> Iterator[tuple[int, Any, Any]]:
+    """Each step's number, and numpy indices for the cells that it leaves and enters: slices, unless it may wrap."""
+    wrap = movement.wraps(len(layout.shape))
+    for number, step in enumerate(moves.steps):
+        on_even, on_odd = (
+            each[0] >> number & 1 for each in (moves.allowed, moves.allowed_on_odd_lines or moves.allowed)
+        )
+        spans = [
+            range(side) if wraps else range(max(-delta, 0), side - max(delta, 0))
+            for side, delta, wraps in zip(layout.shape, step.deltas, wrap, strict=True)
+        ]
+        if moves.hexagons and on_even != on_odd:
+            lines = spans[1 - moves.hexagons.axis]
+            spans[1 - moves.hexagons.axis] = lines[(lines.start + on_odd) % 2 :: 2]
+        if (on_even or on_odd) and all(spans):
+            yield (
+                number,
+                _index(spans, (0,) * len(spans), layout, movement),
+                _index(spans, step.deltas, layout, movement),
+            )
+
+
+def _index(spans: list[range], deltas: tuple[int, ...], layout: Layout, movement: Movement) -> Any:
+    moved = zip(spans, deltas, layout.shape, strict=True)
+    if movement.wrap:
+        return np.ix_(*((np.array(span) + delta) % side for span, delta, side in moved))
+    return tuple(slice(span.start + delta, span.stop + delta, span.step) for span, delta, _ in moved)

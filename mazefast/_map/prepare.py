@@ -1,0 +1,87 @@
+"""What `prepare` builds, and where it builds nothing because queries would be no quicker."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mazefast._backend import backend, kernels
+
+from .._grid.codes import Cells
+from .._grid.grid_map import GridMap
+from .._grid.index import Index
+from .._grid.moves import FOUR
+from .landmarks import landmarks_for
+
+MAX_SUBGOALS = 8_000_000  # past this, about 2 GB while building, there is no index
+INDEX_WORK = 300_000_000  # past this, a few seconds, the rest of the hierarchy is left as a core
+LABEL_BYTES = 1 << 28  # past this there are no hub labels
+SAMPLES = 48
+LANDMARK_SAMPLES = 8
+MAX_GUIDED_WORK = 0.8  # as a share of the work without landmarks, whose bounds take time too
+COARSE_SHARE = 0.5  # of that, where the table's rounding is felt; then some queries are far worse than the mean
+# With four neighbors and with eight: how much longer than across an empty map paths must be, for an index to beat the
+# search that heads straight for the goal; and the greatest share of the corners that its core may hold.
+MIN_DETOUR = 0.045, 0.008
+MAX_CORE_SHARE = 0.002, 0.1
+
+
+def regions_of(grid_map: GridMap) -> NDArray[np.int32]:
+    if grid_map.regions is not None:
+        return grid_map.regions
+    labels = np.zeros(grid_map.layout.size, np.int32)
+    kernels.label_regions(grid_map, labels)
+    return labels
+
+
+def prepared(grid_map: GridMap) -> GridMap:
+    if grid_map.regions is not None:
+        return grid_map
+    regions = regions_of(grid_map)
+    grid_map = replace(grid_map, regions=regions, landmarks=None)
+    guided = replace(grid_map, landmarks=landmarks_for(grid_map, regions))
+    if guided.landmarks is not None and _saves_work(guided, grid_map):
+        return guided
+    return replace(grid_map, index=_index_for(grid_map))
+
+
+def _saves_work(guided: GridMap, plain: GridMap) -> bool:
+    """On a long or winding way landmarks rule out little, and their rounding makes a search go over cells again."""
+    spaces = kernels.Workspace(True), kernels.Workspace(True)
+    starts, goals = _sample_pairs(plain, LANDMARK_SAMPLES)
+    cheapest_step = plain.moves.length_range[0] * (plain.costs.least if plain.costs else 1)
+    is_coarse = guided.landmarks is not None and guided.landmarks.unit > cheapest_step / 2
+    share = MAX_GUIDED_WORK * (COARSE_SHARE if is_coarse else 1)
+    for count, (start, goal) in enumerate(zip(starts, goals, strict=True), 1):
+        for space, grid_map in zip(spaces, (guided, plain), strict=True):
+            kernels.search_many(space, grid_map, start[None], goal[None], False, bytearray(1))
+        if spaces[0].work > share * spaces[1].work * len(starts) / count:
+            return False
+    return True
+
+
+def _index_for(grid_map: GridMap) -> Index | None:
+    if backend() != "c" or grid_map.costs is not None or grid_map.seams is not None or not grid_map.moves.isotropic:
+        return None
+    has_diagonals = grid_map.moves.rule != FOUR
+    if _detour(grid_map) < MIN_DETOUR[has_diagonals]:
+        return None
+    index = kernels.build_index(grid_map, MAX_SUBGOALS, INDEX_WORK, LABEL_BYTES)
+    return index if index and index.in_core[:-1].sum() <= MAX_CORE_SHARE[has_diagonals] * len(index.points) else None
+
+
+def _detour(grid_map: GridMap) -> float:
+    """Over a fixed sample of pairs of cells; `inf` if no pair has a path."""
+    cells, others = _sample_pairs(grid_map, SAMPLES)
+    costs = kernels.search_many(kernels.Workspace(True), grid_map, cells, others, False, bytearray(1))[0]
+    direct = (np.abs(cells - others) @ grid_map.moves.facets[:, 1:].T).max(axis=1)[costs < np.inf].sum()
+    return float(costs[costs < np.inf].sum() / direct - 1) if direct else np.inf
+
+
+def _sample_pairs(grid_map: GridMap, count: int) -> tuple[Cells, Cells]:
+    """Open cells. An additive recurrence spreads them evenly, and is the same on every platform."""
+    shape = grid_map.layout.shape
+    strides = np.array([0.7548776662, 0.5698402910, 0.4142135624][: len(shape)])
+    cells = (np.arange(1, 64 * SAMPLES)[:, None] * strides % 1 * shape).astype(np.int32)
+    cells = cells[grid_map.layout.at(grid_map.passable_bits, cells)][:count]
+    return cells, cells[np.argsort(np.arange(len(cells)) * 0.6180339887 % 1)]

@@ -1,0 +1,73 @@
+"""From the ends that a user gives, or leaves out, to those that are searched."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from .._check.cells import as_array, check_ends, open_among
+from .._errors import EndpointError
+from .._grid.codes import Ends, Mask
+from .._grid.grid_map import GridMap
+from .._map.build import cost_source_of, map_from_arrays
+from .._map.view import DefaultEnds, MapView
+from .clearance import nearest_open
+from .openings import from_openings, missing_ends, with_far_gap
+from .outside import reaching
+
+
+def with_default_ends(view: MapView, start: Any, goal: Any) -> MapView:
+    """Return the view with these as its own ends, where they are given."""
+    first = view.default_ends[0] if start is None else check_ends(start, "start", view.grid_map)
+    last = view.default_ends[1] if goal is None else check_ends(goal, "goal", view.grid_map)
+    return MapView(view.grid_map, view.source, (first, last), view.space)
+
+
+def own_ends(view: MapView) -> DefaultEnds:
+    """Return the ends that `solve` takes if it is given none: the maze's marks, or else its openings."""
+    return from_openings(view.grid_map, *view.default_ends, view.source_as_read)
+
+
+def resolve_ends(
+    view: MapView, start: Any, goal: Any, may_end_on_wall: bool = False
+) -> tuple[MapView, tuple[Ends, Ends]]:
+    """Return the view to search and the checked ends. The view is new only for an end outside a picture's maze."""
+    view = reaching(view, start, goal)
+    grid_map, source = view.grid_map, view.source
+    first = view.default_ends[0] if start is None else _given_end(view, start, "start", False)
+    last = view.default_ends[1] if goal is None else _given_end(view, goal, "goal", may_end_on_wall)
+    if source.gaps and (start is None) != (goal is None):
+        first, last = with_far_gap(source.gaps, first, last, start is None)
+    first, last = from_openings(grid_map, first, last, source)
+    if first is None or last is None:
+        raise missing_ends(grid_map, first, last, source)
+    if start is None:
+        first = check_ends(first, "start", grid_map, given=False)
+    if goal is None:
+        last = check_ends(last, "goal", grid_map, on_walls=may_end_on_wall, given=False)
+    return view, (first, last)
+
+
+def _given_end(view: MapView, value: Any, name: str, on_walls: bool) -> Ends:
+    """Check an end. In a picture a pixel is hard to hit, so the error names an open one nearby."""
+    ends = check_ends(value, name, view.grid_map, on_walls=on_walls or view.source.picture is not None)
+    if view.source.picture is not None and not on_walls:
+        cells = as_array(ends)
+        for cell in map(tuple, cells[~view.grid_map.layout.at(view.grid_map.passable_bits, cells)][:1].tolist()):
+            raise EndpointError(f"{name} {cell} is on a wall; the nearest open cell is {nearest_open(view, cell)}")
+    return ends
+
+
+def inflated(view: MapView, walls_for: Callable[[GridMap, Any], Mask], extent: float) -> MapView:
+    """Return the map with the walls that `walls_for` grows, and with those of its own ends that stay open."""
+    grid_map = view.grid_map
+    roomy = map_from_arrays(walls_for(grid_map, extent), cost_source_of(grid_map), grid_map.movement)
+    start, goal = (_surviving(ends, roomy) for ends in own_ends(view))
+    return MapView(roomy, replace(view.source, openings=None, gaps=(), outside=None), (start, goal))
+
+
+def _surviving(ends: Ends | None, grid_map: GridMap) -> Ends | None:
+    """Return the ends that are still open. If none is they all stay, so that `solve` says they are on walls."""
+    if ends is None:
+        return None
+    still_open = open_among(as_array(ends), grid_map)
+    return still_open if len(still_open) else ends

@@ -1,0 +1,42 @@
+"""The query behind `solve`: from a user's ends and options to one path."""
+
+from typing import Any
+
+from .._backend import kernels
+from .._check.search import USUAL_SEARCH, SearchOptions, codes_for_map
+from .._grid.codes import Ends, PathAnswer
+from .._map.view import MapView
+from .ends import resolve_ends
+from .outside import warn_if_walled_off
+from .rules.search import path_under_rules
+from .search import search, search_closest
+
+
+def quick_path(view: MapView, start: Any, goal: Any, options: SearchOptions) -> PathAnswer | None:
+    """Answer the commonest query, between two open cells, with no check in Python. Return None for any other."""
+    if options is USUAL_SEARCH:
+        answer = kernels.search(view.space, view.grid_map, start, goal)
+    elif options.closest or options.rules is not None:
+        return None
+    else:
+        answer = kernels.search(view.space, view.grid_map, start, goal, codes_for_map(options, view.grid_map))
+    # In a picture, an end may only seem cut off, by a letter that is drawn round it.
+    return answer if answer is None or answer.found or view.source_as_read.picture is None else None
+
+
+def find_path(view: MapView, ends: tuple[Ends, Ends], options: SearchOptions) -> PathAnswer:
+    """Answer any query between ends that have been checked."""
+    codes = codes_for_map(options, view.grid_map)
+    if options.rules is not None:
+        return path_under_rules(view, ends, options.rules)
+    return (search_closest if options.closest else search)(view, *ends, codes)
+
+
+def resolve_and_find_path(view: MapView, start: Any, goal: Any, options: SearchOptions) -> tuple[MapView, PathAnswer]:
+    """Answer any query. Also return the view that was searched, as `resolve_ends` does."""
+    codes_for_map(options, view.grid_map)  # a bad option is named before a bad end
+    view, ends = resolve_ends(view, start, goal, may_end_on_wall=options.closest)
+    answer = find_path(view, ends, options)
+    if not (answer.found or options.closest) and options.rules is None:
+        warn_if_walled_off(view, ends, were_given=start is not None and goal is not None)
+    return view, answer
