@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"out of memory: {error}".removesuffix(": "))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has seen enough; keep Python from flushing again at exit
+    except BrokenPipeError:  # the reader closed the pipe; keep Python from flushing again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:

@@ -23,7 +23,7 @@ def agents(options: Namespace) -> int:
     rows = rows[: options.count]
     if stranger := next((row for row in rows if row.map_name != rows[0].map_name), None):
         raise FormatError(f"{options.file}: line {stranger.line} names another map; all agents must be on one")
-    maze = Maze(map_for(Path(options.file), rows[0].map_name, rows), diagonal=False)  # as the benchmark has it
+    maze = Maze(map_for(Path(options.file), rows[0].map_name, rows), diagonal=False)  # the benchmark has no diagonals
     ends, began = ([row.start for row in rows], [row.goal for row in rows]), time.perf_counter()
     with progress_bar(max(options.improve, 0), "round") as bar:
 

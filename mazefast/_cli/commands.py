@@ -1,4 +1,4 @@
-"""`mazefast generate` and `play`."""
+"""The `mazefast generate` and `mazefast play` commands."""
 
 import os
 import re
@@ -65,7 +65,7 @@ def play(options: Namespace) -> int:
         scene.check_flat("a game")
         page.write(stream, scene, f"Maze {options.maze}" if is_size else Path(options.maze).name)
     if not options.output:
-        import webbrowser  # slow to import, and only this needs it
+        import webbrowser  # slow to import, and needed only here
 
         say(f"{'Opened' if webbrowser.open(target.as_uri()) else 'No browser was found; open'} {target}")
     return 0

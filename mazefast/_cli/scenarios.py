@@ -1,4 +1,4 @@
-"""What the commands that read Moving AI scenario files share."""
+"""Map loading for the commands that read Moving AI scenario files."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from .._read.movingai import Scenario
 
 
 def map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
-    beside, relative = path.parent / Path(name).name, path.parent / name  # the folders that it names are often stale
+    beside, relative = path.parent / Path(name).name, path.parent / name  # the folders in `name` are often stale
     maze = load(relative if not beside.exists() and relative.is_file() else beside)
     for each in scenarios:
         if each.shape != maze.shape:

@@ -1,4 +1,4 @@
-"""`mazefast solve`."""
+"""The `mazefast solve` command."""
 
 import json
 import math
@@ -63,7 +63,7 @@ def solve(options: Namespace) -> int:
 
 
 def _check_flags(options: Namespace) -> None:
-    """Refuse flags that would be ignored beside others. The library checks all the rest."""
+    """Raise if one flag would be ignored because of another. The library does all other checks."""
     usual = {"method": "auto", "order": DEFAULT_ORDER, "wrap": False}
     for name in ("method", "compare", "order", "diagonal", "corners", "step_cost", "wrap", "turn_cost"):
         if options.any_angle and getattr(options, name) != usual.get(name):
@@ -101,10 +101,10 @@ def _timed(maze: Maze, start: Any, goal: Any, method: Any, trace: bool, options:
     began = time.perf_counter()
     if options.any_angle:
         return _any_angle(maze, start, goal), time.perf_counter() - began
-    with warnings.catch_warnings(action="ignore"):  # the summary says the same
+    with warnings.catch_warnings(action="ignore"):  # the summary line repeats any warning
         solution = maze.solve(start, goal, method=method, order=order, trace=trace, rules=rules)
     seconds = time.perf_counter() - began
-    if (source_info_of(maze).openings or 0) > 2 and is_walled_off(solution):  # that may be no outer wall
+    if (source_info_of(maze).openings or 0) > 2 and is_walled_off(solution):  # it may not be an outer wall
         raise MazeError(WALLED_OFF)
     return solution, seconds
 

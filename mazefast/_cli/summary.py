@@ -52,7 +52,10 @@ def is_walled_off(solution: Solution) -> bool:
 
 
 def _corner_hint(solution: Solution) -> str:
-    """Explain a missing path. Squeezing between walls may give one, but in a picture it only leaks through lines."""
+    """Return a hint about why there is no path, or "".
+
+    `--corners squeeze` is suggested if it finds a path, except in a picture, where it would only leak through lines.
+    """
     maze = solution.maze
     if is_walled_off(solution):
         return f"; {WALLED_OFF}"

@@ -1,4 +1,4 @@
-"""The files and the terminal that every command shares."""
+"""Input, output and terminal helpers that all commands share."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from .._write import text
 from .._write.scene import Scene
 from .._write.writers import suffix_of, suffixes_for, writer_for
 
-TALLEST = 100  # rows worth scrolling back through, however short the terminal
+TALLEST = 100  # a maze with up to this many rows is shown even if the terminal is shorter
 
 
 def source_of(file: str) -> Source:
@@ -24,7 +24,7 @@ def source_of(file: str) -> Source:
 
 
 def check_output(output: str | None, kind: Kind, style: str = "blocks") -> None:
-    """Refuse a bad output before any work is done."""
+    """Raise if the output file's suffix or the style is unsupported, before any work is done."""
     if output is not None:
         writer_for(kind, suffix_of(output), style)
     elif style != "blocks":
