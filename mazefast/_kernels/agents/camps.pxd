@@ -13,7 +13,7 @@ cdef enum:
 
 
 cdef inline int settle(Fleet* fleet, Stack* queue) except -1 nogil:
-    """Before any agent has chosen."""
+    """Mark the agents that are in a camp as settled. Call this before any agent has chosen its step."""
     cdef int32_t i
     reserve(queue, (2 * fleet.count + SPARE_CELLS) * fleet.grid.moves.count)
     for i in range(fleet.count):
@@ -23,7 +23,7 @@ cdef inline int settle(Fleet* fleet, Stack* queue) except -1 nogil:
 
 
 cdef inline void pitch_camp(Fleet* fleet, int32_t first, Stack* queue) noexcept nogil:
-    """By a breadth-first search, which marks the cells that it has queued as claimed."""
+    """Settle the agents around the goal of `first`, by a breadth-first search that marks queued cells as claimed."""
     cdef int32_t goal = fleet.agents[first].goal, cell, neighbor, holder, head = 0, tail = 1, members = 0
     cdef uint64_t steps
     queue.data[0], fleet.sites[goal].claimant = goal, first

@@ -22,7 +22,7 @@ cdef enum:
 cdef struct Site:
     uint32_t steps    # that are legal from it
     uint8_t color
-    uint8_t is_junction  # whoever stands in the dead ends around it
+    uint8_t is_junction  # true even if agents stand in all the dead ends around it
     int32_t holder    # the agent that stands on it
     int32_t claimant  # the agent that will
 
@@ -32,7 +32,7 @@ cdef struct Agent:
     int32_t next_cell     # or NOBODY, until it has chosen
     uint8_t goal_color
     bint is_settled       # among those that rest around the goal that they share
-    uint64_t window       # on a plain map: its table's 5 x 5 bits around its cell, in rows of eight
+    uint64_t window       # if `Fleet.is_plain`: its table's 5 x 5 bits around its cell, in rows of eight
 
 cdef struct Crossings:  # the moves that pass through the middle of a step, as steps from its first cell to their ends
     int count
@@ -89,7 +89,7 @@ cdef inline int survey(Fleet* fleet) except -1 nogil:
 
 
 cdef inline void list_crossings(const Grid* grid, int step, Crossings* crossings) noexcept nogil:
-    """Two corners of a step's square or cube are opposite if the steps to them add up to it."""
+    """List the moves that cross a step. Two corners of its square or cube are opposite if their steps add up to it."""
     cdef const int32_t* whole = grid.moves.deltas[step]
     cdef int one, other, axis, a, b
     crossings.count = 0
@@ -118,7 +118,7 @@ cdef inline double distance_in(uint32_t entry) noexcept nogil:
 
 
 cdef inline int regret(const Fleet* fleet, const Agent* agent, int32_t cell, int step) noexcept nogil:
-    """By a wide table, what a step adds to the cheapest way, in quarters of what the best step costs."""
+    """Return what a step adds to the cheapest way, in quarters of the best step's cost. The table must be wide."""
     cdef uint32_t here = entry_for(agent, cell)
     cdef int32_t neighbor = after(fleet, cell, step)
     cdef int best = here & WAIT
@@ -133,7 +133,7 @@ cdef inline int regret(const Fleet* fleet, const Agent* agent, int32_t cell, int
 
 
 cdef inline bint is_closer(const Fleet* fleet, const Agent* agent, int32_t cell, int step) noexcept nogil:
-    """Whether a legal step is worth taking. Such steps never lead round in a circle."""
+    """Return True if a legal step takes the agent closer to its goal. Such steps never lead round in a circle."""
     cdef int32_t neighbor = after(fleet, cell, step)
     cdef Bitmap bits = Bitmap(agent.table, 0)
     if agent.table == NULL:
@@ -166,7 +166,7 @@ cdef inline uint64_t window_of(const Fleet* fleet, const Agent* agent) noexcept 
 
 
 cdef inline uint32_t closer_in_window(const Agent* agent, int down, int across, const Site* site) noexcept nogil:
-    """As `closer_steps`, from the site that lies so far from the agent."""
+    """Return `closer_steps` for the site that lies `down` and `across` from the agent, read from the agent's window."""
     cdef uint32_t around = <uint32_t>(agent.window >> (8 * down + across + 9))
     around ^= -((around >> 9 & 1) ^ site.color ^ agent.goal_color)
     return site.steps & ((around >> 8 & 5) | (around & 2) | (around >> 14 & 8)) & -<uint32_t>(agent.table != NULL)

@@ -59,7 +59,7 @@ cdef inline int begin(Lacam* search, Fleet* fleet, const int32_t* starts, const 
 
 
 cdef inline int go_on(Lacam* search, Fleet* fleet, Turn* turns) except -1 nogil:
-    """For a few milliseconds, so that the thin layer can look at the clock."""
+    """Search for a few milliseconds, so that Python can check the clock. Return SEARCHING, SOLVED or IMPOSSIBLE."""
     cdef Node* node
     cdef Node* reached
     cdef bint is_valid
@@ -88,7 +88,10 @@ cdef inline int go_on(Lacam* search, Fleet* fleet, Turn* turns) except -1 nogil:
 
 
 cdef inline bint fix_next_way(Fleet* fleet, Node* node) noexcept nogil:
-    """The number of a way has a digit for each fixed agent, which picks its step. False if those collide."""
+    """Fix the steps of a node's first agents in the next untried way, and return False if those steps collide.
+
+    The number of a way has a digit for each fixed agent, which picks its step.
+    """
     cdef const int32_t* order = cells_of(node) + fleet.count
     cdef uint64_t way = node.tried, ways = 1, steps, choices, _
     cdef bint is_valid = True
@@ -106,7 +109,7 @@ cdef inline bint fix_next_way(Fleet* fleet, Node* node) noexcept nogil:
 
 
 cdef inline Node* spare_node(Lacam* search) except NULL nogil:
-    """Where the next one goes, if it is kept."""
+    """Return the memory where the next node goes, if that node is kept."""
     cdef int64_t count = min(search.node_count + 16, BLOCK_BYTES // search.node_bytes + 1)
     if not search.room:
         push(&search.blocks, 0)
@@ -116,7 +119,7 @@ cdef inline Node* spare_node(Lacam* search) except NULL nogil:
 
 
 cdef inline Node* node_for(Lacam* search, const Fleet* fleet, Node* parent, const int32_t* order) except NULL nogil:
-    """The one that has the cells of the spare node: a known one, or else that."""
+    """Return the known node that has the spare node's cells. If there is none, keep the spare node and return it."""
     cdef Node* node = <Node*>search.unused
     cdef const int32_t* cells = cells_of(node)
     cdef uint64_t total = 0

@@ -73,7 +73,10 @@ cdef inline void choose_group(Lns* lns, Fleet* fleet, const Schedule* plan) noex
 
 cdef inline void add_those_in_the_way(Lns* lns, Fleet* fleet, const Schedule* plan, int32_t number,
                                       int wanted) noexcept nogil:
-    """Of a walk straight to an agent's goal, from its start or from somewhere on its route."""
+    """Add to the group the agents that block a direct walk to this agent's goal.
+
+    The walk begins at the agent's start, or somewhere on its route.
+    """
     cdef int64_t tick = random_below(fleet, plan.arrivals[number] + 1)
     tick *= random_below(fleet, 2)
     cdef int32_t cell = plan.cells[tick * fleet.count + number], holder, i, _
@@ -97,7 +100,7 @@ cdef inline void add_those_in_the_way(Lns* lns, Fleet* fleet, const Schedule* pl
 
 
 cdef inline void improve(Lns* lns, Fleet* fleet, Schedule* plan) noexcept nogil:
-    """One round."""
+    """Run one round: route a group of agents again, and keep the new routes if they are together no later."""
     cdef int64_t[MAX_GROUP] arrivals
     cdef int64_t slack = 0, tick, length = plan.horizon + 1
     cdef int32_t* old_routes = lns.routes
@@ -139,7 +142,7 @@ cdef inline void improve(Lns* lns, Fleet* fleet, Schedule* plan) noexcept nogil:
 
 cdef inline void keep_to_cheap_cells(SpaceTime* space, const Fleet* fleet, const Agent* agent, const int32_t* route,
                                      int64_t arrival) noexcept nogil:
-    """The wave knows only time. So it may use just the cells of the agent's route, and of its cheapest way."""
+    """Allow the wave only the cells of the agent's route and of its cheapest way, since the wave ignores costs."""
     cdef int32_t cell = route[0]
     cdef int64_t tick
     memset(space.allowed, 0, 8 * space.words)

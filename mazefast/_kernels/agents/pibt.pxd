@@ -62,7 +62,7 @@ cdef inline bint is_done(const Fleet* fleet, const Agent* agent, int32_t cell) n
 
 cdef inline int32_t reorder(const Fleet* fleet, const int32_t* cells, const int32_t* order,
                             int32_t* new_order) noexcept nogil:
-    """Whoever has been away from its goal for longest goes first. Returns how many are away."""
+    """Order the agents so that the one longest away from its goal goes first. Return how many are away."""
     cdef int32_t i, number, away = 0, done = fleet.count
     cdef bint is_away
     for i in range(fleet.count):
@@ -78,7 +78,10 @@ cdef inline bint moves_between(const Fleet* fleet, int32_t cell, int32_t next_ce
 
 
 cdef inline bint claim(Fleet* fleet, int32_t number, int step) noexcept nogil:
-    """Unless another agent has claimed that cell, or swaps with this one, or crosses its step."""
+    """Claim the cell that a step leads to, and return True.
+
+    Return False if another agent has claimed that cell, swaps with this agent, or crosses its step.
+    """
     cdef int32_t cell = fleet.agents[number].cell, wanted = after(fleet, cell, step)
     cdef const Crossings* crossings = &fleet.crossings[step]
     cdef int i
@@ -92,7 +95,7 @@ cdef inline bint claim(Fleet* fleet, int32_t number, int step) noexcept nogil:
 
 
 cdef inline bint move_all(Fleet* fleet, Turn* turns, const int32_t* order) noexcept nogil:
-    """Those that have not chosen yet. It can fail only if some had."""
+    """Move every agent that has not chosen yet. Return False on failure, which is possible only if some had chosen."""
     cdef const Agent* agent
     cdef int32_t i
     for i in range(fleet.count):
@@ -125,7 +128,7 @@ cdef inline bint push_through(Fleet* fleet, Turn* turns, int32_t first) noexcept
 
 
 cdef inline void begin_turn(Fleet* fleet, Turn* turn, int32_t number, bint is_in_line) noexcept nogil:
-    """Closer cells come first; then those out of the way of the agents around; and the rest is chance."""
+    """Rank an agent's choices: closer cells first, then those out of the way of nearby agents, then at random."""
     cdef const Agent* agent = &fleet.agents[number]
     turn.keys[0] = (STAYS if is_open(fleet.grid.bitmap, agent.cell) else STAYS_ON_A_WALL) | WAIT
     cdef uint32_t closer = rank_four_steps(fleet, turn, agent) if fleet.is_plain else rank_steps(fleet, turn, agent)
@@ -138,7 +141,7 @@ cdef inline void begin_turn(Fleet* fleet, Turn* turn, int32_t number, bint is_in
 
 
 cdef inline uint32_t rank_steps(Fleet* fleet, Turn* turn, const Agent* agent) noexcept nogil:
-    """Returns the closer ones."""
+    """Insert an agent's steps into `turn.keys`, best first, and return those that lead closer to its goal."""
     cdef int32_t cell = agent.cell, holder
     cdef uint64_t steps = fleet.sites[cell].steps, left = steps, wanted, chance = random_bits(fleet)
     cdef uint32_t closer = closer_steps(fleet, agent, cell), key
@@ -162,7 +165,7 @@ cdef inline uint32_t rank_steps(Fleet* fleet, Turn* turn, const Agent* agent) no
 
 
 cdef inline uint32_t rank_four_steps(Fleet* fleet, Turn* turn, const Agent* agent) noexcept nogil:
-    """The same on a plain map, with few branches to guess. Steps go west, north, east and south."""
+    """Do as `rank_steps` on a flat map with narrow tables, with few branches. Steps go west, north, east and south."""
     cdef const Site* site = &fleet.sites[agent.cell]
     cdef uint64_t chance = random_bits(fleet)
     cdef uint32_t closer = closer_in_window(agent, 0, 0, site), hindrances = 0, wanted, key  # a byte for each step
@@ -186,7 +189,7 @@ cdef inline uint32_t in_bytes(uint32_t four_bits) noexcept nogil:
 
 
 cdef inline int insert_key(uint32_t* keys, int count, uint32_t key) noexcept nogil:
-    """Into a sorted list, with no branch to guess."""
+    """Insert a key into a sorted list with no branch to guess, and return the new length."""
     cdef int i
     for i in range(count):
         keys[i], key = min(keys[i], key), max(keys[i], key)
@@ -195,7 +198,10 @@ cdef inline int insert_key(uint32_t* keys, int count, uint32_t key) noexcept nog
 
 
 cdef inline int32_t claim_next(Fleet* fleet, Turn* turn) noexcept nogil:
-    """Returns the agent that this pushes, NOBODY, or STUCK. To swap, an agent takes its choices from the worst."""
+    """Claim an agent's next possible choice, and return the agent that this pushes, NOBODY, or STUCK.
+
+    To swap, an agent takes its choices from the worst.
+    """
     cdef int32_t holder, choice
     fleet.agents[turn.agent].next_cell = NOBODY
     while turn.tried < turn.count:

@@ -50,7 +50,10 @@ cdef inline int list_runs(RunMemory* memory, const Grid* grid, Interrupts* inter
 
 
 cdef inline int64_t add_contacts(RunMemory* memory, int64_t number, int64_t first, int32_t shift) except -1 nogil:
-    """With the row above or below. No run before `first` can touch this one; it returns the same for the next."""
+    """List a run's contacts with the row above or below.
+
+    No run before `first` can touch this run. The result is the `first` to pass for the next run.
+    """
     cdef const Run* runs = memory.runs.all
     cdef Contact contact
     while runs[first].end <= runs[number].first + shift:

@@ -58,7 +58,7 @@ cdef inline uint64_t* barred_at(const SpaceTime* space, int64_t tick, int shift)
 
 
 cdef inline int number_of(const SpaceTime* space, int64_t shift) noexcept nogil:
-    """Or the count of shifts, if it is none of them."""
+    """Return the index of a shift, or the count of shifts if it is not listed."""
     cdef int number = 0
     while number < space.shift_count and space.shifts[number] != shift:
         number += 1
@@ -130,7 +130,10 @@ cdef inline void bar_crossings(SpaceTime* space, const Fleet* fleet, int64_t tic
 
 cdef inline int64_t earliest_route(SpaceTime* space, Fleet* fleet, int32_t start, int32_t goal, int64_t latest,
                                    int32_t* route) noexcept nogil:
-    """Returns its arrival, after which no other agent enters the goal; or NO_ROUTE, if that would be too late."""
+    """Write an agent's earliest route to `route`, and return its arrival tick, or NO_ROUTE if that is too late.
+
+    No other agent enters the goal after the arrival.
+    """
     cdef int64_t tick = 0, last_visit = space.horizon, arrival = NO_ROUTE
     while last_visit and not has_cell(taken_at(space, last_visit), goal):
         last_visit -= 1
@@ -156,7 +159,7 @@ cdef inline int64_t earliest_route(SpaceTime* space, Fleet* fleet, int32_t start
 
 cdef inline bint advance(SpaceTime* space, const Fleet* fleet, int64_t tick, int64_t goal,
                          int64_t reach) noexcept nogil:
-    """The next tick's wave, as far as it is within reach of the goal. False if it is empty."""
+    """Compute the part of the next tick's wave that is within reach of the goal. Return False if it is empty."""
     cdef uint64_t* following = wave_at(space, tick + 1)
     cdef int64_t spread = (space.longest_shift >> 6) + 1
     cdef int64_t first = max(space.spans[tick].first - spread, (goal - reach) >> 6, 0)
@@ -175,7 +178,7 @@ cdef inline bint advance(SpaceTime* space, const Fleet* fleet, int64_t tick, int
 
 cdef inline void walk_back(const SpaceTime* space, Fleet* fleet, int32_t cell, int64_t arrival,
                            int32_t* route) noexcept nogil:
-    """At random, but off the goals of others where it can, so that they can arrive early."""
+    """Trace a route back through the waves at random. It avoids others' goals if it can, so that they arrive early."""
     cdef int64_t tick, before
     cdef uint64_t chance, score, best
     cdef int number

@@ -9,7 +9,7 @@ from mazefast._kernels.model cimport opposite
 
 
 cdef inline uint64_t ways_on(const Fleet* fleet, int32_t cell, int entered_by) noexcept nogil:
-    """The steps onward, but for those into a dead end that an agent has as its goal and stands in."""
+    """Return the steps onward from a cell, except those into a dead end where an agent stands on its own goal."""
     cdef uint64_t steps = fleet.sites[cell].steps & ~bit(opposite(entered_by)), left = steps
     cdef int32_t neighbor, holder
     cdef int step
@@ -24,7 +24,7 @@ cdef inline uint64_t ways_on(const Fleet* fleet, int32_t cell, int entered_by) n
 
 cdef inline bint must_swap(Fleet* fleet, const Agent* behind, const Agent* ahead, int32_t cell,
                            int step) noexcept nogil:
-    """Whether one agent, by pushing another on from this step, would leave it wanting to come back."""
+    """Return True if `behind`, by pushing `ahead` on from this step, would leave `ahead` wanting to come back."""
     cdef uint64_t onward
     while is_closer(fleet, behind, cell, step):
         onward = ways_on(fleet, after(fleet, cell, step), step)
@@ -38,7 +38,7 @@ cdef inline bint must_swap(Fleet* fleet, const Agent* behind, const Agent* ahead
 
 
 cdef inline bint can_swap(Fleet* fleet, int32_t cell, int step) noexcept nogil:
-    """Whether backing away from this step leads to a junction."""
+    """Return True if backing away from this step leads to a junction."""
     cdef int32_t origin = after(fleet, cell, step)
     cdef uint64_t onward
     step = opposite(step)
@@ -53,7 +53,10 @@ cdef inline bint can_swap(Fleet* fleet, int32_t cell, int step) noexcept nogil:
 
 
 cdef inline int32_t swap_partner(Fleet* fleet, const Agent* agent, int step) noexcept nogil:
-    """The agent that blocks the way that this one wants; or one beside it that it would block; or NOBODY."""
+    """Return the agent to swap with: one that blocks this agent's way, or one beside it that it would block.
+
+    Return NOBODY if no swap is needed or possible.
+    """
     cdef int32_t cell = agent.cell, other = fleet.sites[after(fleet, cell, step)].holder
     cdef uint64_t sides = fleet.sites[cell].steps ^ bit(step)
     cdef const Agent* agents = fleet.agents

@@ -11,7 +11,10 @@ cdef struct ArrayView:
 
 
 cdef inline int open_view(array, ArrayView* view) except -1:
-    """False unless it has two axes or three, native numbers, and rows in one piece. It is to be closed either way."""
+    """Open a view of an array, and return True if the array can be read in place.
+
+    That needs two or three axes, native numbers and contiguous rows. The caller must release the buffer either way.
+    """
     cdef Py_buffer* buffer = &view.buffer
     cdef int axis
     PyObject_GetBuffer(array, buffer, PyBUF_STRIDES | PyBUF_FORMAT)

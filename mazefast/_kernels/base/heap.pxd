@@ -40,7 +40,10 @@ cdef inline double heap_least(const Heap* heap) noexcept nogil:
 
 
 cdef inline int64_t heap_pop(Heap* heap) noexcept nogil:
-    """The hole sinks all the way and the last item climbs from there, which leaves few branches to guess."""
+    """Remove the item with the least key, and return its value.
+
+    The hole sinks all the way and the last item climbs from there, which leaves few branches to predict.
+    """
     cdef HeapItem* items = heap.items
     cdef int64_t value = items[1].value, last = heap.size, hole = 1, child = 2
     while child < last:

@@ -48,7 +48,10 @@ cdef inline void* extend(Buffer* buffer, int64_t size) except NULL nogil:
 
 
 cdef inline void* room_for(Buffer* buffer, int64_t size) except NULL nogil:
-    """What the buffer held is lost. Pages that are never written take no memory."""
+    """Return the buffer's memory, with room for `size` bytes.
+
+    The old contents are lost. Pages that are never written take no memory.
+    """
     if size > buffer.capacity:
         free(buffer.data)
         buffer.data = <uint8_t*>try_allocate(size, False) if <uint64_t>size < SIZE_MAX else NULL

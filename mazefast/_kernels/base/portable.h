@@ -1,4 +1,4 @@
-/* With vectors.h, all that differs between compilers and processors. Define MAZEFAST_PORTABLE to get plain C. */
+/* This and vectors.h hold what differs between compilers and processors. Define MAZEFAST_PORTABLE for portable C. */
 #pragma once
 #include <stdint.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ static inline int mf_count_bits(uint64_t word) {
     return (int)((((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u) >> 56);
 }
 
-/* The places of the lowest and the highest set bit of a word that is not zero. */
+/* Return the position of the lowest or the highest set bit of a word that is not zero. */
 static inline int mf_lowest_bit(uint64_t word) {
 #if defined(MF_GNU)
     return __builtin_ctzll(word);
@@ -71,7 +71,7 @@ static inline int mf_highest_bit(uint64_t word) {
 #endif
 }
 
-/* Eight bytes from any address, the first one lowest. */
+/* Load eight bytes from any address, the first one lowest. */
 static inline uint64_t mf_load_word(const uint8_t *bytes) {
     uint64_t word = 0;
 #if defined(MF_MSVC) || (defined(MF_GNU) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
@@ -82,7 +82,7 @@ static inline uint64_t mf_load_word(const uint8_t *bytes) {
     return word;
 }
 
-/* malloc or calloc, asking for huge pages: a search that goes north or south is on a new small page at every step. */
+/* Call malloc or calloc, asking for huge pages: a search going north or south is on a new small page at every step. */
 static inline void *mf_allocate(size_t size, int is_zeroed) {
     char *block = (char *)(is_zeroed ? calloc(size, 1) : malloc(size));
 #if defined(MADV_HUGEPAGE) && !defined(MAZEFAST_PORTABLE)
@@ -94,7 +94,7 @@ static inline void *mf_allocate(size_t size, int is_zeroed) {
     return block;
 }
 
-/* Whether the processor has AVX2, and the system saves its registers. */
+/* Return 1 if the processor has AVX2 and the system saves its registers. */
 static inline int mf_has_avx2(void) {
 #if defined(MF_GNU) && defined(__x86_64__)
     unsigned a, b, c, d, highest;

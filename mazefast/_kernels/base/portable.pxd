@@ -33,12 +33,12 @@ cdef inline int take_lowest(uint64_t* bits) noexcept nogil:
 
 
 cdef inline int64_t quotient(int64_t number, int64_t divisor) noexcept nogil:
-    """Many processors divide 32-bit numbers three times as fast as 64-bit ones."""
+    """Return `number // divisor`, in 32 bits if both fit: many processors divide those three times as fast."""
     return number // divisor if rarely((number | divisor) >> 32 != 0) else <uint32_t>number // <uint32_t>divisor
 
 
 cdef inline uint64_t bits_of(double number) noexcept nogil:
-    """Doubles that are not negative sort as these integers do."""
+    """Return the bits of a double. Doubles that are not negative sort as these integers do."""
     cdef uint64_t bits
     memcpy(&bits, &number, 8)
     return bits
@@ -51,5 +51,5 @@ cdef inline double double_of(uint64_t bits) noexcept nogil:
 
 
 cdef inline uint64_t hash_of(int64_t cell, int bits) noexcept nogil:
-    """Fibonacci hashing, into a table of 2 ** bits slots."""
+    """Return a cell's slot in a table of 2 ** bits slots, by Fibonacci hashing."""
     return (<uint64_t>cell * 0x9E3779B97F4A7C15ULL) >> (64 - bits)

@@ -1,4 +1,4 @@
-# SplitMix64. A seed's maze depends on every bit of it, so it never changes.
+# SplitMix64. A seed's maze depends on every bit of the output, so this code must never change.
 
 from libc.stdint cimport uint64_t
 

@@ -1,4 +1,4 @@
-/* Operations on sixteen bytes at a time: for SSE2, for NEON, and in plain C. */
+/* Operations on sixteen bytes at a time: for SSE2, for NEON, and in portable C. */
 #pragma once
 #include "portable.h"
 
@@ -31,7 +31,7 @@ static inline void mf_add_four(int64_t *to, int64_t base, const int64_t *offsets
 #endif
 }
 
-/* The same for 32-bit numbers. */
+/* Do as mf_add_four does, for 32-bit numbers. */
 static inline void mf_add_four_short(uint32_t *to, uint32_t base, const uint32_t *offsets) {
 #if defined(MF_SSE2)
     _mm_storeu_si128((__m128i *)to, _mm_add_epi32(_mm_set1_epi32((int)base), _mm_loadu_si128((const __m128i *)offsets)));

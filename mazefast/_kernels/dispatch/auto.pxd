@@ -52,7 +52,7 @@ cdef inline Method default_method(const Grid* grid, const Query* query) noexcept
 
 
 cdef inline int flood_work(const Grid* grid) noexcept nogil:
-    """About what a breadth-first search takes for each cell of the map, walls included."""
+    """Return the rough work of a breadth-first search for each cell of the map, walls included."""
     return 8 if grid.rule != FOUR else 1 if grid.sample.cluttered else 3
 
 

@@ -58,7 +58,7 @@ cdef inline void end_filling(Filling* filling) noexcept:
 
 
 cdef inline void lay_out(Grid* grid, const ArrayView* view, int64_t reach) noexcept nogil:
-    """As _grid/layout.py does."""
+    """Set the grid's shape, strides and padding for an array, as _grid/layout.py does."""
     grid.shape[0], grid.shape[1], grid.shape[2] = view.layers if grid.ndim == 3 else 1, view.rows, view.cols
     grid.strides[1], grid.strides[2] = (view.cols + reach - 1 | 7) + 1, 1
     grid.strides[0] = (view.rows + reach) * grid.strides[1] if grid.ndim == 3 else 0
@@ -70,7 +70,10 @@ cdef inline void lay_out(Grid* grid, const ArrayView* view, int64_t reach) noexc
 
 
 cdef inline int fill_map(Filling* filling, int64_t number, uint8_t* bits) except -1 nogil:
-    """With the map at this place in a stack. False if a wall is NaN or a cost is bad: the thin layer says which."""
+    """Fill the grid from the map at index `number` of a stack.
+
+    Return False if a wall is NaN or a cost is bad; the Python layer then says which.
+    """
     cdef Grid* grid = &filling.grid
     cdef bint has_costs = filling.costs.buffer.buf != NULL
     cdef double[2] extremes = [INFINITY, 0]
@@ -108,14 +111,17 @@ cdef inline int fill_map(Filling* filling, int64_t number, uint8_t* bits) except
 
 
 cdef inline uint8_t* line_of_bytes(Filling* filling) except NULL nogil:
-    """With `filling.line`. Two more follow it, the first of zeros."""
+    """Return a spare row of bytes, allocated together with `filling.line`.
+
+    Two more rows follow, the first all zeros.
+    """
     if filling.line == NULL:
         filling.line = <double*>zeroed(11 * (filling.grid.shape[2] + 4))
     return <uint8_t*>(filling.line + filling.grid.shape[2] + 4)
 
 
 cdef inline const uint8_t* read_walls(Filling* filling, int64_t layer, int64_t row) except? NULL nogil:
-    """A byte for each cell, 0 where it is open."""
+    """Return a row of walls as a byte for each cell, 0 where the cell is open; or NULL if the row holds a NaN."""
     cdef int64_t col, cols = filling.grid.shape[2]
     cdef bint has_nan = False
     if filling.walls.buffer.buf == NULL:
@@ -132,7 +138,7 @@ cdef inline const uint8_t* read_walls(Filling* filling, int64_t layer, int64_t r
 
 cdef inline const uint8_t* check_costs(Filling* filling, int64_t layer, int64_t row, const uint8_t* walls,
                                        double* extremes) except? NULL nogil:
-    """Widen the extremes by a row of costs, and add its walls to those given."""
+    """Widen `extremes` by a row of costs. Return `walls` plus the cells that costs close, or NULL for a bad cost."""
     cdef const SimdKernels* kernels = simd(&filling.grid)
     cdef double[2] in_row
     kernels.range_of_row(&filling.costs, layer, row, in_row)
@@ -162,7 +168,7 @@ cdef inline int has_bad_cost(Filling* filling, int64_t layer, int64_t row) excep
 
 cdef inline const uint8_t* with_costly_walls(Filling* filling, int64_t layer, int64_t row, const uint8_t* walls,
                                              double* extremes) except NULL nogil:
-    """A row's walls, and the cells that their costs close. The extremes take in only the open cells."""
+    """Return a row's walls plus the cells that their costs close. Only the open cells widen `extremes`."""
     cdef const ArrayView* view = &filling.costs
     cdef uint8_t* closed = line_of_bytes(filling) + 2 * view.cols
     cdef const void* costs = row_in(view, layer, row)
@@ -175,7 +181,10 @@ cdef inline const uint8_t* with_costly_walls(Filling* filling, int64_t layer, in
 
 
 cdef inline int take_costs(Filling* filling, int64_t number, double* extremes) except -1 nogil:
-    """Walls often hold a 0 or a huge number that no path pays. Then only the open cells bound the costs."""
+    """Give the grid its costs and their bounds, or drop the costs if they are all alike and may be dropped.
+
+    Walls often hold a 0 or a huge number that no path pays. Then only the open cells bound the costs.
+    """
     cdef Grid* grid = &filling.grid
     cdef const ArrayView* view = &filling.costs
     cdef int64_t layer, row, size = view.buffer.itemsize
@@ -201,7 +210,7 @@ cdef inline int take_costs(Filling* filling, int64_t number, double* extremes) e
 
 
 cdef inline int type_in(const ArrayView* view) noexcept nogil:
-    """As which its costs can be read in place, or -1. They are not negative."""
+    """Return the dtype code for reading the costs in place, or -1 if they must be copied. No cost may be negative."""
     cdef int64_t size = view.buffer.itemsize
     if view.kind == b"f":
         return FLOAT32 if size == 4 else FLOAT64
@@ -209,7 +218,7 @@ cdef inline int type_in(const ArrayView* view) noexcept nogil:
 
 
 cdef inline int copy_costs(Filling* filling, int64_t number) except -1 nogil:
-    """Into a plane that is laid out as the map is, which a search by cells reads faster."""
+    """Copy the costs into a plane that is laid out as the map is, which a search by cells reads faster."""
     cdef Grid* grid = &filling.grid
     cdef int dtype = FLOAT64 if grid.costs.dtype < 0 else grid.costs.dtype
     cdef int64_t layer, row, size = size_of_cost(dtype)

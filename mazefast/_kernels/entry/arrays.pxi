@@ -1,4 +1,4 @@
-# Passes over plain arrays: to and from bitmaps, how far cells are from walls, and the way downhill.
+# Passes over ordinary arrays: to and from bitmaps, how far cells are from walls, and the way downhill.
 
 from cpython.buffer cimport PyBuffer_Release
 from libc.math cimport INFINITY
@@ -26,9 +26,10 @@ def transpose(const uint8_t[:, ::1] source, uint8_t[:, ::1] target):
 
 
 def edt_1d(double[:, :, ::1] squared, double spacing, double beyond):
-    """The distance transform of Felzenszwalb and Huttenlocher: the lower envelope of a parabola for each source.
+    """Apply the distance transform of Felzenszwalb and Huttenlocher along the middle axis of `squared`, in place.
 
-    A cell is a square, so the parabolas stand on the borders between cells, each as high as the lower of its two.
+    It takes the lower envelope of a parabola for each source. A cell is a square, so the parabolas stand on the borders
+    between cells, each as high as the lower of its two cells.
     """
     cdef Py_ssize_t count = squared.shape[1], outer, inner, i, top
     cdef double[::1] line = np.full(count + 2, beyond), heights = np.empty(count + 1), begins = np.empty(count + 2)

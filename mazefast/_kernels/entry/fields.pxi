@@ -1,4 +1,4 @@
-# What takes in a whole map: fields and regions.
+# Entry points that cover a whole map: fields and regions.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
@@ -19,7 +19,7 @@ cdef int check_fit(const Grid* grid, int64_t size) except -1:
 
 
 cdef int fill_field(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    """A field is a search with no goal."""
+    """Fill `route.distances` by the quickest search that applies. A field is a search with no goal."""
     cdef int64_t i, cell
     if wave_applies(grid, query) and simd(grid).wave_search(grid, query, scratch, route) != GAVE_UP:
         return 0

@@ -63,7 +63,7 @@ cdef inline int64_t slanted_room(const Canvas* c, int64_t row, int64_t col) noex
 
 
 cdef inline int64_t beyond(const Canvas* c, int64_t room, int64_t offset) noexcept nogil:
-    """The room on the other side of a door."""
+    """Return the room on the other side of a door."""
     room += 2 * offset
     return room - 2 * c.cols * offset if c.is_round and c.cells[room] == SEAM else room
 
@@ -77,7 +77,7 @@ cdef inline int64_t go_through(Canvas* c, int64_t room, int64_t offset) noexcept
 
 
 cdef inline int64_t pick_door(Canvas* c, int64_t room, uint8_t kind) noexcept nogil:
-    """The offset of a random shut door to a room of this kind, or 0."""
+    """Return the offset of a random shut door to a room of this kind, or 0 if there is none."""
     cdef int64_t[6] choices
     cdef int64_t offset
     cdef int direction, count = 0
@@ -141,8 +141,10 @@ cdef int prim(Canvas* c) except -1 nogil:
 
 
 cdef int kruskal(Canvas* c) except -1 nogil:
-    """A door is four times its room's number, plus the column of the room beyond it: 0 the next in the same row, 1 the
-    same in the row below, 2 the one before that, and 3 the one after that or, in a ring, the first.
+    """Carve a maze by Kruskal's algorithm.
+
+    A door is four times its room's number, plus a code for the column of the room beyond it: 0 the next in the same
+    row, 1 the same in the row below, 2 the one before that, and 3 the one after that or, in a ring, the first.
     """
     cdef int64_t[4] onward = [1, c.cols, c.cols - 1, c.cols + 1 if c.shear else 1 - c.cols]
     cdef int64_t[8] offsets = [1, c.width, c.width - 1, 1, 1, c.width - 1, 0, c.width]  # then from a shifted row
@@ -195,7 +197,7 @@ cdef inline int any_side(Canvas* c) noexcept nogil:
 
 
 cdef int wilson(Canvas* c) except -1 nogil:
-    """Each room remembers only its last exit, which erases the walk's loops."""
+    """Carve a maze by Wilson's algorithm. Each room remembers only its last exit, which erases the walk's loops."""
     cdef int64_t row, col, room, offset
     cdef int direction
     room = slanted_room(c, c.rows // 2, slanted_cols(c) // 2)
@@ -238,7 +240,7 @@ cdef int aldous_broder(Canvas* c) except -1 nogil:
 
 
 cdef int hunt_and_kill(Canvas* c) except -1 nogil:
-    """Each hunt goes on from where the last one stopped. Only a mask makes it start over."""
+    """Carve a maze by hunt-and-kill. Each hunt goes on from where the last stopped; only a mask makes it start over."""
     cdef int64_t row, col, room, offset
     cdef bint is_first = True, has_skipped = True
     while has_skipped:
@@ -268,7 +270,7 @@ cdef inline int wander(Canvas* c, int64_t room) except -1 nogil:
 
 
 cdef int growing_tree(Canvas* c) except -1 nogil:
-    """It grows from the newest room half of the time, and otherwise from any."""
+    """Carve a maze that grows from the newest room half of the time, and otherwise from a random one."""
     cdef int64_t room = any_room(c), offset
     c.cells[room] = CARVED
     push(&c.stack, room)
@@ -285,7 +287,10 @@ cdef int growing_tree(Canvas* c) except -1 nogil:
 
 
 cdef int eller(Canvas* c) except -1 nogil:
-    """A row's joined rooms form a ring, from left to right. Rings never cross, so one look tells if two are joined."""
+    """Carve a maze by Eller's algorithm.
+
+    A row's joined rooms form a ring, from left to right. Rings never cross, so one look tells if two rooms are joined.
+    """
     cdef int64_t row, col, room
     cdef bint is_last
     if c.parents == NULL:
@@ -315,7 +320,10 @@ cdef int eller(Canvas* c) except -1 nogil:
 
 
 cdef int division(Canvas* c) except -1 nogil:
-    """All walls stand from the start, so dividing a chamber means opening one door in the dividing line."""
+    """Carve a maze by recursive division.
+
+    All walls stand from the start, so dividing a chamber means opening one door in the dividing line.
+    """
     cdef int64_t room = room_at(c, 0, 0), rows = c.rows, cols = c.cols, split, i
     while True:
         if rows == 1 or cols == 1:

@@ -1,4 +1,4 @@
-# Building the index, as plain arrays that can be pickled.
+# Building the index, as ordinary arrays that can be pickled.
 
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t
 from libc.stdlib cimport free, llabs
@@ -35,7 +35,10 @@ cdef inline uint8_t headings_of(Point a, Point b, int rule) noexcept nogil:
 
 cdef int link_subgoals(const Grid* grid, const Subgoals* subgoals, Graph* graph, int64_t most, int64_t budget,
                        Scratch* scratch) except -1 nogil:
-    """Join subgoals that reach each other both ways. If only one leg is clear, a third lies on a way as short."""
+    """Join the subgoals that reach each other both ways, and return False if that takes too many links or too long.
+
+    If only one of the two legs is clear, a third subgoal lies on a way as short.
+    """
     cdef Stack* found = &scratch.frontiers[0]
     cdef int64_t a, b, work
     cdef Point here, there
@@ -59,7 +62,7 @@ cdef int link_subgoals(const Grid* grid, const Subgoals* subgoals, Graph* graph,
 
 
 cdef inline int64_t unpacked_size(const Grid* grid, const Subgoals* subgoals, Link link) noexcept nogil:
-    """Too many steps, if the link is a long leg or a shortcut that is not unpacked."""
+    """Return a link's number of steps, or LONGEST_UNPACKED for a long leg or a shortcut that is not unpacked."""
     cdef Leg leg
     if link.first != LEG:
         return -link.first if link.first < 0 else LONGEST_UNPACKED
@@ -90,7 +93,7 @@ cdef int unpack_links(const Grid* grid, const Subgoals* subgoals, Graph* graph, 
 
 
 cdef object taken(Buffer* buffer, dtype):
-    """An array of what a buffer holds, which is left empty."""
+    """Return a copy of a buffer's contents as an array, and empty the buffer."""
     array = np.empty(buffer.size, np.uint8)
     cdef uint8_t[::1] view = array
     if buffer.size:
@@ -101,7 +104,7 @@ cdef object taken(Buffer* buffer, dtype):
 
 cdef object labels_of(Workspace space, const int32_t[::1] first_arc, const int64_t[::1] arcs, const Stack* order,
                       int64_t most_bytes):
-    """None unless they fit."""
+    """Build and return the hub labels, or return None if there are no arcs or the labels exceed `most_bytes`."""
     cdef const Grid* grid = &space.grid
     cdef bint has_runs = grid.rule < CUT and max(grid.shape[1], grid.shape[2]) < 1 << 16
     cdef int64_t most_entries = (most_bytes - 8 * grid.size * has_runs) // 20

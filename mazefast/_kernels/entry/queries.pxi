@@ -1,4 +1,4 @@
-# Queries as the thin layer asks them. Every named method comes through `answer`.
+# Queries as the Python layer asks them. Every named method comes through `answer`.
 
 from cpython.bytes cimport PyBytes_AsString
 from cpython.long cimport PyLong_AsLongLongAndOverflow
@@ -30,7 +30,7 @@ cdef object new_tuple = tuple.__new__
 
 
 cdef int answer(const Grid* grid, Method method, Query query, Scratch* scratch, Route* route) except -1 nogil:
-    """True if there is a route."""
+    """Answer a query by `method`, and return True if there is a route."""
     route.steps.size, route.trace.size, route.accelerator = 0, 0, NULL
     if not query.flags & TRACE and are_apart(grid, &query):
         route.method = BY_INDEX
@@ -58,7 +58,7 @@ cdef Ends ends_in(const int32_t[:, ::1] cells, const Grid* grid) except *:
 
 
 cdef Ends ends_or_cell(ends, const Grid* grid, int32_t* single) except *:
-    """End points come as one tuple, or as an array with a row for each."""
+    """Return the `Ends` for one tuple, whose coordinates go in `single`, or for an array with a row for each end."""
     cdef int axis
     if type(ends) is not tuple:
         return ends_in(ends, grid)
@@ -68,7 +68,7 @@ cdef Ends ends_or_cell(ends, const Grid* grid, int32_t* single) except *:
 
 
 cdef object open_cell(end, const Grid* grid, int32_t* coordinates):
-    """The end as a tuple of ints, if it is one open cell in whole numbers; otherwise None."""
+    """Return the end as a tuple of ints if it is one open cell in whole numbers; otherwise return None."""
     cdef int64_t value
     cdef int axis, overflow
     cdef bint is_tidy = type(end) is tuple

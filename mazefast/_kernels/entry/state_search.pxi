@@ -107,7 +107,7 @@ cdef class StateSearch:
         return tuple(out.base)
 
     cdef int is_best(self, int64_t ending) except -1 nogil:
-        """An ending is a goal and a state."""
+        """Return True if an ending is reached at the best cost. An ending is one number for a goal and a state."""
         cdef int64_t states = self.product.state_count
         return self.product.best < INFINITY and backtrack.arrives_best(&self.back, self.goals[ending // states],
                                                                        ending % states)

@@ -26,7 +26,10 @@ cdef struct Reached:
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
-    """Where most cells cost nearly the least, the plain heuristic is as good, and breaks ties better."""
+    """Return True if landmarks should guide this query.
+
+    Where most cells cost nearly the least, the distance heuristic is as good, and breaks ties better.
+    """
     return (needs_only(grid, query, ANY_MAP | HEURISTIC | MANY_ENDS)
             and min_edge_cost(grid) > 0 and not costs_are_nearly_least(grid) and landmarks_help(grid, query))
 
@@ -70,7 +73,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 cdef inline int relax_to(const Grid* grid, Reached* reached, int64_t entry, double distance,
                          Scratch* scratch) except -1 nogil:
-    """Equally cheap ways differ in their rounding, so a node must be lower by more than that."""
+    """Queue the entry's cell if `distance` beats its best by more than the rounding in which equal ways differ."""
     cdef int64_t cell = entry >> MARK_BITS
     if bits_of(distance * (1 + 2.0 ** -49)) < reached.distances[cell] - 1:
         push(&scratch.dirty, cell)

@@ -64,7 +64,7 @@ cdef inline double h_value(const Grid* grid, const Query* query, const Heuristic
 
 
 cdef inline double after_free_step(const Grid* grid, double key, int step) noexcept nogil:
-    """A step that costs nothing still adds a few units in the last place, so that the shortest free way wins."""
+    """Return the key after a step that costs nothing: a few ulps more, so that the shortest free way wins."""
     return key + (key * 2.0 ** -50 + 1e-307) * (grid.moves.lengths[step] / grid.moves.shortest
                                                 if step < grid.moves.count else 1)
 

@@ -14,7 +14,7 @@ from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, ENTERED, MARK_BITS, M
 cdef enum:
     GROUP = 64  # cells between checks
 
-cdef struct Level:  # as it is filled
+cdef struct Level:  # a level of the search, while it is being filled
     int64_t* end
     int64_t meeting  # an entry that has stepped onto a cell of the other side, or 0
 
@@ -56,7 +56,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 cdef inline int close_level(Level level, Stack* cells, double distance, const Query* query, Scratch* scratch,
                             Route* route) except -1 nogil:
-    """Note the cells that have been added. True if the sides have met."""
+    """Record the cells that have been added to a level. Return True if the two sides have met."""
     cdef int64_t i, size = level.end - cells.data
     if has(query, TRACE) or lists_touches(scratch):
         for i in range(cells.size, size):

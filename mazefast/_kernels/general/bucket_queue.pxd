@@ -11,11 +11,11 @@ from mazefast._kernels.model cimport MARK_BITS
 
 cdef enum:
     BUCKETS = 1024
-    CHUNK = 32  # places in the pool. The first holds no node: its `entry` is where the chunk before it ends, or 0
+    CHUNK = 32  # slots in the pool. The first holds no node: its `entry` is where the chunk before it ends, or 0
 
 cdef struct BucketQueue:
     Buffer* pool
-    int64_t ends[BUCKETS]  # the place of each bucket's next node, or 0 if it has no chunk
+    int64_t ends[BUCKETS]  # the pool index of each bucket's next node, or 0 if it has no chunk
     int64_t spare          # where the last of a chain of unused chunks ends, or 0
     int64_t mask           # one less than the number of buckets in use
     double buckets_per_cost
@@ -30,7 +30,7 @@ cdef inline void init_bucket_queue(BucketQueue* queue, double cheapest, double m
 
 
 cdef inline int64_t add_chunk(BucketQueue* queue, int64_t end) except -1 nogil:
-    """To a chain that ends at `end`. Returns where it ends now."""
+    """Add a chunk to the chain that ends at `end`, and return the chain's new end."""
     cdef int64_t first = queue.spare - CHUNK
     if queue.spare:
         queue.spare = (<OpenNode*>queue.pool.data)[first].entry
@@ -42,7 +42,7 @@ cdef inline int64_t add_chunk(BucketQueue* queue, int64_t end) except -1 nogil:
 
 
 cdef inline int bucket_push(BucketQueue* queue, OpenNode node, bint wanted) except -1 nogil:
-    """A node that is not wanted is written and not counted, which is quicker than guessing a branch."""
+    """Add a node to its bucket. An unwanted node is written but not counted, which is quicker than a branch."""
     cdef int64_t bucket = <int64_t>(node.distance * queue.buckets_per_cost) & queue.mask, end = queue.ends[bucket]
     if rarely(not end & (CHUNK - 1)):
         end = add_chunk(queue, end)

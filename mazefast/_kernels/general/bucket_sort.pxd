@@ -13,12 +13,15 @@ cdef struct OpenNode:
 
 cdef enum:
     FEW_NODES = 8
-    MAX_SHIFTS_PER_NODE = 16  # for each node, after which insertion is given up
+    MAX_SHIFTS_PER_NODE = 16  # on average; past this, insertion sort gives way to qsort
 
 
 cdef inline OpenNode* sorted_nodes(const OpenNode* nodes, int64_t count, double low, double width,
                                    Buffer* space) except NULL nogil:
-    """A counting sort into as many bins as nodes leaves little for insertion to do. The result lies in `space`."""
+    """Return the nodes sorted by distance, stored in `space`.
+
+    A counting sort into as many bins as nodes leaves little for the insertion sort to do.
+    """
     space.size = 0
     cdef OpenNode* result = <OpenNode*>extend(space, count * sizeof(OpenNode) + (count + 2) * sizeof(uint32_t))
     cdef uint32_t* firsts = <uint32_t*>(result + count)
@@ -42,7 +45,7 @@ cdef inline OpenNode* sorted_nodes(const OpenNode* nodes, int64_t count, double 
 
 
 cdef inline bint sort_by_insertion(OpenNode* nodes, int64_t count) noexcept nogil:
-    """Distances that differ only by rounding are left as they are. False if it gave up."""
+    """Sort nodes by distance, ignoring differences of rounding. Return False if that took too many shifts."""
     cdef int64_t i, j, moves_left = MAX_SHIFTS_PER_NODE * count
     cdef OpenNode node
     for i in range(1, count):

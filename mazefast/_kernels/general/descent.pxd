@@ -11,9 +11,10 @@ from mazefast._kernels.model cimport (FIRST_STEP, MARK_BITS, MARK_MASK, START_SI
 
 cdef inline int straightest_mark(const Grid* grid, bint backward, const double* distances,
                                  int64_t cell) noexcept nogil:
-    """Of the equally cheap ways into a cell, the first in the table, which turns a zigzag into two lines.
+    """Return the mark for the first of the equally cheap steps into a cell, in table order.
 
-    Only a strictly nearer cell will do, since free steps could form a loop. If there is none, the mark is 0.
+    That turns a zigzag into two lines. The step must come from a strictly nearer cell, since free steps could form a
+    loop. If there is no such step, the mark is 0.
     """
     cdef uint64_t steps = legal_steps(grid, cell, not backward)
     cdef double here = distances[cell], before, weight
@@ -42,7 +43,7 @@ cdef inline int find_parents_of_cells(const Grid* grid, bint backward, const dou
 
 cdef inline int cross_plateaus(const Grid* grid, bint backward, const double* distances, Scratch* scratch,
                                uint8_t* parents) except -1 nogil:
-    """Breadth-first search over free steps, from the marked cells to the rest."""
+    """Mark the remaining cells by a breadth-first search over free steps from the marked cells."""
     cdef Stack* queue = &scratch.frontiers[0]
     cdef int64_t cell, head = 0
     for cell in range(grid.size):
@@ -59,7 +60,7 @@ cdef inline int cross_plateaus(const Grid* grid, bint backward, const double* di
 
 cdef inline int queue_free_steps(const Grid* grid, bint backward, const double* distances, const uint8_t* parents,
                                  int64_t cell, Scratch* scratch) except -1 nogil:
-    """Or steps whose cost is lost in rounding."""
+    """Queue the unmarked neighbors that a cell reaches by a free step, or by one whose cost is lost in rounding."""
     cdef uint64_t steps = legal_steps(grid, cell, backward)
     cdef int64_t neighbor
     cdef int step

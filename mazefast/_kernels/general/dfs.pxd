@@ -75,7 +75,7 @@ cdef inline int push_neighbors(const Grid* grid, const Query* query, Scratch* sc
 
 
 cdef inline void sort_by_gap(const Grid* grid, int64_t* entries, int64_t count, Place target) noexcept nogil:
-    """A stable insertion sort, the entry nearest the target first."""
+    """Sort entries by a stable insertion sort, so that the one nearest the target comes first."""
     cdef int64_t[MAX_STEPS] gaps
     cdef int64_t gap, entry, i, j
     for i in range(count):

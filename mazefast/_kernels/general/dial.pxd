@@ -95,7 +95,10 @@ cdef inline OpenNode* list_node(OpenNode* end, OpenNode node, bint is_legal, uin
 
 cdef inline int64_t list_neighbors(const Grid* grid, bint backward, const Ranking* ranking, uint8_t* parents,
                                    const OpenNode* group, int64_t count, OpenNode* listed) noexcept nogil:
-    """Those of the first GROUP cells that may be relaxed, with their parents' distances. Some are walls."""
+    """List the neighbors to relax for the first GROUP cells, and return their number.
+
+    Each is listed with its parent's distance. Some of them are walls.
+    """
     cdef OpenNode* end = listed
     cdef OpenNode parent
     cdef int64_t i, cell

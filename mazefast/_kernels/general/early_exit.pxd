@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef inline int should_stop(const Grid* grid, const Query* query, Scratch* scratch, int64_t work) except -1 nogil:
-    """It also hears Ctrl-C."""
+    """Count `work`, and return True if the search should stop. Raises on Ctrl-C."""
     scratch.work, scratch.total_work = scratch.work + work, scratch.total_work + work
     poll_interrupt(&scratch.interrupts, work >> 2)
     if rarely(scratch.work >= scratch.next_probe) and not has(query, TRACE):
@@ -28,7 +28,10 @@ cdef inline int should_stop(const Grid* grid, const Query* query, Scratch* scrat
 
 
 cdef inline bint lags(const Query* query, Scratch* scratch, double progress) noexcept nogil:
-    """Give up early if, at this share of the way to the goal, the budget will not last. Work grows as the square."""
+    """Return True, and use up the budget, if the budget will not last to the goal.
+
+    `progress` is the share of the way that is done. Work grows as its square.
+    """
     if scratch.work > MIN_JUDGED_WORK + query.budget * (1.0 / 64 + progress * progress):
         scratch.work = query.budget + 1
     return gave_up(query, scratch)

@@ -10,7 +10,7 @@ from mazefast._kernels.model cimport MAX_STEPS, Ends, Grid, end_cell, follow, le
 
 cdef inline int is_enclosed(const Grid* grid, Ends ends, Ends others, bint backward, int64_t most_cells,
                             Interrupts* interrupts) except -1 nogil:
-    """Whether `ends` reach at most `most_cells` cells, and none of `others`."""
+    """Return True if `ends` reach at most `most_cells` cells, and none of `others`."""
     if not 0 < ends.count <= most_cells or leads_far(grid, end_cell(grid, ends, 0), backward, most_cells):
         return False
     cdef CellSet enclosure
@@ -35,7 +35,10 @@ cdef inline int is_enclosed(const Grid* grid, Ends ends, Ends others, bint backw
 
 
 cdef inline bint leads_far(const Grid* grid, int64_t first, bint backward, int64_t most_cells) noexcept nogil:
-    """A quick proof of room: a walk to ever later cells, and one to ever earlier ones, can pass no cell twice."""
+    """Return True if two quick walks from `first` prove that it reaches more than `most_cells` cells.
+
+    One goes to ever higher indices and the other to ever lower ones, so they pass no cell twice.
+    """
     cdef int64_t cell, neighbor, count = 1
     cdef uint64_t steps
     cdef int hand

@@ -41,7 +41,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 
 cdef inline int is_new(Scratch* scratch, uint8_t* parents, int64_t cell) except -1 nogil:
-    """Whether a cell has yet to be queued. From now on it counts as queued, unless it is a goal."""
+    """Return True if a cell has not been queued yet. From now on the cell counts as queued, unless it is a goal."""
     if parents[cell] == OPEN_MARK or is_settled(parents[cell]):
         return False
     if parents[cell] != GOAL_MARK:

@@ -25,7 +25,7 @@ cdef struct Heuristic:
 
 
 cdef inline double stretched(double heuristic) noexcept nogil:
-    """Larger by a few parts in 10^12, just past rounding noise.
+    """Return the heuristic enlarged by a few parts in 10^12, just past rounding noise.
 
     Of equally promising cells the one nearest the goal then comes first, and an empty room is crossed, not filled.
     """
@@ -95,7 +95,7 @@ cdef inline void mind_links(Heuristic* heuristic, const Grid* grid, bint backwar
 
 
 cdef inline Place as_drawn(const Grid* grid, Place place) noexcept nogil:
-    """Hexagons are counted in half cells along their lines."""
+    """Return a place as it is drawn: hexagons are counted in half cells along their lines."""
     if grid.moves.staggered_axis == 1:
         place.at[1] = 2 * place.at[1] + ((place.at[2] & 1) == grid.moves.shifted_lines)
     elif grid.moves.staggered_axis == 2:

@@ -36,7 +36,7 @@ cdef inline double landmark_bound(const GoalDistances* to_goal, const Grid* grid
 
 
 cdef inline bint landmarks_help(const Grid* grid, const Query* query) noexcept nogil:
-    """Whether the bound from the first start is more than edits have taken off it."""
+    """Return True if there are landmarks, and their bound at the first start exceeds what edits have taken off it."""
     cdef GoalDistances to_goal
     cdef int k, slack = 0
     if grid.landmarks.table == NULL:

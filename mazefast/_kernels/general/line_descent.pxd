@@ -1,6 +1,6 @@
 # The way down a continuous field, in straight hops. Each goes to the lower cell nearby for which the hop's true cost
 # and that cell's distance add up to the least. So no hop enters a wall, and the way ends. Where costs differ so much
-# that rounding hides the slope, it ends short of a source, and the thin layer searches for the rest.
+# that rounding hides the slope, it ends short of a source, and the Python layer searches for the rest.
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
@@ -41,13 +41,16 @@ cdef inline int add_point(const Grid* grid, int64_t cell, Buffer* points) except
 
 
 cdef inline double allowance(const Grid* grid, const double* distances, int64_t cell) noexcept nogil:
-    """Some step from a cell costs no more than this, with the distance that it leads to; see simd/eikonal.pxd."""
+    """Return the most that a hop's cost plus the distance at its end may be.
+
+    Some step from the cell is always within this bound; see simd/eikonal.pxd.
+    """
     cdef double cost = cost_or_one(&grid.costs, cell)
     return distances[cell] * (1 + 1e-9) + 0.5 * grid.moves.longest * cost
 
 
 cdef inline int64_t best_hop(const Grid* grid, const double* distances, int64_t cell) noexcept nogil:
-    """Or the cell itself."""
+    """Return the lower cell nearby that is best to hop to, or `cell` itself if there is none."""
     cdef int64_t reach = FLAT_REACH if grid.ndim == 2 else VOLUME_REACH, best = cell, other, layer, row, col
     cdef double total, least = allowance(grid, distances, cell)
     cdef Place here = place_of(grid, cell), there

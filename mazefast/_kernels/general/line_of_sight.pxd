@@ -10,7 +10,7 @@ from mazefast._kernels.model cimport (CUT, SQUEEZE, STRICT, UNIT, Grid, Place, c
 
 
 cdef inline bint is_clear(const Grid* grid, Place start, Place end, int rule) noexcept nogil:
-    """On a flat map, from an open cell."""
+    """Return True if no wall blocks the line from `start` to `end`. The map must be flat, and `start` open."""
     cdef int64_t rows = llabs(end.at[1] - start.at[1]), cols = llabs(end.at[2] - start.at[2]), lead = cols - rows
     cdef int64_t down = grid.strides[1] if end.at[1] > start.at[1] else -grid.strides[1]
     cdef int64_t across = 1 if end.at[2] > start.at[2] else -1
@@ -28,9 +28,9 @@ cdef inline bint is_clear(const Grid* grid, Place start, Place end, int rule) no
 
 
 cdef inline double line_cost(const Grid* grid, Place start, Place end, int rule) noexcept nogil:
-    """The cost of the ground under it, or infinity.
+    """Return the cost of the ground under the line from `start` to `end`, or infinity if a wall blocks the line.
 
-    Time runs from 0 to 1. Along an axis that the line spans by n cells, it crosses at (2k + 1) / 2n.
+    Time runs from 0 to 1. Along an axis that the line spans by n cells, it crosses a border at each (2k + 1) / 2n.
     """
     cdef int64_t[3] spans, halves, offsets
     cdef int64_t cell = cell_at_place(grid, start), order
@@ -61,7 +61,10 @@ cdef inline double line_cost(const Grid* grid, Place start, Place end, int rule)
 
 
 cdef inline bint may_cross(const Grid* grid, int64_t cell, const int64_t* offsets, int axes, int rule) noexcept nogil:
-    """Each set of axes leads to a cell that shares the point of crossing."""
+    """Return True if the corner rule lets a line leave a cell along all of `axes` at once.
+
+    Each subset of the axes leads to a cell that shares the point of crossing.
+    """
     cdef int some, axis, reached = 1
     cdef bint is_free
     for some in range(1, axes + 1):

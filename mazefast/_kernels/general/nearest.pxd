@@ -44,7 +44,7 @@ cdef inline int list_nearest(const Grid* grid, const Query* query, Scratch* scra
 
 cdef inline int flood_from_starts(const Grid* grid, const Query* query, Scratch* scratch,
                                   uint8_t* cell_states) except -1 nogil:
-    """Whether it came to an end within the budget."""
+    """Flood from the starts, keeping the cells nearest a goal. Return True if the flood ended within the budget."""
     cdef Stack* queue = &scratch.frontiers[0]
     cdef Box box = bounding_box(grid, query.goals)
     cdef double least = INFINITY
@@ -77,7 +77,7 @@ cdef inline double keep_if_nearest(const Grid* grid, const Query* query, const B
 
 
 cdef inline int enter(int64_t cell, int mark, uint8_t* cell_states, Scratch* scratch) except -1 nogil:
-    """Returns the mark that it had."""
+    """Mark and queue a cell if it has no mark. Return the mark that it had before, or 0."""
     if cell_states[cell]:
         return cell_states[cell]
     set_mark(scratch, cell_states, cell, mark)
@@ -87,7 +87,7 @@ cdef inline int enter(int64_t cell, int mark, uint8_t* cell_states, Scratch* scr
 
 cdef inline int enter_neighbors(const Grid* grid, int64_t cell, bint backward, int mark, uint8_t* cell_states,
                                 Scratch* scratch) except -1 nogil:
-    """Returns the marks that they had."""
+    """Enter a cell's neighbors, and return the bitwise OR of the marks that they had before."""
     cdef uint64_t steps = legal_steps(grid, cell, backward)
     cdef int met = 0
     while steps:

@@ -15,12 +15,12 @@ cdef enum:
 
 
 cdef inline double levels_per_cost(double spread) noexcept nogil:
-    """`spread` is the most by which two live nodes can differ."""
+    """Return the number of levels per unit of cost. `spread` is the most by which two live nodes can differ."""
     return (LEVELS // 2 - 2) / spread if spread > 1e-280 else 0
 
 
 cdef inline bint is_settled(uint8_t mark) noexcept nogil:
-    """Marks from the start's side are even, and not 0."""
+    """Return True if a mark is that of a settled cell. Marks from the start's side are even, and not 0."""
     return (mark != 0) & ((mark & (OPEN_MARK | 1)) == 0)
 
 
@@ -29,12 +29,12 @@ cdef inline uint8_t open_mark(double key, double per_cost) noexcept nogil:
 
 
 cdef inline bint is_dominated(uint8_t mark, uint8_t node) noexcept nogil:
-    """Whether a cell has had a node of a lower level."""
+    """Return True if the cell with this mark has already had a node of a lower level."""
     return (mark >= OPEN_MARK) & (((node - mark - 1) & (LEVELS - 1)) < LEVELS // 2 - 1)
 
 
 cdef inline bint relax(uint8_t* mark, uint8_t node) noexcept nogil:
-    """Whether a node to an unsettled cell may be its best. If so the mark remembers it, unless it is a goal's."""
+    """Return True if a node may be an unsettled cell's best. If so the mark records it, unless the cell is a goal."""
     cdef bint accepted = not is_dominated(mark[0], node)
     mark[0] = node if accepted & (mark[0] != GOAL_MARK) else mark[0]
     return accepted

@@ -36,7 +36,7 @@ cdef inline int label(const Grid* grid, Scratch* scratch, int32_t* labels) excep
 
 
 cdef inline bint are_apart(const Grid* grid, const Query* query) noexcept nogil:
-    """Whether the regions show that no start reaches any goal."""
+    """Return True if the regions show that no start reaches any goal."""
     cdef int64_t i, j
     if grid.regions == NULL or query.starts.count * query.goals.count > WORK_BETWEEN_CHECKS:
         return False  # searching is quicker than comparing so many pairs

@@ -9,11 +9,11 @@ from mazefast._kernels.model cimport (BOTH_ENDS, FIRST_STEP, GOAL_MARK, GOAL_SID
 
 
 cdef enum:
-    AHEAD = 8  # cells before its turn at which look_ahead is called for a cell
+    AHEAD = 8  # look_ahead is called for a cell this many cells before its turn
 
 
 cdef inline uint8_t* begin_parents(const Grid* grid, const Query* query, Scratch* scratch) except NULL nogil:
-    """Blank marks, but for the goals' if the search is from one end."""
+    """Begin a search and return its blank marks. In a search from one end, the goals are marked already."""
     cdef uint8_t* parents = begin_search(scratch, grid.size)
     cdef int64_t i
     if not has(query, BOTH_ENDS):
@@ -29,14 +29,15 @@ cdef inline int set_mark(Scratch* scratch, uint8_t* parents, int64_t cell, int m
 
 
 cdef inline int64_t entry_after(const Grid* grid, int64_t cell, int step, int side) noexcept nogil:
-    """The entry for the neighbor that a step leads to. A mark holds the opposite of the way back: for a link, that
-    is not the step taken.
+    """Return the entry for the neighbor that a step leads to.
+
+    Its mark holds the opposite of the way back, which for a link is not the step taken.
     """
     return follow(grid, cell, step) << MARK_BITS | step_mark(opposite(way_back(grid, cell, step)), side)
 
 
 cdef inline void list_entry_steps(const Grid* grid, int64_t* to_entry) noexcept nogil:
-    """For each real step, what to add to `cell << MARK_BITS | side` to make `entry_after`, if the cell is regular."""
+    """List, for each real step, what to add to `cell << MARK_BITS | side` to get `entry_after` of a regular cell."""
     cdef int i, step
     for i in range(grid.moves.real_count):
         step = grid.moves.real_steps[i]
@@ -45,7 +46,7 @@ cdef inline void list_entry_steps(const Grid* grid, int64_t* to_entry) noexcept 
 
 cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* parents, int64_t cell, uint64_t steps,
                                   int side) noexcept nogil:
-    """`steps`, less those that land on a cell this side has marked. Links are not filtered."""
+    """Return `steps` without those that land on a cell that this side has marked. Links are not filtered."""
     cdef uint64_t marked = 0
     cdef int step, mark
     for step in range(grid.moves.count):
@@ -55,12 +56,12 @@ cdef inline uint64_t steps_beyond(const Grid* grid, const uint8_t* parents, int6
 
 
 cdef inline int64_t parent_of(const Grid* grid, int64_t cell, int mark) noexcept nogil:
-    """For an end point it is 0, a cell in the margin that never has a mark."""
+    """Return the cell that `cell` was entered from. For an end point, return 0: a margin cell that is never marked."""
     return follow(grid, cell, step_back(mark)) if mark >= FIRST_STEP else 0
 
 
 cdef inline double entry_cost(const Grid* grid, int64_t entry, bint backward) noexcept nogil:
-    """Of the step that made it."""
+    """Return the cost of the step that made an entry."""
     cdef int64_t cell = entry >> MARK_BITS
     cdef int back = step_back(entry & MARK_MASK)
     return edge_cost(grid, cell, follow(grid, cell, back), back, not backward)

@@ -1,4 +1,4 @@
-# Of equally cheap routes, prefer one with few turns: sort the steps of a stretch, if that is legal and no dearer.
+# Of equally cheap routes, prefer one with few turns: sort the steps of a stretch, if that is legal and costs no more.
 #
 #     > v > v > v   becomes   > > > v v v
 #
@@ -15,7 +15,10 @@ from mazefast._kernels.model cimport (BACKWARD, MAX_STEPS, TRACE, Grid, Query, R
 
 
 cdef inline int straighten(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    """Returns True. A traced route is left as it is, on the cells that the search entered."""
+    """Reorder a route's steps to make fewer turns, and return True.
+
+    A traced route is left as it is, on the cells that the search entered.
+    """
     cdef int64_t done = 0, length = route.steps.size, cell = route.first, end
     if has(query, TRACE):
         return True
@@ -36,7 +39,7 @@ cdef inline int straighten(const Grid* grid, const Query* query, Scratch* scratc
 
 
 cdef inline bint may_have_free_steps(const Grid* grid, int64_t steps) noexcept nogil:
-    """Or steps so cheap that they are lost in the rounding of a route this long."""
+    """Return True if a step may be free, or so cheap that it is lost in the rounding of a route this long."""
     return min_edge_cost(grid) <= 1e-12 * steps * max_edge_cost(grid)
 
 
@@ -54,7 +57,7 @@ cdef inline int crosses_itself(const Grid* grid, const Route* route) except -1 n
 
 cdef inline int64_t sort_stretch(const Grid* grid, int64_t first, uint8_t* steps, int64_t length,
                                  bint backward) noexcept nogil:
-    """The stretch's last cell, or 0 if it cannot be sorted."""
+    """Sort the steps of a stretch and return its last cell, or return 0 if the stretch cannot be sorted."""
     cdef int64_t[MAX_STEPS] counts
     cdef int64_t i, _, cell = first, last = first, neighbor
     cdef uint64_t used = 0, pending

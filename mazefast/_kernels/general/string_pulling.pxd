@@ -9,7 +9,7 @@ from mazefast._kernels.model cimport SQUEEZE, UNIT, Ends, Grid, end_place
 
 
 cdef inline int64_t list_turns(const int32_t* points, int64_t count, int ndim, int32_t* out) noexcept nogil:
-    """The ends, and the points between two steps that differ. Returns how many."""
+    """Write a path's two ends and its turning points to `out`, and return their number."""
     cdef int64_t i, kept = 0
     cdef int axis, bend
     for i in range(count):
@@ -24,7 +24,10 @@ cdef inline int64_t list_turns(const int32_t* points, int64_t count, int ndim, i
 
 cdef inline int64_t pull_taut(const Grid* grid, int32_t* points, int64_t count, int rule, double* legs,
                               Interrupts* interrupts) except -1 nogil:
-    """In place; it returns how many are left. `legs` has room for a number for each point."""
+    """Drop from `points` those that a straight line can skip, and return how many are left.
+
+    `legs` must have room for one number for each point.
+    """
     cdef Ends way = Ends(points, count)
     cdef int64_t i, anchor = 0, reach, stride, kept = 1
     cdef int axis

@@ -58,7 +58,7 @@ cdef inline int64_t steps_to_go(const Grid* grid, const Heuristic* heuristic, Pl
 
 
 cdef inline bint find_axes(const Grid* grid, int* axes) noexcept nogil:
-    """The axis of each step. False unless each goes one cell along one axis."""
+    """Write the axis of each step to `axes`. Return False unless every step goes one cell along one axis."""
     cdef int step, axis
     cdef int64_t length
     for step in range(grid.moves.count):
@@ -73,7 +73,10 @@ cdef inline bint find_axes(const Grid* grid, int* axes) noexcept nogil:
 
 cdef inline int stack_neighbors(const Grid* grid, const Query* query, const Heuristic* heuristic, const int* axes,
                                 const uint8_t* parents, int64_t cell, Stack* stacks) except -1 nogil:
-    """With `axes` the heuristic is the Manhattan distance, of which a step changes one term."""
+    """Push each new neighbor of a cell on the stack for its f-value.
+
+    If `axes` is given, the heuristic is the Manhattan distance, of which a step changes only one term.
+    """
     cdef Place place = place_of(grid, cell)
     cdef int64_t rise, here = steps_to_go(grid, heuristic, place) if axes == NULL else 0
     cdef uint64_t fresh = steps_beyond(grid, parents, cell, legal_steps(grid, cell, has(query, BACKWARD)), START_SIDE)

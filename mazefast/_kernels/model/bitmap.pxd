@@ -32,17 +32,17 @@ cdef inline bint is_open(Bitmap bitmap, int64_t cell) noexcept nogil:
 
 
 cdef inline uint64_t cells_from(Bitmap bitmap, int64_t cell, int rows_down) noexcept nogil:
-    """A run of at least 57 cells eastward, the first in bit 0."""
+    """Return the bits of at least 57 cells going east from `cell`, the first in bit 0."""
     return load_word(bitmap.bits + (cell >> 3) + rows_down * (bitmap.stride >> 3)) >> (cell & 7)
 
 
 cdef inline uint64_t cells_until(Bitmap bitmap, int64_t cell, int rows_down) noexcept nogil:
-    """A run of at least 57 cells westward, the first in bit 63."""
+    """Return the bits of at least 57 cells going west from `cell`, the first in bit 63."""
     return load_word(bitmap.bits + (cell >> 3) + rows_down * (bitmap.stride >> 3) - 7) << (~cell & 7)
 
 
 cdef inline unsigned neighborhood(Bitmap bitmap, int64_t cell) noexcept nogil:
-    """The 3 x 3 cells around this one, in reading order from bit 0."""
+    """Return the bits of the 3 x 3 cells around `cell`, in reading order from bit 0."""
     return <unsigned>((cells_from(bitmap, cell - 1, -1) & 7) | (cells_from(bitmap, cell - 1, 0) & 7) << 3
                       | (cells_from(bitmap, cell - 1, 1) & 7) << 6)
 
@@ -72,7 +72,7 @@ cdef inline uint64_t swap_bits(uint64_t word, uint64_t mask, int shift) noexcept
 
 cdef inline void transpose_bits(const uint8_t* source, int64_t source_pitch, int64_t rows, uint8_t* target,
                                 int64_t target_pitch, int64_t cols) noexcept nogil:
-    """A pitch is the number of bytes from one row to the next."""
+    """Write the transpose of a bitmap to `target`. A pitch is the number of bytes from one row to the next."""
     cdef int64_t band, byte, k
     cdef uint64_t tile
     for band in range((rows + 7) // 8):

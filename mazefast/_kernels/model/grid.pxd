@@ -113,7 +113,7 @@ cdef inline int64_t squared_gap(Place a, Place b) noexcept nogil:
 
 
 cdef inline double squared_distance(const Grid* grid, Place a, Place b) noexcept nogil:
-    """`squared_gap` in the map's own units."""
+    """Return the squared distance between two places, in the map's own units."""
     cdef double total = 0, along
     cdef int axis
     for axis in range(3):
@@ -147,7 +147,7 @@ cdef inline int64_t link_end(const Grid* grid, int64_t cell, int step) noexcept 
 
 
 cdef inline int64_t follow(const Grid* grid, int64_t cell, int step) noexcept nogil:
-    """The cell that a step leads to."""
+    """Return the cell that a step leads to."""
     return follow_with_care(grid, cell, step) if is_irregular(grid, cell) else cell + grid.moves.offsets[step]
 
 
@@ -172,12 +172,12 @@ cdef inline Place place_after(const Grid* grid, Place place, int step) noexcept 
 
 
 cdef inline int opposite(int step) noexcept nogil:
-    """The table lists its steps in fours: a, b, -a, -b."""
+    """Return the opposite step. The table lists its steps in fours: a, b, -a, -b."""
     return step ^ 2
 
 
 cdef inline int way_back(const Grid* grid, int64_t cell, int step) noexcept nogil:
-    """The step that undoes this one, from the cell that it leads to."""
+    """Return the step that undoes `step`, from the cell that `step` leads to."""
     if rarely(step >= grid.moves.count):
         return grid.links.steps_back[link_end(grid, cell, step)]
     return opposite(step)
@@ -194,7 +194,7 @@ cdef inline uint64_t open_links(const Grid* grid, int64_t cell, bint backward) n
 
 
 cdef inline int line_of(const Grid* grid, int64_t cell) noexcept nogil:
-    """For hexagons, 1 if a cell's row or column is odd."""
+    """Return 1 if the cell is on an odd line (row or column) of a hexagonal map, and otherwise 0."""
     if not grid.moves.staggered_axis:
         return 0
     return (cell if grid.moves.staggered_axis == 1 else quotient(cell - grid.origin, grid.strides[1])) & 1
@@ -216,7 +216,7 @@ cdef inline uint64_t open_landings(const Grid* grid, int64_t cell) noexcept nogi
 
 
 cdef inline uint64_t legal_steps(const Grid* grid, int64_t cell, bint backward) noexcept nogil:
-    """A bit for each step that may leave a cell; if `backward`, for each that undoes a step into it."""
+    """Return a bit for each step that may leave a cell; if `backward`, for each that undoes a step into the cell."""
     cdef const Moves* moves = &grid.moves
     cdef uint64_t steps = open_landings(grid, cell), doubtful = steps & moves.with_needs
     cdef int step
@@ -233,13 +233,13 @@ cdef inline uint64_t legal_steps(const Grid* grid, int64_t cell, bint backward) 
 
 
 cdef inline bint needs_only_landing(const Grid* grid, bint backward) noexcept nogil:
-    """Whether, from a cell that is not irregular, every real step is legal that lands on an open cell."""
+    """Return True if, from a regular cell, every real step that lands on an open cell is legal."""
     return not (grid.moves.with_needs or grid.moves.staggered_axis or grid.costs.cost_model == PER_STEP
                 or grid.moves.allowed[0][backward] != grid.moves.real)
 
 
 cdef inline double edge_cost(const Grid* grid, int64_t cell, int64_t neighbor, int step, bint backward) noexcept nogil:
-    """What a step from `cell` to `neighbor` costs; if `backward`, what the step that it undoes costs."""
+    """Return the cost of a step from `cell` to `neighbor`; if `backward`, the cost of the step that it undoes."""
     cdef const Costs* costs = &grid.costs
     if rarely(step >= grid.moves.count):
         return grid.links.weights[2 * link_end(grid, cell, step) + backward]
@@ -265,7 +265,7 @@ cdef inline bint all_steps_alike(const Grid* grid) noexcept nogil:
 
 
 cdef inline bint costs_are_nearly_least(const Grid* grid) noexcept nogil:
-    """Then a heuristic that assumes the least cost everywhere guides well."""
+    """Return True if the mean cost is near the least, so that a heuristic that assumes the least guides well."""
     return grid.sample.mean_cost < 1.2 * grid.costs.least
 
 
@@ -284,7 +284,7 @@ cdef inline void find_offsets(Grid* grid) noexcept nogil:
 
 
 cdef inline void copy_moves(Moves* to, const Moves* moves) noexcept nogil:
-    """Only the steps in use, and not their offsets: a tiny search takes little longer than copying the whole table."""
+    """Copy the steps in use, without their offsets. Copying the whole table takes nearly as long as a tiny search."""
     cdef int step
     memcpy(to, moves, <const char*>moves.offsets - <const char*>moves)
     for step in range(moves.count):
@@ -295,7 +295,7 @@ cdef inline void copy_moves(Moves* to, const Moves* moves) noexcept nogil:
 
 cdef inline void use_costs(Grid* grid, int cost_model, int dtype, const void* plane, double least,
                            double greatest) noexcept nogil:
-    """From a plane that is laid out as the map is."""
+    """Make the grid read its costs from a plane that is laid out as the map is."""
     cdef Costs* costs = &grid.costs
     costs.cost_model, costs.dtype, costs.plane, costs.least, costs.greatest = cost_model, dtype, plane, least, greatest
     costs.floor, costs.ceiling, costs.is_in_place, costs.origin = 0, INFINITY, False, grid.origin

@@ -30,7 +30,7 @@ cdef inline int step_mark(int step, int side) noexcept nogil:
 
 
 cdef inline int step_back(int mark) noexcept nogil:
-    """The step from a marked cell to the one that it was entered from."""
+    """Return the step from a marked cell to the cell that it was entered from."""
     return opposite((mark - FIRST_STEP) >> 1)
 
 

@@ -19,7 +19,7 @@ cdef enum:  # states in a trace
 
 cdef struct Route:
     int method               # the search that ran; see dispatch/methods.pxd
-    const char* accelerator  # the name of the kernel that ran it, unless that was its method's plainest
+    const char* accelerator  # the name of the kernel that ran it, unless the method's general search did
     int64_t first
     Buffer steps
     Stack trace         # of `cell << 2 | state`
@@ -59,7 +59,10 @@ cdef inline double route_cost(const Grid* grid, const Route* route) noexcept nog
 
 
 cdef inline double least_edge_cost(const Grid* grid, int64_t cell, int64_t neighbor) noexcept nogil:
-    """A link or a wrapped edge may join two cells twice, and a path of cells does not say which step it took."""
+    """Return the cost of the cheapest step from `cell` to `neighbor`.
+
+    A link or a wrapped edge may join two cells twice, and a path of cells does not say which step it took.
+    """
     cdef uint64_t steps = legal_steps(grid, cell, False)
     cdef double least = INFINITY
     cdef int step
@@ -97,7 +100,7 @@ cdef inline uint64_t pair_word(int64_t row, int64_t col) noexcept nogil:
 
 cdef inline void write_path(const Grid* grid, int64_t cell, const uint8_t* steps, int64_t count,
                             int32_t* out) noexcept nogil:
-    """The coordinates of each cell on a route."""
+    """Write the coordinates of each cell on a route to `out`."""
     cdef uint64_t[MAX_STEPS] changes
     cdef uint64_t word
     cdef int64_t i

@@ -1,4 +1,4 @@
-# A fixed sample of the map, which tells corridors from clutter from open ground.
+# A fixed sample of the map, which tells corridors from clutter and from open space.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
@@ -46,7 +46,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
 
 
 cdef inline void describe(Grid* grid) noexcept nogil:
-    """Work out what dispatch goes by, once the rest of the grid is filled in."""
+    """Set the features and the sample that dispatch reads. The rest of the grid must be filled in first."""
     cdef int model = grid.costs.cost_model, rule = grid.moves.diagonal_rule
     grid.features &= GENERAL_ONLY
     grid.features |= OTHER_MOVES if rule == NOT_SQUARE else DIAGONALS if rule != FOUR else 0

@@ -79,7 +79,7 @@ cdef inline int touch(Scratch* scratch, int64_t byte) except -1 nogil:
 
 
 cdef inline void left_clean(Scratch* scratch) noexcept nogil:
-    """For a search that has cleared the arena itself."""
+    """Record that the search has cleared the arena itself, so that `wipe` has nothing to do."""
     scratch.touched.size = scratch.borrowed = 0
 
 

@@ -83,7 +83,7 @@ cdef inline double* new_plane(Batch* batch) noexcept nogil:
 
 
 cdef inline void plan_arc(Batch* batch, const Grid* grid, int step) noexcept nogil:
-    """A step shares its planes with its opposite where it can, and comes before that."""
+    """Set up the arc for a step. Opposite steps share planes where they can, so plan them in the table's order."""
     cdef const int32_t* deltas = grid.moves.deltas[step]
     cdef TileArc* arc = &batch.arcs[step]
     cdef int model = batch.cost_model
@@ -107,17 +107,17 @@ cdef inline bint is_mirrored(const Lane* lane, int axis) noexcept nogil:
 
 
 cdef inline int64_t mirrored(const Batch* batch, const Lane* lane, int axis, int64_t place) noexcept nogil:
-    """From a place along the tile to one along the lane, or back. Sides are powers of two."""
+    """Convert an offset along the tile to an offset along the lane, or back. Sides are powers of two."""
     return place ^ ((batch.sides[axis] - 1) & -<int64_t>is_mirrored(lane, axis))
 
 
 cdef inline int64_t stride_in(const Batch* batch, const Lane* lane, int axis) noexcept nogil:
-    """From a cell's spot to that of the next along one of the map's axes."""
+    """Return the offset from a cell's spot to the spot of the next cell along one of the map's axes."""
     return -batch.strides[axis] if is_mirrored(lane, axis) else batch.strides[axis]
 
 
 cdef inline int64_t spot_of(const Batch* batch, int lane, Place place) noexcept nogil:
-    """Or -1, if the lane's tile does not hold the cell."""
+    """Return the spot of the cell at `place`, or -1 if the lane's tile does not hold that cell."""
     cdef int64_t along, spot = lane
     cdef int axis
     for axis in range(3):
@@ -134,7 +134,7 @@ cdef inline double weight_at(const Batch* batch, int step, int64_t spot) noexcep
 
 
 cdef inline void load_batch(Batch* batch, const Grid* grid) noexcept nogil:
-    """Its costs and walls, and no distances."""
+    """Load the costs and walls of the batch's tiles, and set all their distances to infinity."""
     cdef int k, step, model = batch.cost_model
     if model == UNIT or model == PER_STEP:
         fill(batch.costs, batch.span, 1)
@@ -158,7 +158,7 @@ cdef inline void raise_to(const Batch* batch, double* plane, double floor) noexc
 
 
 cdef inline void load_costs(Batch* batch, const Grid* grid, int step) noexcept nogil:
-    """A step's own, if it has them. They come out as `edge_cost` gives them."""
+    """Fill a step's own plane of costs, if it has one. The costs come out as `edge_cost` gives them."""
     cdef const double* costs = batch.costs
     cdef double* plane = batch.arcs[step].costs
     cdef int64_t i, back = batch.arcs[step].back
@@ -172,7 +172,11 @@ cdef inline void load_costs(Batch* batch, const Grid* grid, int step) noexcept n
 
 
 cdef inline void load_gates(Batch* batch, const Grid* grid, int step) noexcept nogil:
-    """A diagonal step is open if both its cells are, and all or one of the shorter steps into the same cell."""
+    """Fill the gates of a diagonal step.
+
+    The step is open if both its cells are, and if all or one (by the corner rule) of the shorter steps into the same
+    cell are.
+    """
     cdef const double* shorter[3]
     cdef const double* is_open = batch.open_gates
     cdef double* plane = batch.arcs[step].gates
@@ -210,7 +214,7 @@ cdef inline void gather(const Batch* batch, const Grid* grid, int64_t shift, dou
 
 
 cdef inline void gather_from(const Batch* batch, const Grid* grid, const Cost* costs, double* plane) noexcept nogil:
-    """A cell beyond the map's edge is read as the last one before it."""
+    """Copy the four tiles' costs into a plane. A cell beyond the map's edge is read as the last one before the edge."""
     cdef double[LANES][WIDEST * WIDEST] squares
     cdef int64_t layer, depth, row, col, side = batch.sides[2]
     cdef const Lane* lane
@@ -228,7 +232,7 @@ cdef inline void gather_from(const Batch* batch, const Grid* grid, const Cost* c
 
 cdef inline void read_square(const Batch* batch, const Grid* grid, const Lane* lane, const Cost* layer,
                              double* out) noexcept nogil:
-    """One layer of a tile, mirrored as its lane is."""
+    """Read the costs of one layer of a tile into `out`, mirrored as its lane is."""
     cdef int64_t side = batch.sides[2], down = grid.costs.strides[1], row, col, flip = mirrored(batch, lane, 1, 0)
     cdef int64_t rows = grid.shape[1] - lane.corner.at[1], cols = grid.shape[2] - lane.corner.at[2]
     cdef const Cost* corner = layer + lane.corner.at[1] * down + lane.corner.at[2]
@@ -258,7 +262,7 @@ cdef inline Lanes clamped(Lanes costs, Lanes floor, Lanes ceiling) noexcept nogi
 
 
 cdef inline uint64_t every_fourth(uint64_t bits) noexcept nogil:
-    """Bit i of sixteen becomes bit 4i."""
+    """Spread out sixteen bits, so that bit i becomes bit 4i."""
     bits = (bits | bits << 24) & 0x000000FF000000FFULL
     bits = (bits | bits << 12) & 0x000F000F000F000FULL
     bits = (bits | bits << 6) & 0x0303030303030303ULL
@@ -266,7 +270,7 @@ cdef inline uint64_t every_fourth(uint64_t bits) noexcept nogil:
 
 
 cdef inline uint64_t reversed_bits(uint64_t bits) noexcept nogil:
-    """Of sixteen."""
+    """Return sixteen bits in reverse order."""
     bits = (bits & 0x00FF) << 8 | bits >> 8
     bits = (bits & 0x0F0F) << 4 | (bits >> 4 & 0x0F0F)
     bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333)
@@ -274,7 +278,7 @@ cdef inline uint64_t reversed_bits(uint64_t bits) noexcept nogil:
 
 
 cdef inline uint64_t read_walls(const Batch* batch, const Grid* grid, const Lane* lane, uint16_t* rows) noexcept nogil:
-    """A bit for each open cell of each row, in the map's order. Returns the columns that are wholly open."""
+    """Write to `rows` a bit for each open cell of a tile, unmirrored. Return the columns that are wholly open."""
     cdef int64_t side = batch.sides[2], pitch = grid.bitmap.stride >> 3, layer, row, cell
     cdef int64_t on_map = min(side, grid.shape[1] - lane.corner.at[1])
     cdef uint64_t in_all = bit(min(side, grid.shape[2] - lane.corner.at[2])) - 1, columns = in_all

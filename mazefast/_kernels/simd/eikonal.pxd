@@ -63,7 +63,7 @@ cdef inline Lanes level_of(Lanes distance, Lanes its_cost, Lanes cost, double ha
 
 
 cdef inline Lanes arrival(const EikonalStencil* stencil, const Lanes* levels, Lanes cost, bint is_flat) noexcept nogil:
-    """From one octant. On a wall it is infinite or NaN."""
+    """Return a cell's least distance by way of one octant. On a wall the result is infinite or NaN."""
     cdef const Simplex* simplex = stencil.simplices
     cdef Lanes best
     cdef int k
@@ -83,7 +83,7 @@ cdef inline Lanes arrival(const EikonalStencil* stencil, const Lanes* levels, La
 
 
 cdef inline Lanes across_triangle(const Simplex* simplex, Lanes side, Lanes face, Lanes cost) noexcept nogil:
-    """`x` is the gradient along the second axis, over the spacing there."""
+    """Return the least distance across a triangle. `x` is the gradient along the second axis, over its spacing."""
     cdef Lanes x = greater(times(minus(side, face), all_of(simplex.per_bb)), all_of(0))
     x = lesser(x, times(cost, all_of(simplex.per_face)))
     cdef Lanes rise = times(x, all_of(simplex.bb))
@@ -92,7 +92,11 @@ cdef inline Lanes across_triangle(const Simplex* simplex, Lanes side, Lanes face
 
 cdef inline Lanes across_tetrahedron(const Simplex* simplex, Lanes side, Lanes face, Lanes cube,
                                      Lanes cost) noexcept nogil:
-    """`y` is the same along the third axis. It may not pass `x`; where it would, both take their mean."""
+    """Return the least distance across a tetrahedron.
+
+    `x` and `y` are the gradients along the second and third axes, over their spacings. `y` may not pass `x`; where it
+    would, both take their mean.
+    """
     cdef Lanes huge = all_of(1e300), s = lesser(side, huge), f = lesser(face, huge), c = lesser(cube, huge)
     cdef Lanes mean = times(minus(s, c), all_of(simplex.per_bb_dd))
     cdef Lanes y = greater(lesser(times(minus(f, c), all_of(simplex.per_dd)), mean), all_of(0))

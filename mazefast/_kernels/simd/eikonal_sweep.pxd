@@ -17,7 +17,7 @@ ctypedef fused Neighbors:
 
 
 cdef inline int solve_batch(Batch* batch, Sweeps* sweeps, const EikonalStencil* stencil) noexcept nogil:
-    """Returns the number of sweeps. A sweep leaves nothing to gain in its own octant."""
+    """Sweep a batch until it settles, and return the number of sweeps. A sweep leaves nothing to gain in its octant."""
     cdef bint is_flat = batch.sides[0] == 1
     cdef unsigned ways = 0x46204620 if is_flat else 0x45762310
     cdef int way, count = 0, settled = 0

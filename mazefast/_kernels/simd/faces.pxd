@@ -11,7 +11,7 @@ from mazefast._kernels.simd.batch cimport Batch, Lane, spot_of, stride_in
 
 
 cdef struct TileRecord:  # its faces follow it
-    double key           # its place in the queue, or infinity
+    double key           # its priority in the queue, or infinity
     int64_t parent       # the tile that gave it that key
     int32_t last_end[2]  # 1 + the last start and goal in it; `scratch.end_chains` lead to the others
     uint8_t heading, is_prefetched
@@ -49,7 +49,7 @@ cdef inline void end_tiling(Tiling* tiling, Scratch* scratch) noexcept nogil:
 
 
 cdef inline int64_t tile_holding(const Tiling* tiling, Place place) noexcept nogil:
-    """Of those that share the cell, the last."""
+    """Return the last of the tiles that share the cell at `place`."""
     cdef int64_t tile = 1
     cdef int axis
     for axis in range(tiling.first_axis, 3):
@@ -154,7 +154,7 @@ cdef inline uint64_t store_face(const Batch* batch, const Face* face, double* ke
 
 cdef inline void write_field(const Tiling* tiling, const Grid* grid, const Batch* batch, int lane, Place corner,
                              double limit, double* distances) noexcept nogil:
-    """The cells that `tile_holding` gives to a tile. With no batch they are out of reach."""
+    """Write the distances of the cells that `tile_holding` gives to a tile. If `batch` is NULL, write infinity."""
     cdef int64_t[3] counts, strides
     cdef int64_t layer, row, col, first = 0
     cdef const double* here

@@ -22,7 +22,10 @@ cdef enum:
 
 
 cdef inline bint sweep_goals(const Grid* grid, Runs* runs, GoalBatch* batch) noexcept nogil:
-    """False if it gave up, or if a distance does not fit. Then `runs` is of no more use."""
+    """Fill in the lengths and tables of a batch of goals, and return True.
+
+    Return False if the work grew too large or a distance does not fit; `runs` cannot be used again after that.
+    """
     cdef int64_t work = 0, before = -1, lane
     cdef bint is_downward = True
     for lane in range(batch.count):
@@ -100,7 +103,10 @@ cdef inline int64_t sweep_run(Runs* runs, int64_t number) noexcept nogil:
 
 
 cdef inline bint write_tables(const Grid* grid, int16_t* distances, GoalBatch* batch) noexcept nogil:
-    """The second bit of each distance. It leaves them all FAR again."""
+    """Write the second bit of each distance to its goal's table, and reset the distances to FAR.
+
+    Return False if a distance was too large to fit.
+    """
     cdef uint16_t[4][GOAL_LANES] bits
     cdef int16_t[GOAL_LANES] greatest
     cdef int64_t word, part, lane

@@ -68,7 +68,7 @@ cdef inline const SimdKernels* simd(const Grid* grid) noexcept nogil:
 
 
 cdef inline bint tiles_apply(const Grid* grid, const Query* query) noexcept nogil:
-    """In corridors every bend would take a sweep."""
+    """Return True if the search by tiles suits this query. In corridors it does not: every bend would take a sweep."""
     cdef unsigned supported = ANY_SQUARES | VOLUME | BACKWARD | HEURISTIC | MANY_ENDS | FIELD | INITIAL | CONTINUOUS
     return needs_only(grid, query, supported) and fits_tiles(grid)
 
@@ -79,7 +79,7 @@ cdef inline bint fits_tiles(const Grid* grid) noexcept nogil:
 
 
 cdef inline bint wave_applies(const Grid* grid, const Query* query) noexcept nogil:
-    """A path has one start and one goal."""
+    """Return True if the wave suits this query. A field may have many sources, but a path only one start and goal."""
     cdef unsigned supported = OBLONG_CELLS | VOLUME | BACKWARD | (MANY_ENDS | FIELD if has(query, FIELD) else 0)
     return (needs_only(grid, query, supported) and all_steps_alike(grid) and not grid.sample.corridors
             and min(grid.shape[1], grid.shape[2]) >= 16 and grid.size >= MIN_WAVE_CELLS)

@@ -1,4 +1,4 @@
-/* Four doubles at a time: in one AVX2 register, two of SSE2 or NEON, or plain C. All give the same bits.
+/* Four doubles at a time: in one AVX2 register, two of SSE2 or NEON, or portable C. All give the same bits.
  * The least or greatest of a NaN and a number, in that order, is the number. */
 #pragma once
 #include <math.h>
@@ -109,7 +109,7 @@ static inline void mf_store(double *to, MfLanes lanes) {
 #define MF_GATES_4(n) MF_GATES_1(n), MF_GATES_1(n + 1), MF_GATES_1(n + 2), MF_GATES_1(n + 3)
 static const double MF_GATES[64] = {MF_GATES_4(0), MF_GATES_4(4), MF_GATES_4(8), MF_GATES_4(12)};
 
-/* Four numbers of another type; four in reverse; and four rows of four, whose starts are so many doubles apart. */
+/* Load four numbers of another type; reverse four lanes; and transpose four rows of four, `pitch` doubles apart. */
 #if defined(MF_SSE2) && defined(__AVX2__)
 #  define MF_WIDENING(name, type, part) \
     static inline MfLanes name(const type *four) { \

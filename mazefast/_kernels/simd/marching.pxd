@@ -11,7 +11,10 @@ from mazefast._kernels.simd.lanes cimport LANES, Lanes, all_of, store
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    """The distances begin infinite. A cell may be taken again, since a farther neighbor can still lower it."""
+    """Fill a continuous field, whose distances must begin infinite.
+
+    A cell may be taken again, since a farther neighbor can still lower it.
+    """
     cdef double* distances = route.distances
     cdef Heap* heap = &scratch.heaps[0]
     cdef EikonalStencil stencil

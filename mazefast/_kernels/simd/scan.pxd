@@ -1,4 +1,4 @@
-# Passes over a caller's costs, a row at a time. They are plain loops, which the compiler vectorizes.
+# Passes over a caller's costs, a row at a time. They are simple loops, which the compiler vectorizes.
 
 from cython cimport floating
 from libc.math cimport INFINITY
@@ -28,9 +28,10 @@ cdef inline void extremes_of(const Whole* numbers, int64_t count, int64_t* extre
 
 
 cdef inline void range_of_row(const ArrayView* view, int64_t layer, int64_t row, double* extremes) noexcept nogil:
-    """The least and the greatest. If some may be negative or NaN, the least is negative or the greatest is NaN.
+    """Write the least and the greatest number in a row to `extremes`.
 
-    Floats that are not negative sort as their bits do.
+    If some may be negative or NaN, the least is negative or the greatest is NaN. Floats are compared by their bits,
+    which sort as the floats do if none is negative.
     """
     cdef const void* first = row_in(view, layer, row)
     cdef int64_t[2] whole
@@ -81,7 +82,10 @@ cdef inline double float_of(int64_t bits, bint is_single) noexcept nogil:
 
 
 cdef inline uint64_t checksum(const uint8_t* data, int64_t size, uint64_t so_far) noexcept nogil:
-    """As the hash NH: each word has a key of its own added, and its halves are multiplied."""
+    """Return `so_far` updated with a checksum of `data`.
+
+    As in the hash NH, each word has a key of its own added, and its halves are multiplied.
+    """
     cdef uint64_t total = 0, key = 0x243F6A8885A308D3ULL
     cdef int64_t i, half = size >> 6 << 5
     for i in range(half >> 3):

@@ -1,4 +1,4 @@
-# One tick of the wave in agents/space_time.pxd, as plain loops that the compiler vectorizes.
+# One tick of the wave in agents/space_time.pxd, as simple loops that the compiler vectorizes.
 
 from libc.stdint cimport int64_t, uint64_t
 
@@ -31,7 +31,10 @@ cdef inline void shift_wave(const WaveTick* tick, int64_t first, int64_t end) no
 
 
 cdef inline uint64_t entered(const WaveTick* tick, int number, int64_t word) noexcept nogil:
-    """It may read beyond the wave, but only for cells that this shift cannot land on."""
+    """Return the cells of one word that the wave enters by shift `number`.
+
+    This may read beyond the wave, but only for cells that the shift cannot land on.
+    """
     cdef const uint64_t* source = tick.wave + word - (tick.shifts[number] >> 6)
     cdef int by = tick.shifts[number] & 63
     word += number * tick.words

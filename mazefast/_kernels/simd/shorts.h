@@ -1,4 +1,4 @@
-/* Sixteen 16-bit distances at a time: in one AVX2 register, two of SSE2 or NEON, or plain C. */
+/* Sixteen 16-bit distances at a time: in one AVX2 register, two of SSE2 or NEON, or portable C. */
 #pragma once
 #include "lanes.h"
 
@@ -47,7 +47,7 @@ typedef int16_t MfShortPart;
 #define MF_SHORT_PARTS (int)(32 / sizeof(MfShortPart))
 typedef struct { MfShortPart parts[32 / sizeof(MfShortPart)]; } MfShorts; /* in memory, it lies on a multiple of 32 */
 
-/* The least of a distance, and of one step more than its neighbor's. */
+/* Return the lesser of a distance and one step more than its neighbor's. */
 static inline MfShorts mf_relaxed(MfShorts own, MfShorts neighbor) {
     for (int i = 0; i < MF_SHORT_PARTS; i++) own.parts[i] = MF_LEAST(own.parts[i], MF_ONE_MORE(neighbor.parts[i]));
     return own;
@@ -64,8 +64,8 @@ static inline int mf_relax_row(MfShorts *own, const MfShorts *neighbors, int64_t
     return MF_HAS_BITS(seen);
 }
 
-/* The second bits of sixteen cells' distances, for each lane. The distances become `blank`.
- * `greatest` is raised to each plus one, in which the greatest short counts as the least. */
+/* Write to `bits` the second bits of sixteen cells' distances, for each lane. The distances become `blank`.
+ * `greatest` is raised to each distance plus one; the greatest short wraps around, and so counts as the least. */
 static inline void mf_take_second_bits(MfShorts *cells, int16_t blank, uint16_t *bits, int16_t *greatest) {
     for (int i = 0; i < MF_SHORT_PARTS; i++) {
         MfShortPart taken = MF_ALL(0), most;

@@ -56,7 +56,11 @@ ctypedef fused Neighbors:
 
 
 cdef inline void list_orders(SimdKernels* table) noexcept nogil:
-    """For tiles of 8 x 8, 16 x 16 and 8 x 8 x 8; and for those again with diagonals, where a row lags by two cells."""
+    """List the order in which each sweep takes the cells.
+
+    There are orders for tiles of 8 x 8, 16 x 16 and 8 x 8 x 8; and for those again with diagonals, where a row lags by
+    two cells.
+    """
     cdef int kind, way, front, layer, row, col, side, layers, count
     for kind in range(6):
         side, layers = WIDEST if kind % 3 == 1 else NARROWEST, NARROWEST if kind % 3 == 2 else 1
@@ -97,7 +101,7 @@ cdef inline void plan_sweeps(Sweeps* sweeps, const Batch* batch, const Grid* gri
 
 
 cdef inline int solve_batch(Batch* batch, Sweeps* sweeps) noexcept nogil:
-    """Returns the number of sweeps."""
+    """Sweep a batch until no step would gain, and return the number of sweeps."""
     cdef unsigned ways = 0x34165270 if batch.sides[0] > 1 else 0x24602460, settled = 0
     cdef unsigned all_steps = 0o77 if batch.sides[0] > 1 else 0o66
     cdef const Prefetch* soon
@@ -122,7 +126,7 @@ cdef inline int solve_batch(Batch* batch, Sweeps* sweeps) noexcept nogil:
 
 cdef inline uint64_t sweep(Neighbors* kind, const Batch* batch, const Sweeps* sweeps, int way,
                            const Prefetch* soon) noexcept nogil:
-    """Returns the bits in which any distance changed."""
+    """Sweep a batch once, and return the bits in which any distance changed."""
     cdef int count = sizeof(Neighbors), straight = 2 if count in (2, 4) else 3, k
     cdef int64_t cells = batch.sides[0] * batch.sides[1] * batch.sides[2], run, i, spot
     cdef const uint16_t* order = sweeps.orders[way]
@@ -160,7 +164,7 @@ cdef inline uint64_t sweep(Neighbors* kind, const Batch* batch, const Sweeps* sw
 
 
 cdef inline Lanes nearest(const TileArc* arcs, int count, int64_t spot, bint is_gated) noexcept nogil:
-    """The least distance among the cells from which these arcs lead to a spot."""
+    """Return the least distance among the cells from which these arcs lead to a spot."""
     cdef Lanes least = load(arcs[0].sources + spot)
     cdef int k
     if is_gated:
@@ -174,14 +178,14 @@ cdef inline Lanes nearest(const TileArc* arcs, int count, int64_t spot, bint is_
 
 
 cdef inline Lanes lower(double* distances, Lanes offered) noexcept nogil:
-    """Returns the gain."""
+    """Lower four distances to `offered` where that is less, and return the gain in ulps."""
     cdef Lanes before = load(distances), after = lesser(offered, before)
     store(distances, after)
     return ulps_above(before, after)
 
 
 cdef inline void prefetch_rows(const Prefetch* soon, int64_t side, int64_t run) noexcept nogil:
-    """As many as a run has cells for."""
+    """Prefetch as many rows of each upcoming tile as one run of the sweep has cells for."""
     cdef int64_t first = run * soon.row_bytes, second = first + (soon.width >> 1), last = soon.width - 1
     cdef int k
     if side != WIDEST:

@@ -8,7 +8,7 @@ from mazefast._kernels.simd.lanes cimport INSTRUCTIONS
 
 
 cdef inline tuple exported(SimdKernels* table):
-    """The instruction set's name, and the table, filled in."""
+    """Fill in the table, and return the instruction set's name and a capsule that points to the table."""
     table.tile_search = tile_search.search
     table.wave_search = wave.search
     table.march = marching.search

@@ -51,7 +51,10 @@ cdef struct TileSearch:
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    """Where steps are free, the distances do not show the way back. Then a second search charges a trifle for them."""
+    """Find a path or a field by tiles, and return FOUND, NOT_FOUND or GAVE_UP.
+
+    Where steps are free, the distances do not show the way back. Then a second search charges a tiny cost for them.
+    """
     cdef TileSearch tiles
     cdef double floor = 0
     cdef int outcome
@@ -71,8 +74,10 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 
 cdef inline int begin(TileSearch* tiles, double floor) except -1 nogil:
-    """Equally cheap ways differ in their rounding, and chasing that would double the sweeps. So there is a margin,
-    unless a floor or tiny costs need every bit, or distances may be negative.
+    """Set up the tiles, the batch and the sweeps for a search.
+
+    Equally cheap ways differ in their rounding, and chasing that would double the sweeps. So there is a margin, unless
+    a floor or tiny costs need every bit, or distances may be negative.
     """
     cdef const Grid* grid = tiles.grid
     cdef const Query* query = tiles.query
@@ -93,7 +98,10 @@ cdef inline int begin(TileSearch* tiles, double floor) except -1 nogil:
 
 
 cdef inline void init_bounds(TileSearch* tiles) noexcept nogil:
-    """Beside landmarks, the distance to the goal is worth its time only where most cells cost nearly the least."""
+    """Choose and set up the lower bounds that guide A*.
+
+    Beside landmarks, the distance to the goal is worth its time only where most cells cost nearly the least.
+    """
     cdef const Grid* grid = tiles.grid
     cdef bint is_astar = has(tiles.query, HEURISTIC)
     tiles.by_landmarks = is_astar and not has(tiles.query, BACKWARD) and landmarks_help(grid, tiles.query)
@@ -111,7 +119,7 @@ cdef inline double h_value(const TileSearch* tiles, Place place) noexcept nogil:
 
 
 cdef inline int spread(TileSearch* tiles) except -1 nogil:
-    """Whether a goal is reached. It gives up if it spends more on its tiles than a search by cells would."""
+    """Solve queued tiles, and return True if a goal is reached; or GAVE_UP, if a search by cells would be quicker."""
     cdef const Grid* grid = tiles.grid
     cdef const Query* query = tiles.query
     cdef int64_t i, work, spent = 0, allowed = WARM_UP, per_tile = work_by_cells(tiles)
@@ -137,7 +145,7 @@ cdef inline int spread(TileSearch* tiles) except -1 nogil:
 
 
 cdef inline int64_t work_by_cells(const TileSearch* tiles) noexcept nogil:
-    """A little more than a tile's cells would take Dial's buckets, or else a heap."""
+    """Return a little more than the work that a tile's cells would take Dial's buckets, or else a heap."""
     cdef int64_t per_cell = 24 + 2 * tiles.grid.moves.real_count
     cdef bint by_buckets = dial.applies(tiles.grid, tiles.query)
     return tiles.tiling.face_size * tiles.tiling.span * per_cell * (12 if has(tiles.query, CONTINUOUS) else 1
@@ -200,7 +208,7 @@ cdef inline void add_prefetch(TileSearch* tiles, int turn, int64_t tile, const v
 
 
 cdef inline int64_t solve(TileSearch* tiles, int count) noexcept nogil:
-    """The tiles in the first lanes. Returns the work, in about nanoseconds."""
+    """Solve the tiles in the first `count` lanes, and return the work in units of about a nanosecond."""
     cdef const Grid* grid = tiles.grid
     cdef Batch* batch = &tiles.batch
     cdef Lane* view
@@ -227,7 +235,7 @@ cdef inline int64_t solve(TileSearch* tiles, int count) noexcept nogil:
 
 
 cdef inline int finish_tile(TileSearch* tiles, int lane) except -1 nogil:
-    """Keep what a lane has found. True if it was the first visit to its tile."""
+    """Keep what a lane has found. Return True if this was the first visit to its tile."""
     cdef const Lane* view = &tiles.batch.lanes[lane]
     cdef TileRecord* record = record_of(&tiles.tiling, view.tile)
     cdef int64_t goal = record.last_end[GOAL_SIDE]
@@ -272,7 +280,10 @@ cdef inline int pass_on(TileSearch* tiles, int lane, int axis, bint is_high) exc
 
 cdef inline double least_key(const TileSearch* tiles, const Face* face, Place first, const double* distances,
                              uint64_t gains, int* best) noexcept nogil:
-    """Among the cells of a face that gain; and which has it. With many targets one heuristic value serves them all."""
+    """Return the least key among the cells of a face that gain, and write that cell's number to `best`.
+
+    With many targets, one heuristic value serves all the cells.
+    """
     cdef const Grid* grid = tiles.grid
     cdef bint by_distance = tiles.by_distance and tiles.heuristic.count <= FEW_TARGETS
     cdef bint by_landmarks = tiles.by_landmarks
@@ -311,7 +322,10 @@ cdef inline int write_unreached(TileSearch* tiles) except -1 nogil:
 
 
 cdef inline int walk_back(TileSearch* tiles, Route* route) except -1 nogil:
-    """Go down the distances, solving the route's tiles again as it comes to them. False if it ends short of a start."""
+    """Build the route by going down the distances, solving its tiles again on the way.
+
+    Return False if the route ends short of a start.
+    """
     cdef const Grid* grid = tiles.grid
     cdef Place place = tiles.goal
     cdef double distance = tiles.best
@@ -365,8 +379,9 @@ cdef inline int solve_next_sharer(TileSearch* tiles, Place place, int sharer) ex
 
 
 cdef inline int step_down(const TileSearch* tiles, int lane, Place place, double* distance) noexcept nogil:
-    """A step within a lane's tile by which a cell is reached at this distance, which becomes that of the cell
-    before it. Or -1. As `straightest_mark` in general/descent.pxd.
+    """Return a step within a lane's tile that reaches a cell at `distance`, or -1 if there is none.
+
+    `distance` becomes that of the cell before. The choice follows `straightest_mark` in general/descent.pxd.
     """
     cdef const Batch* batch = &tiles.batch
     cdef const Moves* moves = &tiles.grid.moves

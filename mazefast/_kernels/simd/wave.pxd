@@ -2,7 +2,7 @@
 #
 # A tile is a word for each row, in one layer. One level of the wave is `reached |= open & (reached, moved each way)`,
 # done only on the tiles that the wave touches. That works in place, since a level enters cells of only one color of the
-# chessboard, and those have no neighbor of that color. The loops are plain, for the compiler to vectorize.
+# chessboard, and those have no neighbor of that color. The loops are simple, for the compiler to vectorize.
 #
 # No distance is written meanwhile. A cell's color gives its level's last bit. The rest, its "round", is counted from
 # its tile's first. One bit of that count's Gray code changes from each round to the next, and that bit's plane is
@@ -46,7 +46,7 @@ cdef struct Wave:
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
-    """A field's sources of each color have a wave of their own."""
+    """Find a path or a field by a wave. A field's sources of each color have a wave of their own."""
     cdef Wave wave
     cdef bint is_written = False
     cdef int color, outcome = False
@@ -106,14 +106,20 @@ cdef inline int begin_wave(Wave* wave, const Grid* grid, int color, int planes, 
 
 
 cdef inline int64_t* wake(WaveTile* tiles, int64_t tile, bint is_needed, uint32_t level, int64_t* tail) noexcept nogil:
-    """It is written either way, which is quicker than guessing a branch."""
+    """Queue a tile if it is needed and not yet queued, and return the queue's new tail.
+
+    The tile is written either way, which is quicker than guessing a branch.
+    """
     cdef uint32_t was = tiles[tile].queued, now = level & -<uint32_t>is_needed
     tail[0], tiles[tile].queued = tile, max(now, was)
     return tail + (now > was)
 
 
 cdef inline int spread(Wave* wave, const Grid* grid, const Query* query, Scratch* scratch) except -1 nogil:
-    """Until it dies, comes to the limit, or enters the goal. True for the last."""
+    """Advance the wave until it dies out, reaches the limit or enters the goal.
+
+    Return True if it entered the goal, or GAVE_UP if it takes too many levels.
+    """
     cdef Stack* now = &scratch.frontiers[0]
     cdef Stack* later = &scratch.frontiers[1]
     cdef int64_t i, word, allowed = WARM_UP, goal_word = 0
@@ -146,7 +152,7 @@ cdef inline int spread(Wave* wave, const Grid* grid, const Query* query, Scratch
 
 
 cdef inline bint is_too_long(const Wave* wave, const Stack* tiles, uint32_t level) noexcept nogil:
-    """Whether some tile's next round would need one plane too many."""
+    """Return True if some tile's next round would need more planes than there are."""
     cdef const WaveTile* tile
     cdef int64_t i
     for i in range(tiles.size):
@@ -158,7 +164,10 @@ cdef inline bint is_too_long(const Wave* wave, const Stack* tiles, uint32_t leve
 
 cdef inline int64_t advance(const Wave* wave, const Stack* now, Stack* later, uint32_t level,
                             bint is_path) noexcept nogil:
-    """By one level. Returns the number of tiles reached for the first time. A path needs only each round's last bit."""
+    """Advance the wave by one level, and return the number of tiles reached for the first time.
+
+    A path needs only each round's last bit.
+    """
     cdef int64_t east = wave.east, below = wave.below, words = wave.words, number, i, row, fresh = 0
     cdef uint32_t[SIDE] entered, before
     cdef uint32_t near, color, columns, rounds, change
@@ -206,7 +215,7 @@ cdef inline int64_t advance(const Wave* wave, const Stack* now, Stack* later, ui
 
 cdef inline int write_distances(const Wave* wave, const Grid* grid, bint is_written, Scratch* scratch,
                                 double* distances) except -1 nogil:
-    """Or lower those that are written. Returns True."""
+    """Write the wave's distances or, if `is_written`, lower those that are already there. Return True."""
     cdef int64_t layer, row, left, col, word, count
     cdef double step = min_edge_cost(grid)
     cdef int32_t[SIDE] levels
@@ -229,7 +238,7 @@ cdef inline int write_distances(const Wave* wave, const Grid* grid, bint is_writ
 
 
 cdef inline void decode_levels(const Wave* wave, int64_t word, uint32_t parity, int32_t* levels) noexcept nogil:
-    """Of a word's cells: -1 for those that are not reached."""
+    """Write the level of each cell of a word to `levels`, or -1 for a cell that is not reached."""
     cdef const WaveTile* tile = &wave.tiles[word // SIDE]
     cdef uint32_t planes = tile.planes, first = tile.first, bits, flips
     cdef uint32_t[SIDE] rounds
@@ -256,7 +265,7 @@ cdef inline void as_distances(const int32_t* levels, double step, double* distan
 
 
 cdef inline int round_bit(const Wave* wave, Place place) noexcept nogil:
-    """The last bit of a cell's round, or -1 if it is not reached."""
+    """Return the last bit of a cell's round, or -1 if the cell is not reached."""
     cdef int64_t word = word_at(wave, place.at[0], place.at[1], place.at[2] + SIDE) - wave.east * SIDE
     cdef const WaveTile* tile = &wave.tiles[word // SIDE]
     cdef int col = place.at[2] & (SIDE - 1)
@@ -265,7 +274,10 @@ cdef inline int round_bit(const Wave* wave, Place place) noexcept nogil:
 
 cdef inline int walk_back(const Wave* wave, const Grid* grid, Place place, Scratch* scratch,
                           Route* route) except -1 nogil:
-    """A cell's neighbors are one level before it or one after, and the last bits of their rounds differ."""
+    """Build the route by walking down the levels from `place` to the start.
+
+    A cell's neighbors are one level before it or one after, and the last bits of their rounds tell which.
+    """
     cdef int step, before
     route.steps.size = 0
     while True:
