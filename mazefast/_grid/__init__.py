@@ -1,1 +1,1 @@
-"""The map as frozen data, which the thin layer and both back ends share. Nothing here imports a kernel."""
+"""The map as frozen data, which the Python layer and both back ends share. Nothing here imports a kernel."""

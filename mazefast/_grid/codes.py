@@ -1,4 +1,4 @@
-"""The types and numbers that the thin layer and both back ends agree on."""
+"""The types and numbers that the Python layer and both back ends agree on."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Cell = tuple[int, ...]
-Cells = NDArray[np.int32]  # a row for each
+Cells = NDArray[np.int32]  # one row for each cell
 Ends = Cell | Cells  # one cell, or several
 Flat = NDArray[np.int32]  # cells, as indices into the padded layout
 Bits = NDArray[np.uint8]
@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 Diagonal = bool | Literal["cut", "squeeze"]
 Chunk = tuple[Floats, NDArray[np.int64], Cells, NDArray[np.bytes_]]  # of a batch: costs, lengths, paths, methods
 
-MAX_KEPT_CELLS = 1 << 15  # a single call's answer keeps a copy of so many costs, and only a checksum of more
+MAX_KEPT_CELLS = 1 << 15  # `solve` copies a cost array of up to this many cells, and only checksums a larger one
 TRACE, TOWARD_GOAL, CHECKED = 1, 2, 4  # as in _kernels/model/features.pxd
 
 
@@ -23,7 +23,7 @@ class SearchCodes(NamedTuple):
     """The options of a search, as a kernel takes them."""
 
     method: str
-    order: bytes  # every step, as depth-first search tries them
+    order: bytes  # every step, in the order that depth-first search tries them
     flags: int
 
 
@@ -31,7 +31,7 @@ class PathAnswer(NamedTuple):
     found: bool
     path: Cells
     cost: float
-    method: str  # the one that ran
+    method: str  # the method that actually ran
     trace: Cells | None
     version: int  # of the map that was searched
     ends: tuple[Ends, Ends]
@@ -39,7 +39,7 @@ class PathAnswer(NamedTuple):
     order: list[int] | None = None  # of a tour's stops
 
 
-# A flood marks its sources END_POINT, and a cell entered by step k of the table of moves FIRST_STEP + 2 * k.
+# A flood marks its sources with END_POINT, and a cell entered by step k of the table of moves with FIRST_STEP + 2 * k.
 END_POINT, FIRST_STEP = 2, 4
 
 WAIT = 31  # an agent's step; as in _kernels/agents/fleet.pxd

@@ -18,9 +18,12 @@ from .seams import Seams
 
 @dataclass(slots=True, eq=False)
 class History:
-    """A link from one version of the map to the edit that follows it. Only fields of that version keep it alive."""
+    """A link from one version of the map to the edit that follows it.
 
-    undo: Callable[[Bits], None] | None = None  # on a copy of the next version's bitmap
+    Once the map has been edited, only the distance fields of that version keep the link alive.
+    """
+
+    undo: Callable[[Bits], None] | None = None  # reverts the edit, on a copy of the next version's bitmap
     next: "History | None" = None
 
 
@@ -39,7 +42,7 @@ class GridMap:
     regions: NDArray[np.int32] | None = None  # padded
     index: Index | None = None
     landmarks: Landmarks | None = None
-    version: int = 0  # each edit raises it
+    version: int = 0  # goes up by one with each edit
     history: History = field(default_factory=History)
 
     def is_open(self, cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""What `prepare` builds. _kernels/index/ and _kernels/general/landmarks.pxd explain the arrays."""
+"""The arrays that `prepare` builds. _kernels/index/ and _kernels/general/landmarks.pxd explain them."""
 
 from typing import NamedTuple
 
@@ -19,13 +19,13 @@ class Labels(NamedTuple):
 
 
 class EditedCells(NamedTuple):
-    """Those that have changed since the landmarks were made, in order. The last stands for no cell."""
+    """The cells that have changed since the landmarks were made, sorted by index. The last entry is a sentinel."""
 
     cells: NDArray[np.int64]
-    then: Floats  # the cost, or `inf` for a wall
+    then: Floats  # the cost when the landmarks were made, or `inf` for a wall
     now: Floats
     distances: NDArray[np.int16]  # as in the table, and made up for a wall that was opened
-    savings: NDArray[np.int16]  # by how many units each may have shortened the ways from each landmark
+    savings: NDArray[np.int16]  # by how many units each edit may have shortened the paths from each landmark
 
 
 _ZEROS = np.zeros((1, LANDMARKS), np.int16)
@@ -41,7 +41,7 @@ class Landmarks(NamedTuple):
 
 
 class Index(NamedTuple):
-    plain: Bits
+    plain: Bits  # the open cells that are not subgoals
     plain_columns: Bits
     before: NDArray[np.int32]
     points: Cells

@@ -37,7 +37,7 @@ class Layout:
         return Layout(self.shape[::-1])
 
     def flat(self, cells: Any) -> NDArray[np.int64]:
-        """The index of a cell, or of each row of an array."""
+        """Return the flat index of a cell, or of each cell in an array that has one cell per row."""
         return np.asarray(np.asarray(cells, np.int64) @ self.strides + self.origin)
 
     def cells_at(self, flat: Any) -> Cells:
@@ -48,14 +48,14 @@ class Layout:
         return np.stack(axes, axis=-1).astype(np.int32)
 
     def unpadded(self, padded: NDArray[Any]) -> NDArray[Any]:
-        """A view, in the map's shape, of an array with one item per cell."""
+        """Return a view, in the map's shape, of a padded array with one item per cell."""
         return self._rows(padded, 1)[..., : self.shape[-1]]
 
     def new_bits(self) -> Bits:
         return np.zeros(self.size // 8, np.uint8)
 
     def rows_of(self, bits: Bits) -> Bits:
-        """A view of a bitmap with one row of bytes per row of cells."""
+        """Return a view of a bitmap with one row of bytes per row of cells."""
         return self._rows(bits, 8)
 
     def _rows(self, padded: NDArray[Any], cells_per_item: int) -> NDArray[Any]:

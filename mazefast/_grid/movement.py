@@ -1,4 +1,4 @@
-"""How the user said that a traveler moves and pays."""
+"""The user's options for how a traveler moves and what its steps cost."""
 
 from dataclasses import dataclass
 
@@ -12,17 +12,17 @@ from .seams import Link
 class Movement:
     diagonal_rule: int = FOUR
     cost_model: int = ENTERED_CELL
-    diagonal_length: float | None = None  # where another library's is not Euclidean
+    diagonal_length: float | None = None  # set to match a library whose diagonals are not Euclidean
     spacing: tuple[float, ...] | None = None
     offsets: tuple[Cell, ...] | None = None  # in place of `diagonal_rule`
-    wrap: tuple[bool, ...] = ()  # empty if no axis does
+    wrap: tuple[bool, ...] = ()  # empty if no axis wraps
     links: tuple[Link, ...] = ()
-    lengths: tuple[float, ...] = ()  # of each offset, where another library's are not Euclidean
+    lengths: tuple[float, ...] = ()  # of each offset; set to match a library whose lengths are not Euclidean
     hexagons: Hexagons | None = None  # in place of `diagonal_rule` too
 
     @property
     def moves(self) -> str | tuple[Cell, ...] | None:
-        """As a user gives them."""
+        """The `moves` option as a user gives it: the name of a layout of hexagons, the offsets, or None."""
         return self.hexagons.name if self.hexagons else self.offsets
 
     def table(self, ndim: int) -> Moves:
@@ -37,5 +37,5 @@ class Movement:
         return self.wrap or (False,) * ndim
 
     def beyond_squares(self) -> str | None:
-        """The first option, if any, after which a step is not simply to a neighboring square or cube."""
+        """Name the first option that allows steps other than to a neighboring square or cube, or return None."""
         return next((name for name in ("moves", "wrap", "links") if getattr(self, name)), None)

@@ -19,7 +19,7 @@ from .codes import Cell, Diagonal, Floats
 NOT_SQUARE, FOUR, STRICT, CUT, SQUEEZE = range(-1, 4)  # corner rules
 DIAGONAL_OF_RULE: tuple[Diagonal, ...] = (False, True, "cut", "squeeze")
 MAX_STEPS = 60  # so that a mark fits seven bits
-LONGEST_REACH = 32  # cells along an axis, of one step
+LONGEST_REACH = 32  # the most cells that one step may cover along an axis
 
 COMPASS = "WNES"
 SQUARE_STEPS = ((0, -1), (-1, 0), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, 1), (1, -1))
@@ -29,7 +29,7 @@ class Hexagons(NamedTuple):
     """A layout of hexagons, in which every other line is shifted by half a cell."""
 
     name: str
-    axis: int  # along which they are shifted
+    axis: int  # the axis along which the lines are shifted
     shifted: int  # 1 for the odd lines, 0 for the even
 
 
@@ -42,8 +42,8 @@ HEXAGONS = {
 class Step(NamedTuple):
     deltas: Cell
     length: float
-    needs_all: int = 0  # corner rules: it is legal only if all of these earlier steps are,
-    needs_any: int = 0  # and one of these; if this is 0, the step has no corner rule at all
+    needs_all: int = 0  # the corner rule: this step is legal only if all of these earlier steps are legal
+    needs_any: int = 0  # at least one of these must be legal too; 0 means that the step has no corner rule at all
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +51,8 @@ class Moves:
     steps: tuple[Step, ...]
     allowed: tuple[int, int]  # the traveler's steps, and those that undo one
     spacing: tuple[float, ...]
-    rule: int = NOT_SQUARE  # anything else promises the first four or all of SQUARE_STEPS, which accelerators need
-    diagonal_rule: int = NOT_SQUARE  # the same, but for cubes too
+    rule: int = NOT_SQUARE  # any other rule means the steps are SQUARE_STEPS or its first four, as accelerators need
+    diagonal_rule: int = NOT_SQUARE  # like `rule`, but set for cubes too
     hexagons: Hexagons | None = None
     allowed_on_odd_lines: tuple[int, int] | None = None
 
@@ -71,7 +71,7 @@ class Moves:
 
     @cached_property
     def isotropic(self) -> bool:
-        """Whether the cells are squares, and each step is as long as it looks."""
+        """True if the cells are squares, and each step's length is proportional to its Euclidean length."""
         unit = self.steps[0].length
         return self.rule != NOT_SQUARE and all(
             math.isclose(step.length, unit * math.hypot(*step.deltas), rel_tol=1e-15) for step in self.steps
@@ -79,7 +79,7 @@ class Moves:
 
     @cached_property
     def by_neighborhood(self) -> NDArray[np.uint64] | None:
-        """For each layer around a cell and each 3 x 3 pattern of open cells in it, the steps that land on one."""
+        """A table of the steps that land on an open cell, by the layer and its 3 x 3 pattern of open cells."""
         if self.reach > 1:
             return None
         is_flat, patterns = len(self.steps[0].deltas) == 2, np.arange(512, dtype=np.uint64)
@@ -91,12 +91,12 @@ class Moves:
 
     @cached_property
     def facets(self) -> Floats:
-        """Weights for the (layer, row, col) gap between two cells, such that no way is shorter than any weighted sum.
+        """Weights for the (layer, row, col) gap between two cells, such that no path is shorter than any weighted sum.
 
         They are the corners of the set of weights under which no step gains more than its length.
         """
         spans = {(tuple(map(abs, step.deltas)), step.length) for step in self.used}
-        if self.hexagons:  # there the gap along a line is counted in half cells
+        if self.hexagons:  # on hexagons, the gap along a line is counted in half cells
             spans = {(deltas[:: 2 * self.hexagons.axis - 1], self.spacing[0]) for deltas in ((0, 2), (1, 1))}
         ndim = len(self.steps[0].deltas)
         sides = np.vstack([[deltas for deltas, _ in spans], np.eye(ndim), -np.eye(ndim)])
@@ -113,7 +113,10 @@ class Moves:
 
 
 def _solutions(matrices: Floats, values: Floats) -> Floats:
-    """Of those systems of whole numbers that have one, by Cramer's rule. LAPACK ends the process if memory is short."""
+    """Solve linear systems with whole coefficients by Cramer's rule, leaving out the singular ones.
+
+    LAPACK is not used, because it ends the process if memory is short.
+    """
     if matrices.shape[1] == 2:
         cofactors = matrices[:, ::-1, ::-1] * [[1, -1], [-1, 1]]
     else:
@@ -125,7 +128,7 @@ def _solutions(matrices: Floats, values: Floats) -> Floats:
 
 @lru_cache(64)
 def listed_moves(offsets: tuple[Cell, ...], spacing: tuple[float, ...], lengths: tuple[float, ...] = ()) -> Moves:
-    """Moves that need only their landing cell open. If `lengths` are given, opposite moves must be equally long."""
+    """Return moves that need only their landing cell open. Any `lengths` must be equal for opposite moves."""
     table = _in_opposite_pairs(list(offsets))
     forward, backward = (
         sum(1 << number for number, deltas in enumerate(table) if _times(sign, deltas) in offsets) for sign in (1, -1)
@@ -137,7 +140,10 @@ def listed_moves(offsets: tuple[Cell, ...], spacing: tuple[float, ...], lengths:
 
 @lru_cache(64)
 def hex_moves(hexagons: Hexagons, size: float) -> Moves:
-    """Six of a square's eight steps: from a shifted line, the diagonals that lean with it; from another, the rest."""
+    """Return the moves between hexagons, which are six of a square's eight steps.
+
+    A shifted line has the two diagonals that lean toward its shift, and an unshifted line has the other two.
+    """
     _, axis, shifted = hexagons
     even, odd = (
         sum(1 << number for number, step in enumerate(SQUARE_STEPS) if number < 4 or (step[axis] > 0) == is_shifted)
@@ -152,7 +158,7 @@ def _times(sign: int, deltas: Cell) -> Cell:
 
 
 def _in_opposite_pairs(offsets: list[Cell]) -> list[Cell]:
-    """In fours, a b -a -b. A step of zeros fills any gap."""
+    """Return the offsets and their opposites in groups of four: a, b, -a, -b. A step of zeros fills any gap."""
     lines: list[Cell] = []
     for deltas in offsets:
         if _times(-1, deltas) not in lines:
@@ -164,7 +170,7 @@ def _in_opposite_pairs(offsets: list[Cell]) -> list[Cell]:
 
 @lru_cache(64)
 def square_moves(rule: int, spacing: tuple[float, ...] = (1.0, 1.0), diagonal_length: float | None = None) -> Moves:
-    """The moves between squares, or between cubes if `spacing` has three sizes."""
+    """Return the moves between squares, or between cubes if `spacing` has three sizes."""
 
     def length_of(deltas: Cell) -> float:
         if diagonal_length and np.count_nonzero(deltas) > 1:

@@ -13,14 +13,17 @@ Link = tuple[Cell, Cell, float]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Seams:
-    """A link has an end at either of its cells. The ends at a cell are its steps after those in the table of moves."""
+    """A map's wrapped edges and links, as the kernels read them.
+
+    A link has an end at each of its two cells. The ends at a cell are numbered as steps, after the table of moves.
+    """
 
     wrap: tuple[bool, ...]
     irregular: Bits  # set on the cells that have an end, or from which a step may wrap
-    cells: NDArray[np.int64]  # of each end, in order
-    others: NDArray[np.int64]
+    cells: NDArray[np.int64]  # the flat index of each end's cell, sorted
+    others: NDArray[np.int64]  # the cell at the other end
     steps_back: NDArray[np.uint8]  # the other end's step
-    weights: Floats  # of leaving by each end, and of arriving by it; `inf` against a one-way link
+    weights: Floats  # the costs of leaving by each end and of arriving by it; `inf` against a one-way link
 
     @property
     def weight_range(self) -> tuple[float, float]:
@@ -35,7 +38,7 @@ def seams_of(layout: Layout, wrap: tuple[bool, ...], links: tuple[Link, ...], st
         for way, end in enumerate([(one, other), (other, one)] if one != other and weight < np.inf else []):
             both = weights.setdefault(end, [np.inf, np.inf])
             both[way] = min(both[way], weight)
-    ends = {end: place for place, end in enumerate(sorted(weights))}
+    ends = {end: index for index, end in enumerate(sorted(weights))}
     cells, others = np.array(list(ends), np.int64).reshape(-1, 2).T.copy()
     opposite = np.array([ends[other, one] for one, other in ends], np.int64)
     irregular = np.zeros(layout.size, bool)
