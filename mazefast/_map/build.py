@@ -60,13 +60,13 @@ def columns_of(layout: Layout, bits: Bits, moves: Moves, costs: Costs | None) ->
 
 
 def cell_costs(grid_map: GridMap) -> NDArray[Any] | None:
-    """Return a view of each cell's cost, in the type that it is kept in; or None unless costs go by the cell."""
+    """Return a view of each cell's cost, in its stored type. Return None if the map has no costs per cell."""
     costs = grid_map.costs
     return None if costs is None or costs.cost_model == PER_STEP else grid_map.layout.unpadded(costs.plane)
 
 
 def cost_source_of(grid_map: GridMap) -> CostSource:
-    """Return these costs in a form from which a map of the same shape and moves can be built."""
+    """Return the map's costs in a form from which a map of the same shape and moves can be built."""
     return grid_map.costs if grid_map.movement.cost_model == PER_STEP else cell_costs(grid_map)
 
 

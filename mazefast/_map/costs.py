@@ -19,15 +19,15 @@ from .packing import bands, pack_grid
 
 
 def cost_plane(layout: Layout, open_bits: Bits, cost: NDArray[Any], movement: Movement) -> tuple[Bits, Costs]:
-    """The cells that are open at a finite cost, and the costs."""
+    """Check a cost array and copy it into the padded layout. Return the bitmap of passable cells, and the costs."""
     if cost.shape != layout.shape:
         raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
     safe, dtype = greatest_safe_cost(cost.size, movement), _type_for(cost)
-    if dtype != cost.dtype:  # converting it could hide a bad cost
+    if dtype != cost.dtype:  # the conversion could hide a bad cost
         check_costs(cost, safe)
     plane, extremes = np.zeros(layout.size, dtype), []
     copy = layout.unpadded(plane)  # from here on only the copy is read, since another thread may write into `cost`
-    for band in bands(cost):  # each is measured while it is in the cache
+    for band in bands(cost):  # each band is measured while it is in the cache
         copy[band] = cost[band]
         extremes += [copy[band].min(), copy[band].max()]
     least, greatest = float(np.min(extremes)), float(np.max(extremes))
@@ -40,7 +40,7 @@ def cost_plane(layout: Layout, open_bits: Bits, cost: NDArray[Any], movement: Mo
 
 
 def _type_for(cost: NDArray[Any]) -> np.dtype[Any]:
-    """The narrowest type that the kernels read and that holds every cost exactly."""
+    """Return the narrowest type that the kernels read and that holds every cost exactly."""
     if cost.dtype.kind in "iu" and cost.dtype not in COST_TYPES:
         return next(each for each in COST_TYPES if np.can_cast(np.min_scalar_type(max(cost.max(), 0)), each))
     return next((each for each in COST_TYPES if np.can_cast(cost.dtype, each)), COST_TYPES[-1])
@@ -58,7 +58,7 @@ def _range_paid(layout: Layout, bits: Bits, cost: NDArray[Any]) -> tuple[float, 
 def edge_cost_planes(
     source: Callable[..., Any] | StepCosts, layout: Layout, open_bits: Bits, movement: Movement
 ) -> Costs:
-    """Ask a user's function for every step's cost. What it says of a step from or to a wall is not checked."""
+    """Ask a user's function for every step's cost. Its results for steps from or to a wall are not checked."""
     moves, is_open = movement.table(len(layout.shape)), layout.read(open_bits, layout.whole)
     planes = np.full((len(moves.steps), layout.size), np.inf)
     safe, forbidden = greatest_safe_cost(is_open.size, Movement()), np.broadcast_to(np.inf, layout.shape)
@@ -99,7 +99,7 @@ def step_costs(planes: NDArray[np.float64], moves: Moves) -> Costs:
 
 
 def _kinds_of_step(layout: Layout, moves: Moves, movement: Movement) -> Iterator[tuple[int, Any, Any]]:
-    """Each step's number, and numpy indices for the cells that it leaves and enters: slices, unless it may wrap."""
+    """Yield each step's number, and indices of the cells that it leaves and enters: slices, unless the map wraps."""
     wrap = movement.wraps(len(layout.shape))
     for number, step in enumerate(moves.steps):
         on_even, on_odd = (

@@ -86,7 +86,7 @@ class Frame:
         return tuple(map(int, cells)) if cells.ndim == 1 else cells.astype(np.int32)
 
     def _nearest_lap(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
-        """A longitude beyond the map's is taken the other way round the globe."""
+        """Return `xs`. On a map in degrees, a longitude beyond the map is taken the other way round the globe."""
         if not re.match(r'(?is)(COMPD_CS\["[^"]*",|COMPOUNDCRS\["[^"]*",)?GEOGC.*UNIT\["degree', self.crs or ""):
             return xs
         west, east = (extreme(self._corners()[:, 0]) for extreme in (np.min, np.max))

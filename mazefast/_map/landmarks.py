@@ -1,4 +1,4 @@
-"""Landmarks for A* on maps with costs. slack.py keeps them true through edits."""
+"""Landmarks for A* on maps with costs. slack.py keeps their bounds valid through edits."""
 
 import math
 from collections.abc import Iterator
@@ -26,12 +26,12 @@ def landmarks_for(grid_map: GridMap, regions: NDArray[np.int32]) -> Landmarks | 
     distances, table, unit = np.empty(layout.size), np.full((LANDMARKS, layout.size), OUT_OF_REACH, np.int16), 0.0
     for column, landmark in zip(table, _places(grid_map, regions, layout.unpadded(distances)), strict=True):
         kernels.flood(grid_map, landmark[None], None, math.inf, True, distances)
-        plain = layout.unpadded(distances)
+        unpadded = layout.unpadded(distances)
         # Two landmarks are at most about twice as far apart as the first is from the farthest cell.
-        unit = unit or max(2 * float(plain.max(initial=0, where=plain < np.inf)) / OUT_OF_REACH, 1e-300)
+        unit = unit or max(2 * float(unpadded.max(initial=0, where=unpadded < np.inf)) / OUT_OF_REACH, 1e-300)
         with np.errstate(over="ignore"):  # a distance that is cut off at the top still gives true bounds
             layout.unpadded(column)[:] = np.minimum(
-                plain / unit, np.where(plain < np.inf, OUT_OF_REACH - 1, OUT_OF_REACH)
+                unpadded / unit, np.where(unpadded < np.inf, OUT_OF_REACH - 1, OUT_OF_REACH)
             )
     return Landmarks(
         np.ascontiguousarray(table.T), unit * (1 - 1e-9), np.zeros(LANDMARKS, np.int16), grid_map.passable_bits.copy()
@@ -39,17 +39,19 @@ def landmarks_for(grid_map: GridMap, regions: NDArray[np.int32]) -> Landmarks | 
 
 
 def _places(grid_map: GridMap, regions: NDArray[np.int32], last_field: Floats) -> Iterator[Cells]:
-    """Cells of the largest region, spread evenly around the map's edge. On a volume or a wrapped map, each is instead
-    the farthest from those before it, for which the caller keeps `last_field` up to date.
+    """Yield the landmarks: cells of the largest region, spread evenly around the map's edge.
+
+    On a volume or a wrapped map, each is instead the farthest from the earlier ones. For that, the caller must
+    keep `last_field` up to date.
     """
-    plain = grid_map.layout.unpadded(regions)
-    step = max(math.isqrt(plain.size) // 256, 1) | 1
-    step = step if plain[np.s_[::step,] * plain.ndim].any() else 1
-    some = plain[np.s_[::step,] * plain.ndim]
+    unpadded = grid_map.layout.unpadded(regions)
+    step = max(math.isqrt(unpadded.size) // 256, 1) | 1
+    step = step if unpadded[np.s_[::step,] * unpadded.ndim].any() else 1
+    some = unpadded[np.s_[::step,] * unpadded.ndim]
     cells = (np.argwhere(some == np.bincount(some[some > 0]).argmax()) * step).astype(np.int32, order="C")
-    if plain.ndim == 2 and not grid_map.movement.wrap:
+    if unpadded.ndim == 2 and not grid_map.movement.wrap:
         corners, turns = (
-            np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * plain.shape,
+            np.array([(0, 0), (0, 1), (1, 1), (1, 0), (0, 0)]) * unpadded.shape,
             np.arange(LANDMARKS) * 4 / LANDMARKS,
         )
         for point in np.transpose([np.interp(turns, range(5), axis) for axis in corners.T]):

@@ -22,7 +22,7 @@ from .view import MapView
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-PAUSE = 1e-4  # seconds; on Windows a wait for a lock does not hear Ctrl-C, but a sleep does
+PAUSE = 1e-4  # seconds; on Windows Ctrl-C interrupts a sleep, but not a wait for a lock
 
 
 class SharedMap:
@@ -51,9 +51,9 @@ class SharedMap:
         self._gate, self._writing, self._readers = RLock(), False, set[int]()
 
     def read(self, query: Callable[[MapView, *Arguments], T], *arguments: *Arguments) -> T:
-        """Call `query(view, *arguments)` while the map holds still."""
+        """Call `query(view, *arguments)` while no edit can change the map."""
         me, readers = get_ident(), self._readers
-        if me in readers:  # as when a user's `__array__` asks the same maze
+        if me in readers:  # as when a user's `__array__` queries the same maze
             return query(MapView(self.grid_map, self.source, self.default_ends), *arguments)
         try:
             view = self._idle.pop()
@@ -87,7 +87,9 @@ class SharedMap:
                     time.sleep(PAUSE)
                 self._pending = edit
                 self._finish()
-            except BaseException:  # Ctrl-C: once begun, finish, so that the arrays agree with each other
+            except (
+                BaseException
+            ):  # after Ctrl-C, finish an edit that has begun, so that the arrays agree with each other
                 self._finish()
                 raise
 
@@ -110,7 +112,7 @@ class SharedMap:
             self.grid_map = make(self.grid_map)
 
     def recover(self) -> None:
-        """In a forked child the other threads are gone: finish their edit, and forget their locks."""
+        """Finish any pending edit and reset the locks. This is for a forked child, where the other threads are gone."""
         self._finish()
         self._unlock()
 

@@ -22,7 +22,7 @@ def bands(grid: NDArray[Any]) -> Iterator[slice]:
 
 
 def pack_grid(grid: NDArray[Any], layout: Layout) -> Bits:
-    """Set where the grid is 0."""
+    """Return a padded bitmap whose bits are set where the grid is 0."""
     bits = layout.new_bits()
     if grid.ndim == 2 and min(grid.shape) >= 64 and abs(grid.strides[0]) < abs(grid.strides[1]):
         columns = np.zeros((grid.shape[1], grid.shape[0] // 8 + 1), np.uint8)  # bits are cheaper to transpose
@@ -40,8 +40,8 @@ def _pack(cells: NDArray[Any], rows: Bits, grid: NDArray[Any]) -> None:
     for band in bands(cells):
         some = cells[band]
         if some.dtype.kind in "fc" and np.isnan(some).any():
-            place = first_where(np.isnan(grid))
-            raise MazeError(f"grid has NaN at {place}; a cell must be 0 for open or another number for a wall")
+            position = first_where(np.isnan(grid))
+            raise MazeError(f"grid has NaN at {position}; a cell must be 0 for open or another number for a wall")
         kernels.pack(np.ascontiguousarray(some if some.itemsize == 1 else some != 0).view(np.uint8), rows[band])
 
 
@@ -60,7 +60,7 @@ def transposed(layout: Layout, bits: Bits) -> Bits:
 
 
 def has_open_square(rows: Bits) -> bool:
-    """Whether some 2 x 2 block is open, as a diagonal step past no corner needs."""
+    """Return True if some 2 x 2 block is open. A diagonal step that cuts no corner needs such a block."""
     for band in bands(rows):
         some = rows[band.start : band.stop + 1]
         tall = some[:-1] & some[1:]

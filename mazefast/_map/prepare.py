@@ -1,4 +1,4 @@
-"""What `prepare` builds, and where it builds nothing because queries would be no quicker."""
+"""The work of `prepare`: it labels regions, and builds landmarks or an index where they make queries quicker."""
 
 from dataclasses import replace
 
@@ -13,15 +13,15 @@ from .._grid.index import Index
 from .._grid.moves import FOUR
 from .landmarks import landmarks_for
 
-MAX_SUBGOALS = 8_000_000  # past this, about 2 GB while building, there is no index
-INDEX_WORK = 300_000_000  # past this, a few seconds, the rest of the hierarchy is left as a core
+MAX_SUBGOALS = 8_000_000  # this many take about 2 GB while building; a map with more gets no index
+INDEX_WORK = 300_000_000  # this takes a few seconds; after that, the rest of the hierarchy is left as a core
 LABEL_BYTES = 1 << 28  # past this there are no hub labels
 SAMPLES = 48
 LANDMARK_SAMPLES = 8
 MAX_GUIDED_WORK = 0.8  # as a share of the work without landmarks, whose bounds take time too
-COARSE_SHARE = 0.5  # of that, where the table's rounding is felt; then some queries are far worse than the mean
-# With four neighbors and with eight: how much longer than across an empty map paths must be, for an index to beat the
-# search that heads straight for the goal; and the greatest share of the corners that its core may hold.
+COARSE_SHARE = 0.5  # scales that limit if the table's unit is coarse, as some queries are then far worse than the mean
+# Each pair is for four neighbors and for eight. An index beats the search that heads straight for the goal only if
+# paths are MIN_DETOUR longer than on an empty map. Its core may hold at most MAX_CORE_SHARE of the corners.
 MIN_DETOUR = 0.045, 0.008
 MAX_CORE_SHARE = 0.002, 0.1
 
@@ -45,15 +45,18 @@ def prepared(grid_map: GridMap) -> GridMap:
     return replace(grid_map, index=_index_for(grid_map))
 
 
-def _saves_work(guided: GridMap, plain: GridMap) -> bool:
-    """On a long or winding way landmarks rule out little, and their rounding makes a search go over cells again."""
+def _saves_work(guided: GridMap, unguided: GridMap) -> bool:
+    """Return True if the landmarks save enough work on a sample of queries.
+
+    On a long or winding path they rule out little, and their rounding makes a search visit cells again.
+    """
     spaces = kernels.Workspace(True), kernels.Workspace(True)
-    starts, goals = _sample_pairs(plain, LANDMARK_SAMPLES)
-    cheapest_step = plain.moves.length_range[0] * (plain.costs.least if plain.costs else 1)
+    starts, goals = _sample_pairs(unguided, LANDMARK_SAMPLES)
+    cheapest_step = unguided.moves.length_range[0] * (unguided.costs.least if unguided.costs else 1)
     is_coarse = guided.landmarks is not None and guided.landmarks.unit > cheapest_step / 2
     share = MAX_GUIDED_WORK * (COARSE_SHARE if is_coarse else 1)
     for count, (start, goal) in enumerate(zip(starts, goals, strict=True), 1):
-        for space, grid_map in zip(spaces, (guided, plain), strict=True):
+        for space, grid_map in zip(spaces, (guided, unguided), strict=True):
             kernels.search_many(space, grid_map, start[None], goal[None], False, bytearray(1))
         if spaces[0].work > share * spaces[1].work * len(starts) / count:
             return False
@@ -71,7 +74,7 @@ def _index_for(grid_map: GridMap) -> Index | None:
 
 
 def _detour(grid_map: GridMap) -> float:
-    """Over a fixed sample of pairs of cells; `inf` if no pair has a path."""
+    """Return the share by which walls lengthen the paths of a fixed sample of pairs, or `inf` if none has a path."""
     cells, others = _sample_pairs(grid_map, SAMPLES)
     costs = kernels.search_many(kernels.Workspace(True), grid_map, cells, others, False, bytearray(1))[0]
     direct = (np.abs(cells - others) @ grid_map.moves.facets[:, 1:].T).max(axis=1)[costs < np.inf].sum()
@@ -79,7 +82,7 @@ def _detour(grid_map: GridMap) -> float:
 
 
 def _sample_pairs(grid_map: GridMap, count: int) -> tuple[Cells, Cells]:
-    """Open cells. An additive recurrence spreads them evenly, and is the same on every platform."""
+    """Return open starts and goals. An additive recurrence spreads them evenly, and is the same on every platform."""
     shape = grid_map.layout.shape
     strides = np.array([0.7548776662, 0.5698402910, 0.4142135624][: len(shape)])
     cells = (np.arange(1, 64 * SAMPLES)[:, None] * strides % 1 * shape).astype(np.int32)

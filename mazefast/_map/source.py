@@ -13,15 +13,15 @@ from .frame import Frame
 class SourceInfo:
     """What a reader saw in its file, for summaries, errors and drawings."""
 
-    summary: str = ""  # what it took for walls
+    summary: str = ""  # what the reader took for walls
     ends_from: str = "marks"
     openings: int | None = None  # as a picture's reader counted them
     picture: NDArray[np.uint8] | None = None  # the pixels, to draw a route on
     frame: Frame | None = None
     gaps: tuple[Cells, ...] = ()  # in a pictured maze's outer wall, or a text's lone mark: each stands for an end
-    outside: Mask | None = None  # the floor round it, which is walled off
+    outside: Mask | None = None  # the floor round the maze, which is walled off
     has_guesses: bool = True
-    hint: str = ""  # what may explain it, if the maze has no ends
+    hint: str = ""  # a possible reason, to show if the maze has no ends
 
 
 NO_FILE = SourceInfo()

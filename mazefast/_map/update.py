@@ -30,7 +30,9 @@ MAX_OUTLIERS = 64
 class Edit:
     assignments: list[Assignment]
     grid_map: GridMap
-    past: tuple[History, Callable[[Bits], None]] | None = None  # the history that this edit continues, and its undoing
+    past: tuple[History, Callable[[Bits], None]] | None = (
+        None  # the history that this edit continues, and how to undo it
+    )
 
     def apply(self) -> GridMap:
         """Write the edit into the arrays, and return the new map. This cannot fail, and may safely be done twice."""
@@ -120,7 +122,7 @@ def _landmarks_after(
     old = np.where(was_passable, 1.0 if costs is None else costs[area.index].astype(np.float64), np.inf)
     new = np.where(passable, 1.0 if values is None else values, np.inf)
     changed = old != new
-    if np.count_nonzero(changed) > MAX_EDITED_CELLS:  # too many to remember, which is safe only if they are dearer
+    if np.count_nonzero(changed) > MAX_EDITED_CELLS:  # too many to record; that is safe only if no cost has fallen
         return None if (new < old).any() else landmarks
     return weakened(grid_map, landmarks, area.layout.flat(area.cells_where(changed)), old[changed], new[changed])
 

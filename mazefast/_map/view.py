@@ -13,7 +13,7 @@ DefaultEnds = tuple[Ends | None, Ends | None]
 
 @dataclass(slots=True)
 class MapView:
-    """A map that holds still, and one thread's memory for searching it."""
+    """A map that does not change during a query, and one thread's memory for searching it."""
 
     grid_map: GridMap
     source_as_read: SourceInfo = NO_FILE
