@@ -59,7 +59,7 @@ def _is_masked(value: Any) -> bool:
 
 
 def _holds_masks(rows: list[Any] | tuple[Any, ...]) -> bool:
-    """Look into each row that is an array, and into lists of those; but not at each number in a list."""
+    """Return True if a row is a masked or Dask array, also in nested lists. Lists of numbers are not scanned."""
     if not rows or isinstance(rows[0], numbers.Number):
         return False
     if type(rows[0]) in (list, tuple) and set(map(type, rows)) <= {list, tuple}:

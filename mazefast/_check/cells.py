@@ -69,7 +69,7 @@ def _fits(cell: Cell, shape: Cell) -> bool:
 
 
 def _refuse_index_arrays(value: Any, name: str, ndim: int) -> None:
-    """`np.nonzero` gives an array for each axis. If each is as long as a cell, they could as well be cells."""
+    """Refuse a tuple of one array per axis, as `np.nonzero` gives. Arrays as long as a cell would be ambiguous."""
     if type(value) is tuple and [getattr(each, "ndim", 0) for each in value[: ndim + 1]] == [1] * ndim:
         if value[0].dtype == bool:  # These are the rows of a mask.
             return
@@ -84,7 +84,7 @@ def is_unordered(value: Any) -> bool:
 
 
 def refuse_set(value: Any, name: str) -> None:
-    """Check a list whose items are paired with others, or answered, by their order."""
+    """Refuse a set where order matters, because the items are paired with others or answered in order."""
     if is_unordered(value):
         raise EndpointError(f"{name} is a set, which has no order; give a list")
 

@@ -67,7 +67,7 @@ def check_search(options: SearchOptions, movement: Movement, ndim: int, has_cost
 
 
 def _unlike_flat_squares(movement: Movement, ndim: int) -> str:
-    """Name what keeps a map from being a flat one of squares, or return an empty string."""
+    """Name the option that keeps a map from being a flat map of squares, or return an empty string."""
     if ndim == 3:
         return "a 3-D grid"
     return movement.beyond_squares() or ("" if movement.table(2).isotropic else "spacing")
