@@ -46,7 +46,7 @@ __all__ = [
     "unpack_walls",
 ]
 
-GridTemplate = None  # the thin layer builds each map in the general way
+GridTemplate = None  # without a template, _queries/arrays.py builds each map in the general way
 
 
 def pack(grid: Bits, bits: Bits) -> None:
@@ -100,4 +100,4 @@ def edt_1d(squared: Floats, spacing: float, beyond: float) -> None:
 
 
 def build_index(grid_map: Any, max_subgoals: int, budget: int, label_bytes: int) -> None:
-    """There is no index here: queries search."""
+    """Return None, because the fallback builds no index and searches for every query."""

@@ -21,18 +21,20 @@ class CornerGraph:
     def __init__(self, grid_map: GridMap) -> None:
         self.grid, walls = Grid(grid_map), np.pad(grid_map.walls(), 1, constant_values=True)
         a, b, c, d = walls[:-1, :-1], walls[:-1, 1:], walls[1:, :-1], walls[1:, 1:]
-        places = np.nonzero(np.sum([a, b, c, d], axis=0) == 1)
-        slants = np.where(a | d, 1, -1)[places].tolist()  # of the diagonal on which its wall lies
-        self.corners = dict(zip(map(tuple, (2 * np.transpose(places)).tolist()), slants, strict=True))
+        positions = np.nonzero(np.sum([a, b, c, d], axis=0) == 1)
+        slants = np.where(a | d, 1, -1)[
+            positions
+        ].tolist()  # the slant of the diagonal on which each corner's wall lies
+        self.corners = dict(zip(map(tuple, (2 * np.transpose(positions)).tolist()), slants, strict=True))
         self.rows = [row.tobytes() for row in walls]  # of padded cells
         self.edges = cache(lambda corner: list(self._tangents(corner)))
 
     def _run(self, row: int, col: int) -> tuple[int, int]:
-        """The doubled x of its ends."""
+        """Return the doubled x of both ends of the run of open cells that holds this cell."""
         return 2 * self.rows[row + 1].rindex(1, 0, col + 1), 2 * self.rows[row + 1].index(1, col + 1) - 2
 
     def _in_sight(self, eye: Point) -> Iterator[Point]:
-        """Corners, and the other points of the grid lines."""
+        """Yield the points of the grid lines that `eye` sees, whether or not they are corners of walls."""
         y, x = eye
         for heading in (-1, 1):
             row = (y + heading - y % 2 * heading) // 2
@@ -42,7 +44,7 @@ class CornerGraph:
                 yield from ((y, along) for along in range(left, right + 1, 2) if y % 2 == 0)
                 near = 2 - y % 2
                 beams = [(near, Fraction(left - x, near), Fraction(right - x, near), left, right)]
-                for near, low, high, left, right in beams:  # it grows
+                for near, low, high, left, right in beams:  # the list grows during the loop
                     line, first, last = y + heading * near, math.ceil((x + low * near) / 2), (x + high * near) // 2
                     yield from ((line, 2 * along) for along in range(first, last + 1))
                     row, cols = (line + heading) // 2, range(max(first - 1, left // 2), min(last + 1, right // 2))

@@ -14,11 +14,11 @@ Settled = dict[int, tuple[float, int]]  # each cell's distance and parent, in th
 
 
 def heuristic_for(grid: Grid, goals: list[int]) -> Callable[[int], float]:
-    """A lower bound on the cost to the goals' bounding box. It is 0 where the map is not simply a grid."""
+    """Return a function that bounds the cost to the goals' bounding box from below. With seams or hexagons it is 0."""
     if grid.irregular or grid.moves.hexagons:
         return lambda cell: 0
-    places = grid.layout.cells_at(goals)
-    box = np.transpose([places.min(axis=0), places.max(axis=0)]).tolist()
+    positions = grid.layout.cells_at(goals)
+    box = np.transpose([positions.min(axis=0), positions.max(axis=0)]).tolist()
     facets = (grid.moves.facets[:, -len(box) :] * STRETCH * (1 if grid.costs is None else grid.costs.least)).tolist()
 
     def heuristic(cell: int) -> float:
@@ -37,7 +37,7 @@ def settle(
     limit: float = math.inf,
     heuristic: Callable[[int], float] | None = None,
 ) -> Settled:
-    """Reach cells, cheapest first, up to the first goal. Of ways that end in free steps, the shortest wins."""
+    """Settle cells, cheapest first, up to the first goal. Of paths that end in free steps, the shortest wins."""
     settled: Settled = {}
     best = dict(starts)
     heap = sorted((here, 0.0, cell, here, NOWHERE) for cell, here in best.items())
@@ -61,7 +61,7 @@ def settle(
 
 
 def straightest_step(grid: Grid, distance_of: Callable[[int], float], cell: int, backward: bool) -> int | None:
-    """Of the equally cheap ways back from a cell to a nearer one, the first in the table: so, no zigzags."""
+    """Return a cheapest step back to a nearer cell, or None. Ties go to the first in the table, to avoid zigzags."""
     here = distance_of(cell)
     for step, neighbor in sorted(grid.neighbors(cell, not backward)):
         before, weight = distance_of(neighbor), grid.edge_cost(cell, neighbor, step, not backward)

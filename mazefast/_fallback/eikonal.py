@@ -15,7 +15,7 @@ from .grid import Grid, Workspace
 from .lines import line_cost
 
 HUGE = 1e300
-REACH = {2: 6, 3: 3}  # of a hop
+REACH = {2: 6, 3: 3}  # the longest hop of `descend_lines`, in cells, by the number of axes
 Simplex = tuple[list[list[int]], list[float]]  # the steps to its corners, of which the lowest count; and its spacings
 
 
@@ -32,7 +32,7 @@ def _simplices(grid: Grid) -> Iterator[Simplex]:
 
 
 def _arrival(levels: list[float], sizes: list[float], cost: float) -> float:
-    """A triangle is a tetrahedron whose last corner is out of reach."""
+    """Return the distance at a cell by way of one simplex. A triangle is a tetrahedron with one corner out of reach."""
     (side, face, cube), (a, b, d) = [*levels, math.inf][:3], [*sizes, 1][:3]
     s, f, c = (min(level, HUGE) for level in (side, face, cube))
     mean = (s - c) / (b * b + d * d) if len(sizes) == 3 else 0
@@ -76,7 +76,7 @@ def flood_continuous(grid_map: GridMap, sources: Cells, limit: float, distances:
 
 
 def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, sources: Any, cell: int) -> Cells:
-    """As _kernels/general/line_descent.pxd."""
+    """Return the cells of a way down the field to a source, as _kernels/general/line_descent.pxd does."""
     grid, layout, ends, way = space.bind(grid_map), grid_map.layout, set(sources.tolist()), [cell]
     hops = np.array(
         [*product(range(-REACH[len(layout.shape)], REACH[len(layout.shape)] + 1), repeat=len(layout.shape))]
@@ -87,7 +87,7 @@ def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, source
 
     def across_level_ground(first: int) -> list[int]:
         queue, parents = [first], {first: first}
-        for cell in queue:  # it grows
+        for cell in queue:  # the list grows during the loop
             if cell in ends or distances[cell] < distances[first]:
                 break
             for step, other in grid.neighbors(cell):
@@ -103,8 +103,8 @@ def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, source
         return back[::-1]
 
     while (cell := way[-1]) not in ends:
-        places = hops + grid.place(cell)
-        others = layout.flat(places[((places >= 0) & (places < layout.shape)).all(axis=1)])
+        positions = hops + grid.place(cell)
+        others = layout.flat(positions[((positions >= 0) & (positions < layout.shape)).all(axis=1)])
         lower = others[distances[others] < distances[cell]].tolist()
         total, best = min(
             ((distances[each] + line_cost(grid, cell, each, CUT), each) for each in lower), default=(math.inf, cell)

@@ -30,7 +30,7 @@ def find_parents(grid_map: GridMap, outward: bool, distances: Floats, parents: B
         if (step := straightest_step(grid, distances.item, cell, not outward)) is not None:
             parents[cell] = FIRST_STEP + 2 * (step ^ 2)
     queue = np.flatnonzero(parents).tolist()
-    for cell in queue:  # it grows: breadth-first search over free steps, to the cells that have no mark yet
+    for cell in queue:  # the queue grows: a breadth-first search over free steps, to the cells with no mark yet
         for step, neighbor in grid.neighbors(cell, not outward):
             weight = grid.edge_cost(cell, neighbor, step, not outward)
             if not parents[neighbor] and distances[cell] + weight <= distances[neighbor] < np.inf:

@@ -27,7 +27,7 @@ class Canvas:
         return self.rooms[row * self.cols + col] if 0 <= col < self.cols else 0
 
     def draw(self, bound: int) -> int:
-        """SplitMix64, reduced to below `bound`."""
+        """Return the next random number from SplitMix64, reduced to below `bound`."""
         self.state = mixed = self.state + 0x9E3779B97F4A7C15 & WORD
         mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & WORD
         mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & WORD
@@ -40,8 +40,8 @@ class Canvas:
         return room
 
     def take_any(self, rooms: list[int]) -> int:
-        place = self.draw(len(rooms))
-        rooms[place], rooms[-1] = rooms[-1], rooms[place]
+        index = self.draw(len(rooms))
+        rooms[index], rooms[-1] = rooms[-1], rooms[index]
         return rooms.pop()
 
     def beyond(self, room: int, offset: int) -> int:
@@ -58,7 +58,7 @@ class Canvas:
         return self.offsets[self.draw(len(self.offsets))]
 
     def pick_door(self, room: int, kind: int) -> int:
-        """The offset of a random shut door to a room of this kind, or 0."""
+        """Return the offset of a random shut door to a room of this kind, or 0."""
         cells = self.cells
         choices = [
             step for step in self.offsets if cells[room + step] == SOLID and cells[self.beyond(room, step)] == kind
@@ -99,8 +99,8 @@ def kruskal(c: Canvas) -> None:
         for offset in c.offsets[2:5]:
             if c.beyond(room, offset) in parents:
                 doors.append((room, offset))
-                place = c.draw(len(doors))
-                doors[place], doors[-1] = doors[-1], doors[place]
+                index = c.draw(len(doors))
+                doors[index], doors[-1] = doors[-1], doors[index]
 
     def root_of(room: int) -> int:
         while parents[room] != room:

@@ -42,7 +42,7 @@ class Grid:
                 self.links.setdefault(cell, []).append((other, back, weights))
 
     def _legal_steps(self, grid_map: GridMap) -> Iterator[NDArray[np.uint64]]:
-        """For each cell a bit for each step, forward and then backward."""
+        """Yield each cell's legal steps as bits: one array for searching forward, and then one for backward."""
         layout, moves, is_open = self.layout, self.moves, np.frombuffer(self.is_open, bool)
         legal = np.zeros(layout.size, np.uint64)
         for number, (step, offset) in enumerate(zip(moves.steps, self.offsets, strict=True)):
@@ -63,8 +63,8 @@ class Grid:
 
     def _wrapped(self, cell: int, step: int) -> int:
         moved = zip(self.place(cell), self.moves.steps[step].deltas, self.layout.shape, self.wrap, strict=True)
-        place = [(along + delta) % side if wraps else along + delta for along, delta, side, wraps in moved]
-        return int(self.layout.origin + sum(map(mul, place, self.layout.strides)))
+        position = [(along + delta) % side if wraps else along + delta for along, delta, side, wraps in moved]
+        return int(self.layout.origin + sum(map(mul, position, self.layout.strides)))
 
     def follow(self, cell: int, step: int) -> int:
         if step >= len(self.offsets):
@@ -75,7 +75,7 @@ class Grid:
         return self.links[cell][step - len(self.offsets)][1] if step >= len(self.offsets) else step ^ 2
 
     def neighbors(self, cell: int, backward: bool = False) -> list[tuple[int, int]]:
-        """Each step that may leave a cell, and where it leads; if `backward`, each that undoes a step into it."""
+        """Return each step that may leave a cell, and where it leads. If `backward`, the steps undo those into it."""
         steps, offsets = self._listed(self.legal[backward][cell]), self.offsets
         if not self.irregular and (self.costs is None or self.costs.cost_model != PER_STEP):
             return [(step, cell + offsets[step]) for step in steps]
@@ -88,7 +88,7 @@ class Grid:
         ]
 
     def offsets_from(self, cell: int, backward: bool = False) -> list[int]:
-        """As `neighbors`, less `cell`, and without making a list where the map is simply a grid."""
+        """Return the offset from a cell to each of its `neighbors`. Without seams or costs, the list is cached."""
         if self.irregular or self.costs is not None:
             return [neighbor - cell for _, neighbor in self.neighbors(cell, backward)]
         return self._listed_offsets(self.legal[backward][cell])
@@ -110,11 +110,11 @@ class Grid:
         return list(self.layout.flat(ends).reshape(-1).tolist())
 
     def place(self, cell: int) -> Cell:
-        cell, place = cell - self.layout.origin, []
+        cell, position = cell - self.layout.origin, []
         for stride in self.layout.strides:
             along, cell = divmod(cell, stride)
-            place.append(along)
-        return tuple(place)
+            position.append(along)
+        return tuple(position)
 
 
 def squared_gap(a: Cell, b: Cell) -> int:

@@ -14,7 +14,7 @@ from .grid import Grid, Workspace
 
 
 def line_cost(grid: Grid, start: int, end: int, rule: int) -> float:
-    """Time is in whole ticks, of which the line takes `ticks`."""
+    """Return the cost of the line between two cells, or `inf` if it is blocked. Crossings are timed in whole ticks."""
     spans = [there - here for here, there in zip(grid.place(start), grid.place(end), strict=True)]
     ticks, crossings = 2 * math.prod(abs(span) or 1 for span in spans), defaultdict(list)
     for span, stride in zip(spans, grid.layout.strides, strict=True):
@@ -41,7 +41,7 @@ def sees(space: Workspace, grid_map: GridMap, cells: Cells, others: Cells, out: 
 
 
 def mark_visible(space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], seen: Bits) -> None:
-    """A line to each cell in the window."""
+    """Mark the cells of the window that `cell` sees, by testing a line to each."""
     cells = np.mgrid[window].reshape(2, -1).T.astype(np.int32)
     sees(
         space,

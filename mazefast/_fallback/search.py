@@ -1,4 +1,4 @@
-"""Queries: picks a search and shapes its answer as the kernels do."""
+"""The fallback's path queries, which pick a search and shape its answer as the kernels do."""
 
 import math
 from functools import reduce
@@ -19,7 +19,7 @@ from .unweighted import Trace, bfs, bibfs, dfs, flood_order, trail
 def search(
     space: Workspace, grid_map: GridMap, starts: Any, goals: Any, options: SearchCodes | None = None
 ) -> PathAnswer | None:
-    """It has no shortcut for ends that are not checked."""
+    """Find a path. Return None unless the CHECKED flag is set, as the fallback has no shortcut for unchecked ends."""
     if options is None or not options.flags & CHECKED:
         return None
     path, cost, method, events = _search(space, grid_map, starts, goals, options)
@@ -59,7 +59,7 @@ def _steps_are_alike(grid: Grid) -> bool:
 
 
 def nearest_cells(space: Workspace, grid_map: GridMap, starts: Ends, goals: Ends, budget: int) -> Cells:
-    """It has no use for a budget: it floods all that is in reach."""
+    """Return the reachable cells closest to a goal. This floods all that is in reach, and ignores `budget`."""
     grid = space.bind(grid_map)
     reached, squares = grid.layout.cells_at(list(flood_order(grid, grid.cells(starts), set()))), np.inf
     for goal in np.reshape(goals, (-1, reached.shape[1])):
@@ -116,11 +116,11 @@ def search_many(
 ) -> Chunk:
     costs, lengths, methods = np.empty(len(starts)), np.empty(len(starts), np.int64), np.empty(len(starts), "S8")
     kept = [starts[:0]]
-    for place, (start, goal) in enumerate(zip(starts, goals, strict=True)):
+    for index, (start, goal) in enumerate(zip(starts, goals, strict=True)):
         if cancelled[0]:
             raise InterruptedError("the batch was cancelled")
-        path, costs[place], methods[place], _ = _search(space, grid_map, start, goal, SearchCodes("auto", b"", 0))
-        lengths[place] = len(path)
+        path, costs[index], methods[index], _ = _search(space, grid_map, start, goal, SearchCodes("auto", b"", 0))
+        lengths[index] = len(path)
         if paths:
             kept.append(path)
     return costs, lengths, np.concatenate(kept), methods

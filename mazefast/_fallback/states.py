@@ -16,7 +16,7 @@ from .._grid.states import FORBIDDEN, StateTable
 from .grid import Grid
 
 Node = tuple[int, int]  # a cell and a state
-MARGIN = 1 + 1e-9  # it searches so far past the best, for ties
+MARGIN = 1 + 1e-9  # the search goes on to this multiple of the best cost, to find ties
 
 
 class StateSearch:
@@ -95,7 +95,7 @@ class StateSearch:
                     tails[other].append(node)
         tails[sink] = [node for node in self._arrivals if self._distances[node] <= self.cost * (1 + tie)]
         numbers, queue = {source: 0, sink: 1}, [sink]
-        for head in queue:  # it grows
+        for head in queue:  # the list grows during the loop
             queue += (new := [node for node in dict.fromkeys(tails[head]) if node not in numbers])
             numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
         cells[[cell for cell, _ in queue[1:]]] = True

@@ -18,7 +18,7 @@ def trail(parents: dict[int, int], cell: int) -> list[int]:
 
 
 def flood_order(grid: Grid, starts: list[int], goals: set[int]) -> dict[int, int]:
-    """The parent of each cell that a breadth-first search enters, in order, up to the first goal."""
+    """Return the parent of each cell that a breadth-first search enters, in order, up to the first goal."""
     parents = {}
     for start in starts:
         parents[start] = NOWHERE

@@ -15,11 +15,11 @@ class Node:
     cells: Configuration
     before: Configuration | None
     order: list[int]
-    ways: Iterator[tuple[int, ...]]  # of fixing the next cells of its first agents
+    ways: Iterator[tuple[int, ...]]  # the untried ways to fix the next cells of the first agents in `order`
 
 
 def search(fleet: Fleet, starts: Configuration, order: list[int]) -> Iterator[list[Configuration] | None]:
-    """None after each tick that it tries, and then the plan if there is one."""
+    """Search for a plan. Yield None after each step of the search, and then the plan if there is one."""
 
     def ways_from(cells: Configuration, order: list[int]) -> Iterator[tuple[int, ...]]:
         for count in range(len(order) + 1):

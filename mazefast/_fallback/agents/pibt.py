@@ -18,7 +18,7 @@ class Fleet:
         self.grid, self.random_state = Grid(grid_map), random_state
         self.goals: list[int] = []
         self.tables: list[Any] = []
-        self.settled: set[int] = set()  # in the latest tick
+        self.settled: set[int] = set()  # the agents that were camped at or around their goal in the latest tick
         self.steps = cache(lambda cell: {neighbor: step for step, neighbor in self.grid.neighbors(cell)})
         self.middle = cache(self._middle)
 
@@ -27,10 +27,10 @@ class Fleet:
         return (self.random_state >> 32) * count >> 32
 
     def _middle(self, cell: int, following: int) -> tuple[int, ...]:
-        """Of a step, in half cells. Two moves swap or cross if they have the same."""
+        """Return the midpoint of a step, in half cells. Two moves swap or cross if they have the same midpoint."""
         deltas = [0] * 3 if cell == following else self.grid.moves.steps[self.steps(cell)[following]].deltas
         along = zip(self.grid.place(cell), deltas, self.grid.layout.shape, strict=False)
-        return tuple((2 * place + delta) % (2 * side) for place, delta, side in along)
+        return tuple((2 * position + delta) % (2 * side) for position, delta, side in along)
 
     def is_done(self, agent: int, cell: int) -> bool:
         return bool(self.grid.is_open[cell]) if self.tables[agent] is None else cell == self.goals[agent]
@@ -62,7 +62,7 @@ class Fleet:
         )
 
     def tick(self, cells: Sequence[int], order: list[int], fixed: Iterable[int]) -> tuple[int, ...] | None:
-        """`fixed` holds the next cells of the first agents in the order. None if no tick follows from those."""
+        """Return each agent's next cell, or None on failure. `fixed` holds those of the first agents in `order`."""
         tick = Tick(self, cells)
         if all(map(tick.claim, order, fixed)) and all(agent in tick.chosen or tick.push(agent) for agent in order):
             return tuple(tick.chosen[agent] for agent in range(len(cells)))
@@ -81,7 +81,7 @@ class Tick:
         fleet.settled = {agent for goal in set(fleet.goals) for agent in self._camp_at(goal)}
 
     def _camp_at(self, goal: int) -> list[int]:
-        """As _kernels/agents/camps.pxd."""
+        """Return the agents that are camped at or around this goal, as _kernels/agents/camps.pxd does."""
         queue, seen, members = [goal], {goal}, []
         for count, cell in enumerate(queue):
             if cell in self.holders and self.fleet.goals[self.holders[cell]] == goal:
@@ -100,7 +100,10 @@ class Tick:
         return is_free
 
     def push(self, first: int) -> bool:
-        """Each agent's turn is a generator of those that it pushes. It is asked for another if one was stuck."""
+        """Choose an agent's next cell, pushing others out of its way. Return False if the agent is stuck.
+
+        Each agent's turn is a generator of the agents that it pushes. If one is stuck, the turn is asked for another.
+        """
         partners: dict[int, int] = {}
         chain = [(first, self._turn(first, False, partners), False)]
         while chain:
