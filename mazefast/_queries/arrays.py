@@ -1,6 +1,7 @@
 """Searches on a caller's own arrays, with no map built in Python: those of `solve`, and those of the adapters.
 
-The kernels read the arrays in place, through a template. The fallback has no template, so there a map is built.
+The kernels read the arrays in place, through a template: a `kernels.GridTemplate`, which holds the moves and the cost
+model but no cells. The fallback has no template, so there a map is built.
 For the adapters, a cell whose cost is below `cheapest`, NaN or infinite is a wall.
 """
 
@@ -48,9 +49,10 @@ _USUAL = template_for(Movement(), 2)
 def search_in_place(
     grid: Any, cost: Any, diagonal: Any, start: Any, goal: Any, options: SearchOptions
 ) -> tuple[Any, ...] | None:
-    """Return the answer, and then the arguments with which `map_of_kept_arrays` can build its map later.
+    """Search the caller's arrays. Return the answer, followed by the arguments for `map_of_kept_arrays`.
 
-    Return None for anything unusual, such as a bad cost or a list of ends. A map is then built, which names any fault.
+    Return None for anything unusual, such as a bad cost or a list of ends. The caller then builds a map, whose
+    checks name any fault.
     """
     if kernels.GridTemplate is None:
         return None
@@ -128,7 +130,7 @@ def spread(
     limit: float,
     marked: bool,
 ) -> tuple[Floats, Bits | None]:
-    """Return each cell's distance from the nearest of some open cells; and if `marked`, the marks of codes.py."""
+    """Return each cell's distance from the nearest of some open cells; and if `marked`, the marks (see END_POINT)."""
     if template := template_for(movement, costs.ndim):
         layout = Layout(costs.shape, movement.table(costs.ndim).reach)
         distances, parents = np.empty(layout.size), np.zeros(layout.size, np.uint8) if marked else None

@@ -16,7 +16,7 @@ TOUCHING = 1 - 1e-12  # a disc that just touches a wall fits
 
 
 def nearest_open(view: MapView, cell: Cell) -> Cell:
-    """Look in ever larger boxes, until the best find is no farther than the box's edge."""
+    """Return the open cell nearest to a cell. The box searched grows until its edge is as far as the best find."""
     grid_map, spacing, reach = view.grid_map, view.grid_map.moves.spacing, 0
     while True:
         window = grid_map.layout.dilated(tuple(slice(along, along + 1) for along in cell), reach)
@@ -86,7 +86,7 @@ def walls_for_square(grid_map: GridMap, size: int) -> Mask:
     blocked = grid_map.walls()
     for axis, wraps in enumerate(_wraps(grid_map)):
         covered = 1
-        while covered < min(size, blocked.shape[axis]):  # it doubles, so the time hardly grows with the size
+        while covered < min(size, blocked.shape[axis]):  # `covered` doubles, so the time hardly grows with the size
             more = min(covered, size - covered)
             blocked, covered = blocked | np.roll(blocked, -more, axis), covered + more
         if not wraps:

@@ -16,7 +16,7 @@ from .outside import reaching
 
 
 def with_default_ends(view: MapView, start: Any, goal: Any) -> MapView:
-    """Return the view with these as its own ends, where they are given."""
+    """Return the view with `start` and `goal` as its default ends. None keeps the existing end."""
     first = view.default_ends[0] if start is None else check_ends(start, "start", view.grid_map)
     last = view.default_ends[1] if goal is None else check_ends(goal, "goal", view.grid_map)
     return MapView(view.grid_map, view.source, (first, last), view.space)
@@ -66,7 +66,7 @@ def inflated(view: MapView, walls_for: Callable[[GridMap, Any], Mask], extent: f
 
 
 def _surviving(ends: Ends | None, grid_map: GridMap) -> Ends | None:
-    """Return the ends that are still open. If none is they all stay, so that `solve` says they are on walls."""
+    """Return the ends that are still open. If none is open, return them all, so that `solve` reports the wall."""
     if ends is None:
         return None
     still_open = open_among(as_array(ends), grid_map)

@@ -22,9 +22,12 @@ from .._map.view import MapView
 
 @dataclass
 class FieldData:
-    """The distances of a field. With a limit they may cover only a window of the map, from whose corner cells count."""
+    """The distances of a field.
 
-    grid_map: GridMap  # as it was
+    With a limit they may cover only a window of the map. Positions then count from the window's corner.
+    """
+
+    grid_map: GridMap  # a snapshot from when the field was made
     window: Window
     sources: Cells
     initial: Floats | None
@@ -32,9 +35,7 @@ class FieldData:
     method: str
     distances: Floats  # padded
     is_ordered: bool = True  # false if the sources were given as a set
-    history: History | None = (
-        None  # of the whole map, if this covers only a window: it tells the other walls as they were
-    )
+    history: History | None = None  # for a window, the whole map's history, from which the other walls are recovered
 
     @property
     def corner(self) -> Cells:
@@ -154,7 +155,7 @@ def _checked_initial(initial: Any, sources: Cells, shape: Cell) -> Floats:
         raise MazeError(
             f"initial is {values[number]} for the source {tuple(sources[number].tolist())}; it must be finite"
         )
-    values += 0.0  # and so no -0.0
+    values += 0.0  # this turns -0.0 into 0.0
     return values
 
 
@@ -166,6 +167,6 @@ def _window_in_reach(grid_map: GridMap, sources: Cells, budget: float) -> Window
         return layout.whole
     reach = layout.reach * math.floor(max(budget, 0) / cheapest + 1e-6) if cheapest else 0
     spans = zip(sources.min(axis=0).tolist(), sources.max(axis=0).tolist(), layout.shape, strict=True)
-    # It begins on even lines, as the hexagons of a whole map do.
+    # The window begins on even lines, as the hexagons of a whole map do.
     window = tuple(slice(max(low - reach, 0) & ~1, min(high + reach + 1, side)) for low, high, side in spans)
     return window if 2 * math.prod(span.stop - span.start for span in window) < layout.size else layout.whole

@@ -28,9 +28,7 @@ class BatchAnswer(NamedTuple):
     starts: Cells
     goals: Cells
     has_paths: bool
-    chunks: list[
-        Chunk
-    ]  # a chunk's paths are rows of cells; or, with one axis, an index into SQUARE_STEPS for each step
+    chunks: list[Chunk]  # a chunk's paths are rows of cells, or a 1-D array of each step's index into SQUARE_STEPS
     grids: tuple[Any, ...] | None = None  # the fields of `PackedGrids`, if each query had a grid of its own
     details: list[Detail] | None = None  # for each query, unless the search was the usual one
 
@@ -92,7 +90,7 @@ def solve_on_executor(state: State, batch: Batch, workers: int, executor: Any) -
         )
     submit, pickled = executor.submit, pickle.dumps(state, pickle.HIGHEST_PROTOCOL)
     if hasattr(executor, "scatter"):  # a Dask Client
-        submit = partial(submit, pure=False)  # with no workers yet, only a task can hold the map, and call some up
+        submit = partial(submit, pure=False)  # with no workers yet, only a task can hold the map and start some
         pickled = executor.scatter([pickled], hash=False)[0] if executor.nthreads() else submit(bytes, pickled)
     parts = submit_all(partial(submit, _solve_on_copy, pickled), batch.split(workers * CHUNKS_PER_WORKER))
     return batch.answered(state["version"], parts)

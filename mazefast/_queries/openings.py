@@ -12,7 +12,7 @@ from .._grid.codes import Cells, Ends
 from .._grid.grid_map import GridMap
 from .._map.source import SourceInfo
 
-BESIDE = 1.5  # a gap's own widths
+BESIDE = 1.5  # an end is beside a gap if it is within this many of the gap's widths
 
 
 def find_openings(grid_map: GridMap) -> list[Cells] | None:
@@ -54,7 +54,7 @@ def _runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
 def from_openings(
     grid_map: GridMap, start: Ends | None, goal: Ends | None, source: SourceInfo
 ) -> tuple[Ends | None, Ends | None]:
-    """Fill in what is missing from the gaps in the outer wall, where they leave no doubt."""
+    """Return the ends, using the gaps in the outer wall for any missing end if the choice is clear."""
     if not source.has_guesses or (start is not None and goal is not None):
         return start, goal
     gaps = find_openings(grid_map) or []

@@ -16,7 +16,7 @@ from .._map.prepare import regions_of
 from .._map.view import MapView
 from .search import path_on
 
-ISLAND = 0.04  # of a picture's side: the farthest that such ink reaches from its end
+ISLAND = 0.04  # how far a letter or a ring may reach from the end that it marks, as a share of the picture's side
 WALLED_OFF = "the only way is round the walled-off outside; to leave it open, give literal (--literal) and the ends"
 
 

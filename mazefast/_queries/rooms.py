@@ -14,7 +14,7 @@ GENERATED_HEXAGONS = "hex-odd-r"
 def neighbors_along(
     values: NDArray[Any], axis: int, step: int, wrap: tuple[bool, ...] | bool, beyond: int = 0
 ) -> NDArray[Any]:
-    """Each cell gets the value one step on from it, which is `beyond` past an edge that does not wrap."""
+    """Return each cell's neighboring value, one step along an axis. It is `beyond` past an edge that does not wrap."""
     values = np.roll(values, -step, axis)
     if step and not np.broadcast_to(wrap, values.ndim)[axis]:
         np.moveaxis(values, axis, 0)[-1 if step > 0 else 0] = beyond
@@ -22,7 +22,7 @@ def neighbors_along(
 
 
 def beside(mask: Mask, hexagons: Hexagons | None, wrap: tuple[bool, ...] | bool) -> list[Mask]:
-    """For each side of a cell, whether the cell across that side is in the mask."""
+    """Return a mask for each side of a cell, which is true where the cell across that side is in `mask`."""
     sides = [neighbors_along(mask, axis, step, wrap) for axis in range(mask.ndim) for step in (-1, 1)]
     if hexagons:
         along, across = hexagons.axis, 1 - hexagons.axis
@@ -35,7 +35,7 @@ def beside(mask: Mask, hexagons: Hexagons | None, wrap: tuple[bool, ...] | bool)
 
 
 def rooms_of(walls: Mask, hexagons: Hexagons | None) -> Mask | None:
-    """The open cells that are rooms, if every other open cell is a door; otherwise None."""
+    """Return the open cells that are rooms, or None unless every other open cell is a door."""
     if walls.ndim != 2 or (hexagons and hexagons.name != GENERATED_HEXAGONS):
         return None
     if not (hexagons or walls[::2, ::2].all()):

@@ -19,7 +19,7 @@ def search(view: MapView, start: Ends, goal: Ends, codes: SearchCodes = CHEAPEST
 
 
 def search_closest(view: MapView, start: Ends, goal: Ends, codes: SearchCodes) -> PathAnswer:
-    """Find a path to a goal, which may be on a wall. If none is in reach, lead to the nearest cell that is."""
+    """Find a path to a goal, which may be on a wall. If none is in reach, lead to the closest reachable cell."""
     targets, budget = open_among(as_array(goal), view.grid_map), FIRST_BUDGET
     if len(targets) and (answer := search(view, start, targets, codes)).found:
         return answer._replace(ends=(start, goal))

@@ -164,8 +164,8 @@ def flood_stack(stack: Stack, cells: Any, workers: int) -> Floats:
 
 class PackedGrids(NamedTuple):
     shape: Cell
-    bits: Bits  # a padded bitmap for each
-    cost: NDArray[Any] | None  # for each, or one for all
+    bits: Bits  # a padded bitmap for each grid
+    cost: NDArray[Any] | None  # an array for each grid, or one for all
 
     def walls(self, part: slice) -> Bits:
         layout, bits = Layout(self.shape), self.bits[part]

@@ -76,7 +76,7 @@ def _counted(walls: Mask, path: Cells, hexagons: Hexagons | None, wrap: tuple[bo
     if hexagons and lattice is not None:  # a path goes from door to door, past the middle of the room
         passed |= np.any(beside(passed, hexagons, wrap), axis=0)
     if len(inside := path[floor[tuple(path.T)]]):
-        doors[tuple(inside[0])] += 1  # none of the first room's is the way back
+        doors[tuple(inside[0])] += 1  # none of the first room's doors is the way back
         passed[tuple(inside[-1])] = False
     decisions, turns = int(np.count_nonzero(passed & rooms & (doors > 2))), _turns(path, walls.shape, hexagons)
     return Stats(

@@ -17,9 +17,10 @@ from .._map.view import MapView
 from .search import search
 
 MAX_STOPS = 20
-# What a search for one pair takes, in cells of a field: to begin; and for each cell of a box as wide as the pair's gap.
+# These estimate the work of a search for one pair, in cells of a field. The first two are per query, without and with
+# an index. The last two are per cell of a box as wide as the pair's gap.
 QUERY_WORK, INDEXED_WORK, WORK_PER_CELL, GUIDED_WORK_PER_CELL = 200, 1000, 2, 0.1
-NANOSECONDS_PER_CELL = 8  # of a field, in the units of a work space's count
+NANOSECONDS_PER_CELL = 8  # converts `Workspace.work` to cells of a field
 
 
 def distances_between(view: MapView, cells: Any, name: str) -> Floats:

@@ -12,7 +12,7 @@ from ..._grid.costs import PER_STEP
 from ..._grid.grid_map import GridMap
 
 MAX_CELLS = 2**30  # with padding
-MIN_WRAPPED_SIDE = 3  # on a shorter one, two steps lead to the same cell
+MIN_WRAPPED_SIDE = 3  # on a shorter wrapped axis, two steps lead to the same cell
 
 
 def check_map(grid_map: GridMap, caller: str) -> None:
@@ -39,7 +39,7 @@ def check_starts(starts: Any, grid_map: GridMap) -> Flat:
 
 
 def check_goals(goals: Any, count: int, grid_map: GridMap) -> Flat:
-    """A single cell is every agent's goal."""
+    """Return each agent's goal as a flat index. A single cell becomes every agent's goal."""
     cells = _flat(goals, "goals", grid_map)
     if len(cells) not in (1, count):
         raise EndpointError(f"there are {count} agents but {len(cells)} goals; give one for each")

@@ -20,13 +20,13 @@ SPARE_ROWS = 16
 
 
 class Guide:
-    """The tables for one version of a map. That of a goal that no agent has any more stays until its row is needed."""
+    """The tables for one version of a map. A goal that no agent has any more keeps its row until the row is needed."""
 
     def __init__(self, grid_map: GridMap, goals: Flat, random_state: int) -> None:
         self.tables = Tables(grid_map, len(goals), len(np.unique(goals)) + SPARE_ROWS, random_state)
         self.version, self.regions = grid_map.version, regions_of(grid_map)
         self.row_at = np.full(grid_map.layout.size, -1, np.int32)
-        self.goal_of = np.zeros(len(self.tables.rows), np.int32)  # or 0, which is no cell
+        self.goal_of = np.zeros(len(self.tables.rows), np.int32)  # each row's goal, or 0 for none
 
     def set_goals(self, cells: Flat, goals: Flat) -> None:
         regions = self.regions.take(cells)

@@ -14,8 +14,8 @@ from ..._map.view import MapView
 from .checks import check_goals, check_map, check_seed, check_starts, refuse_shared
 from .tables import GOALS_AT_ONCE, Tables
 
-CELLS_BETWEEN_CHECKS = 1 << 23  # of tables, between two looks at the clock
-Progress = Callable[[int, int], object]  # is told the rounds done, and the cost
+CELLS_BETWEEN_CHECKS = 1 << 23  # how many cells of tables are filled between two looks at the clock
+Progress = Callable[[int, int], object]  # called with the rounds done and the cost
 
 
 class PlanAnswer(NamedTuple):

@@ -56,24 +56,24 @@ class Tables:
         self.rows = rows
 
     def neighborly_order(self, goals: Flat) -> NDArray[np.intp]:
-        """In bands down the map, so that the goals that are swept together lie near each other."""
+        """Return an order of the goals, in bands down the map, so that those swept together lie near each other."""
         layout = self.grid_map.layout
         band = math.isqrt(GOALS_AT_ONCE * layout.size // len(goals)) + 1
         bands, cols = goals // (band * layout.strides[-2]), (goals - layout.origin) % layout.strides[-2]
         return np.lexsort((np.where(bands & 1, -cols, cols), bands))
 
     def fill(self, rows: Rows, goals: Flat, starts: Flat | None = None) -> Flat:
-        """If starts are given, each within reach of its goal, it returns their fewest steps."""
+        """Fill a row for each goal. Given starts, which must each reach their goal, return their fewest steps."""
         layout, lengths, swept = self.grid_map.layout, np.zeros(len(goals), np.int32), 0
         if not self.are_wide and len(layout.shape) == 2 and 16 * SWEEP_BYTES * layout.size < spare_memory():
             swept = self.planner.sweep(goals, goals if starts is None else starts, self.rows, rows, lengths)
-        for place in range(swept, len(goals)):
-            goal = layout.cells_at(goals[place : place + 1])
+        for index in range(swept, len(goals)):
+            goal = layout.cells_at(goals[index : index + 1])
             distances = np.zeros(layout.size)
             kernels.flood(self.grid_map, goal, None, math.inf, False, distances)
-            self.rows[rows[place]] = self._wide(goal, distances) if self.are_wide else self._narrow(distances)
+            self.rows[rows[index]] = self._wide(goal, distances) if self.are_wide else self._narrow(distances)
             if starts is not None:
-                lengths[place] = self._fewest_steps(layout.cells_at(starts[place : place + 1]), goal)
+                lengths[index] = self._fewest_steps(layout.cells_at(starts[index : index + 1]), goal)
         return lengths
 
     def _wide(self, goal: Cells, distances: Floats) -> Any:

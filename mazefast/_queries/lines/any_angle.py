@@ -40,7 +40,7 @@ def shortest_line(view: MapView, start: Any, goal: Any) -> tuple[MapView, LineAn
 
 
 def _are_connected(grid_map: GridMap, starts: Cells, goals: Cells) -> bool:
-    """A line joins just the cells that steps do, unless those squeeze between two walls."""
+    """Return True if lines can join a start to a goal. They join the cells that steps do, but never squeeze."""
     if grid_map.moves.rule == SQUEEZE:
         movement = replace(grid_map.movement, diagonal_rule=CUT)
         grid_map = replace(grid_map, movement=movement, moves=movement.table(2), index=None, landmarks=None)

@@ -20,7 +20,7 @@ from ..search import path_on
 from .any_angle import LineAnswer
 from .checks import check_squares
 
-COSTS = 1e-100, 1e100  # bounds on the greatest, so that its square is a float
+COSTS = 1e-100, 1e100  # bounds on the greatest cost, so that its square fits a float
 
 
 class ContinuousAnswer(NamedTuple):

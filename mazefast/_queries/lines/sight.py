@@ -1,4 +1,4 @@
-"""What cells see."""
+"""Line of sight: which cells can see each other."""
 
 import math
 from typing import Any

@@ -14,5 +14,5 @@ def waypoints_of(view: MapView, path: Cells, may_skip: bool) -> Cells:
         return path.copy()
     corners = kernels.turning_points(path)
     if not may_skip or grid_map.movement.beyond_squares() or grid_map.movement.cost_model == PER_STEP:
-        return corners.copy()  # there a straight line is no way to travel, or has no price
+        return corners.copy()  # on such a map a straight line cannot be traveled, or has no cost defined
     return corners[: kernels.pull_taut(view.space, grid_map, corners, STRICT)].copy()

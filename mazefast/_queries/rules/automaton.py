@@ -31,8 +31,8 @@ class Rule:
     begin: Callable[[Any], Hashable] | None = None  # in place of `start`: the first state, by the first cell's kind
     sees_moves: bool = True
     breaks_walls: bool = False
-    obstacles: Mask | None = None  # by tick, which is then the state
-    tables: dict[Any, Any] = field(default_factory=dict)  # made so far, by the moves
+    obstacles: Mask | None = None  # a mask for each tick; the rule's state is then the tick
+    tables: dict[Any, Any] = field(default_factory=dict)  # the tables made so far, keyed by the moves
 
 
 class Automaton:

@@ -66,7 +66,7 @@ def _searched(grid_map: GridMap, ends: tuple[Ends, Ends], rules: Any, caller: st
     if any(part.breaks_walls for part in parts):
         grid_map = map_from_arrays(np.zeros(grid_map.layout.shape, bool), cost_source_of(grid_map), grid_map.movement)
     slots = _slots(table)
-    for node_bytes in (4, 8) if _is_whole(grid_map, table) else (8,):  # whole numbers may turn out not to fit four
+    for node_bytes in (4, 8) if _is_whole(grid_map, table) else (8,):  # whole numbers may not fit four bytes
         check_states(int(slots.max()) + 1, grid_map, "these rules keep", node_bytes)
         search = kernels.StateSearch(grid_map, table, slots, node_bytes == 4)
         if search.run(starts, goals):

@@ -25,7 +25,7 @@ MAX_KINDS = 1 << 16
 
 @dataclass
 class Table:
-    states: list[tuple[Any, ...]]  # each has a part for each rule
+    states: list[tuple[Any, ...]]  # each state has a part for each rule
     following: NDArray[np.int32]
     extras: Floats
     accepts: Mask
@@ -120,7 +120,7 @@ def _explored(rule: Rule, moves: tuple[Cell, ...]) -> tuple[list[Any], NDArray[n
 
     first = [number_of(rule.begin(kind) if rule.begin else rule.start) for kind in rule.kinds]
     cases, following, extras = [(move, kind) for move in moves for kind in rule.kinds], [], []
-    for state in states:  # it grows
+    for state in states:  # the list grows during the loop
         if len(states) > MAX_STATES or len(states) * len(cases) > MAX_CALLS or len(rule.kinds) > MAX_KINDS:
             raise MazeError(
                 f"rules.{rule.name} has made {len(states):,} states, for {len(rule.kinds):,} kinds of cell, and that "
@@ -189,7 +189,7 @@ def _joint_kinds(a: Table, b: Table) -> tuple[NDArray[np.intp], NDArray[np.integ
 def _reachable(following: NDArray[Any], first: NDArray[Any]) -> list[int]:
     reached = sorted(set(first.tolist()))
     seen = {FORBIDDEN, *reached}
-    for state in reached:  # it grows
+    for state in reached:  # the list grows during the loop
         reached += (new := sorted(set(following[state].ravel().tolist()) - seen))
         seen.update(new)
     return reached
