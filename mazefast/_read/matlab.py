@@ -57,14 +57,14 @@ def _shape_of_numbers(scipy: Any, alone: IO[bytes]) -> Cell | None:
 
 
 def _check_parts(file: bytes) -> None:
-    """SciPy ends the process if a part of a matrix has a type that it does not know. The file has one variable."""
+    """Check the types of the parts in a file of one variable. SciPy ends the process on a type it does not know."""
     tag = struct.Struct("<II" if file[:HEADER_BYTES].endswith(b"IM") else ">II")
-    matrix, place = file[HEADER_BYTES:], tag.size
+    matrix, offset = file[HEADER_BYTES:], tag.size
     if tag.unpack_from(matrix)[0] == COMPRESSED:
         matrix = zlib.decompressobj().decompress(matrix[tag.size :])
-    place += 2 * tag.size  # past its flags
-    while place + tag.size <= len(matrix):
-        kind, size = tag.unpack_from(matrix, place)
+    offset += 2 * tag.size  # skip the matrix's flags
+    while offset + tag.size <= len(matrix):
+        kind, size = tag.unpack_from(matrix, offset)
         if kind & 0xFFFF not in NUMBER_TYPES:
             raise ValueError(f"a part of its matrix has the type {kind & 0xFFFF}")
-        place += tag.size + (0 if kind >> 16 else -(-size // 8) * 8)  # a small part lies within its tag
+        offset += tag.size + (0 if kind >> 16 else -(-size // 8) * 8)  # a small part lies within its tag

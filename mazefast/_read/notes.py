@@ -39,7 +39,7 @@ KEY = "mazefast"
 # The palette of a PNG, by the values of `Solution.marked`, then start and goal. No two are near in lightness, so they
 # differ in a gray print, and to readers who confuse red with green.
 COLORS = ((255, 255, 255), (24, 26, 32), (0, 158, 115), (247, 183, 163), (86, 170, 255), (176, 18, 0))
-OUTSIDE = len(COLORS)  # the place of a second white, for walls round a masked maze
+OUTSIDE = len(COLORS)  # the index of a second white, for walls round a masked maze
 COLORS_IN_VERSION_1 = ((255, 255, 255), (74, 79, 87), (0, 158, 115), (247, 183, 163), (0, 98, 196), (213, 46, 0))
 
 

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def likeliest(readings: Iterable[T], cues: Iterable[Callable[[T], Any]]) -> list[T]:
-    """The first cue that tells readings apart decides, so later ones may never be measured. Several are a tie."""
+    """Return the readings that score best, cue by cue. Several are a tie. Once one is left, no more cues are run."""
     left = list(readings)
     for cue in cues:
         if len(left) > 1:

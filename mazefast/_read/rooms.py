@@ -23,7 +23,7 @@ from .text.symbols import canonical
 NORTH, EAST, SOUTH, WEST = 1, 2, 4, 8
 SIDE_NAMED = {"n": NORTH, "e": EAST, "s": SOUTH, "w": WEST}
 MOUSE_SIDE = 16
-MIN_HEX_DIGITS = 4  # different ones; with fewer, they are likelier symbols for cells
+MIN_HEX_DIGITS = 4  # with fewer different digits, they are more likely symbols for cells
 HEX_ROWS = re.compile(r"\s*+((?:[0-9A-Fa-f]{2,}+ *+(?:\n *+|\Z)){2,}+)")
 HEX_ENDS = re.compile(r"\s*+([0-9]{1,9}) *, *([0-9]{1,9})\s++([0-9]{1,9}) *, *([0-9]{1,9})(?:\s++[NESW]++)?\s*+")
 Sides = NDArray[np.uint8]
@@ -48,7 +48,7 @@ def _first_at_odds(sides: Sides) -> Cell | None:
 
 
 def _pyamaze_header(text: str) -> tuple[int, str, list[str]] | None:
-    """Its line's number, its separator and its names."""
+    """Return the line number, separator and column names of pyamaze's header, or None if the text has none."""
     for number, line in enumerate(text[:HEAD].split("\n"), 1):
         if separator := re.search(r"[,;\t]", line):
             names = [name.strip(' "').lower() for name in line.split(separator[0])]
@@ -88,7 +88,7 @@ def read_pyamaze(text: str, path: Path | None, options: Options) -> Reading:
 
 
 def _hex_sides(text: str) -> tuple[Sides, str] | None:
-    """The rooms, and the text beneath them."""
+    """Return each room's walls as bits and the text beneath the rooms, or None if the text is not hex rows."""
     if not re.match(r"\s*+[89A-Fa-f1]", text) or not (match := HEX_ROWS.match(text)):
         return None
     rows = match[1].split()
@@ -100,7 +100,7 @@ def _hex_sides(text: str) -> tuple[Sides, str] | None:
 
 
 def is_hex(text: str) -> bool:
-    """Without ends beneath them, hex digits are rooms only if each wall is told alike from both sides."""
+    """Return True if a text is rooms in hex. Without ends beneath them, neighbors must agree about each wall."""
     if (found := _hex_sides(text)) is None:
         return False
     sides, rest = found
@@ -123,7 +123,7 @@ def read_hex(text: str, path: Path | None, options: Options) -> Reading:
 
 
 def is_micromouse(head: bytes) -> bool:
-    """The first column has the western wall."""
+    """Return True if a file begins as a micromouse .maz does, with a western wall all along its first column."""
     column = head[:MOUSE_SIDE]
     return (
         len(head) > MOUSE_SIDE

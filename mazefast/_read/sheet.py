@@ -19,7 +19,7 @@ Rows = list[list[Any]]
 
 
 def looks_like(head: bytes) -> bool:
-    """A zip archive whose first member is one of a workbook's."""
+    """Return True if a file is a zip archive whose first member belongs to a workbook."""
     return re.match(rb"PK\x03\x04.{26}(\[Content_Types]|_rels/|xl/|docProps/)", head, re.DOTALL) is not None
 
 
@@ -27,7 +27,7 @@ def as_csv(stream: IO[bytes], layer: str | int | None, is_trimmed: bool) -> str:
     """Return a sheet as text. If trimmed, it ends at the last values; cells beyond are stored only for their style."""
     openpyxl = require("openpyxl", "reading a spreadsheet")
     try:
-        with quietly():  # about what it would lose on saving
+        with quietly():  # openpyxl warns about what it would lose on saving
             books = [openpyxl.load_workbook(stream, read_only=True, data_only=each) for each in (True, False)]
             number = _chosen_sheet(books[1], layer)
             results, typed = (book.worksheets[number] for book in books)
@@ -61,13 +61,13 @@ def _chosen_sheet(book: Any, layer: str | int | None) -> int:
 
 
 def _holds_a_table(sheet: Any) -> bool:
-    """An empty sheet holds none, and neither does a column of notes."""
+    """Return True if some row has more than one value, unlike an empty sheet or a column of notes."""
     sheet.reset_dimensions()
     return any(len(row) - row.count(None) > 1 for row in sheet.values)
 
 
 def _is_uncalculated(stream: IO[bytes]) -> bool:
-    """A program that writes formulas, but cannot work them out, asks for that to be done. It may store 0 meanwhile."""
+    """Return True if the workbook asks to be recalculated. Programs that cannot calculate ask so, and may store 0."""
     with zipfile.ZipFile(stream) as archive:
         book = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
     return re.search(rb"""fullCalcOnLoad=["'](1|true)""", book) is not None
@@ -77,7 +77,7 @@ def _values(results: Any, typed: Any, is_uncalculated: bool) -> Rows:
     rows: Rows = []
     width, formulas = 0, list[tuple[int, Any]]()
     for sheet in (results, typed):
-        sheet.reset_dimensions()  # or each row is padded to the width that the file claims
+        sheet.reset_dimensions()  # otherwise each row is padded to the width that the file claims
     for row, sources in zip(results.rows, typed.rows, strict=True):
         rows.append([cell.value for cell in row])
         _check_size(len(rows), width := max(width, len(row), 1))
@@ -104,7 +104,7 @@ def _merged_ranges(sheet: Any) -> Iterator[str]:
 
 
 def _fill(rows: Rows, ranges: list[tuple[int, int, int, int]]) -> None:
-    """A merged cell's value is stored in its first cell alone. A text that stands nowhere else is a title."""
+    """Copy each merged range's value from its first cell to the rest. Skip a text found nowhere else: it is a title."""
     counts, width = Counter(value for row in rows for value in row), max(map(len, rows), default=0)
     for left, top, right, bottom in ranges:
         value = rows[top - 1][left - 1] if top <= len(rows) and left <= len(rows[top - 1]) else None

@@ -23,7 +23,7 @@ ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", 
 
 @contextmanager
 def opened(file: Source) -> Iterator[tuple[IO[bytes], Path | None]]:
-    """A seekable stream, and its path if it has one. Errors raised meanwhile get the file's name."""
+    """Yield a seekable stream, and its path if it has one. Errors raised in the block get the file's name."""
     is_path = isinstance(file, (str, os.PathLike))
     if not is_path and not hasattr(file, "read"):
         kind = type(file).__name__
@@ -76,7 +76,7 @@ def check_cells(rows: int, cols: int) -> None:
 
 
 def check_claim(shape: tuple[int, ...], size: int, per_cell: int = 1) -> None:
-    """For a header in a format that may leave cells out, so that a tiny file could claim all memory."""
+    """Refuse a shape too large for the file's size. Where cells may be left out, a tiny file could claim all memory."""
     cells, said = math.prod(shape) // per_cell, " x ".join(map(str, shape))
     if cells > MAX_CELLS:
         raise FormatError(f"{said} is over the limit of {MAX_CELLS:,} cells; give larger grids as .npy")
@@ -112,7 +112,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 
 def normalized(text: str) -> str:
-    """With one kind of newline and of space, and without the marks that editors leave at the ends."""
+    """Return the text with one kind of newline and of space, and without the marks that editors leave at its ends."""
     text = text.removeprefix("\ufeff").removesuffix(DOS_END.decode())
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

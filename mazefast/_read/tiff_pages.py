@@ -40,7 +40,7 @@ def opened(stream: IO[bytes]) -> Iterator[Any]:
 
 
 def _check_whole(tiff: Any, size: int) -> None:
-    """tifffile reads what it can of a cut file, and only logs the rest."""
+    """Raise if the file is truncated. tifffile would read what it can, and only log the rest."""
     check_claim(tiff.pages.first.shape, size, per_cell=tiff.pages.first.samplesperpixel)
     tiff.pages.cache = True
     for number, page in enumerate(tiff.pages, 1):
@@ -61,21 +61,21 @@ def is_in_color(tiff: Any) -> bool:
 
 
 def _full_pages(tiff: Any) -> list[Any]:
-    """The others are thumbnails, overviews or masks."""
+    """Return the full-size pages, leaving out thumbnails, overviews and masks."""
     first = tiff.pages.first
     size = first.imagelength, first.imagewidth
     return [page for page in tiff.pages if (page.imagelength, page.imagewidth) == size and not page.is_mask]
 
 
 def gray_levels(tiff: Any, options: Options) -> NDArray[Any] | None:
-    """One channel, on two axes or three. None for a single picture that is better left to Pillow."""
+    """Return one channel as a 2D or 3D array, or None for a single picture that is better left to Pillow."""
     page = tiff.pages.first
     _check_nothing_lost(tiff)
     has_deep_costs = options.cost and page.bitspersample > 8 and page.samplesperpixel > 1  # Pillow keeps only 8 bits
     if not is_stack(tiff) and options.layer is None and _is_a_picture(page) and not has_deep_costs:
         return None
     values, axes = _all_planes(tiff)
-    if "S" in axes and page.extrasamples and all(page.extrasamples):  # they are alpha
+    if "S" in axes and page.extrasamples and all(page.extrasamples):  # the extra samples are alpha
         if options.cost and (is_clear := values.take([-1], axes.index("S")) == 0).any():
             values = np.where(is_clear, np.inf, values)
         values = values.take(range(page.samplesperpixel - len(page.extrasamples)), axes.index("S"))
@@ -130,7 +130,7 @@ def spacing_of(tiff: Any) -> tuple[tuple[float, ...], str] | None:
 
 
 def _check_nothing_lost(tiff: Any) -> None:
-    """A layout with one directory for all its pages, or with pages in other files, states how many there are."""
+    """Raise if stated pages are missing. Layouts with one directory, or with several files, state their count."""
     first, series = tiff.pages.first, tiff.series[0]
     stated = (tiff.imagej_metadata or {}).get("images", 1) * first.imagelength * first.imagewidth
     if first.is_shaped and '"truncated": true' in first.shaped_description:
@@ -148,7 +148,7 @@ def _is_a_picture(page: Any) -> bool:
 
 
 def _all_planes(tiff: Any) -> tuple[NDArray[Any], str]:
-    """Pages that were written one by one are each a series of their own."""
+    """Return all the planes as one array, and its axes. Pages written one by one are separate series, so stack them."""
     series, pages = tiff.series[0], _full_pages(tiff)
     if (kind := pages[0].compression) not in require("tifffile", "reading a TIFF").TIFF.DECOMPRESSORS:
         raise FormatError(
@@ -168,7 +168,7 @@ def _all_planes(tiff: Any) -> tuple[NDArray[Any], str]:
 
 
 def _as_shown(values: NDArray[Any], tiff: Any, options: Options) -> NDArray[Any]:
-    """So that dark is low, and no data is NaN. Costs stay as they are stored."""
+    """Return the values with dark as low and no data as NaN. Costs keep their stored values."""
     page = tiff.pages.first
     if page.photometric == PALETTE:
         pages = _full_pages(tiff)

@@ -19,7 +19,7 @@ from .reading import Options, Reading
 from .source import HEAD
 from .values import chosen_layer, some_of, walls_named_in
 
-TILE_BITS = 0x0FFFFFFF  # the others flip and turn a tile
+TILE_BITS = 0x0FFFFFFF  # the other bits flip and turn a tile
 MAX_CELLS = 1 << 24
 ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
 
@@ -42,7 +42,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     kinds = np.unique(tiles).tolist()
     if options.wall is not None:
         walls, words = walls_named_in(options.wall, tiles), f"tiles {options.wall}"
-    elif kinds[0] == 0 and (count > 1 or len(kinds) <= 2):  # it is drawn over the floor
+    elif kinds[0] == 0 and (count > 1 or len(kinds) <= 2):  # the layer is drawn over the floor
         walls, words = tiles != 0, "its tiles"
     else:
         raise FormatError(f"layer {name!r} has the tiles {some_of(kinds)}; list the walls with wall (--wall)")
@@ -51,7 +51,7 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
 
 
 def _decoded(text: str, wanted: str | int | None) -> tuple[dict[str, Any], str, int, NDArray[np.int64]]:
-    """The map's attributes, the chosen layer's name, the number of layers of tiles, and that layer's tiles."""
+    """Return the map's attributes, the chosen layer's name, the number of tile layers, and that layer's tiles."""
     is_xml = text.startswith("<")
     root: Any = ElementTree.fromstring(text) if is_xml else json.loads(text)
     header, layers = (root.attrib, list(root.iter("layer"))) if is_xml else (root, list(_tile_layers(root)))

@@ -38,8 +38,9 @@ def check_bytes(head: bytes) -> None:
 
 def check_text(text: str) -> None:
     for number, line in enumerate(text.split("\n") if "\x1b" in text else [], 1):
-        plain, codes = re.subn(r"\x1b\[[0-9;?]*+[A-Za-z]", "", line)
-        if codes and plain and not re.search(r"(?i)\b(?!true|false)(\w)(?!\1)[a-z]{2}", plain):  # words are a caption
+        uncolored, codes = re.subn(r"\x1b\[[0-9;?]*+[A-Za-z]", "", line)
+        # A line with words in it is a caption, which may have color.
+        if codes and uncolored and not re.search(r"(?i)\b(?!true|false)(\w)(?!\1)[a-z]{2}", uncolored):
             raise FormatError(f"line {number} has a terminal's color codes, which are not read; save it without color")
     if re.match(r"\s*+[{\[<v]", text):
         for pattern, kind, advice in TEXT:

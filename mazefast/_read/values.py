@@ -16,7 +16,7 @@ MAX_LISTED = 12
 
 
 def chosen_layer(layer: str | int | None, names: Sequence[str | None], kind: str, advice: str = "") -> int:
-    """The place of the one that `layer` names, or numbers from 1."""
+    """Return the index of the layer that `layer` selects, by name or by number from 1."""
     numbers = [str(number) for number in range(1, len(names) + 1)]
     if layer is None and len(names) == 1:
         return 0
@@ -62,7 +62,7 @@ def named_reading(values: NDArray[Any], options: Options, remark: str = "") -> R
 
 
 def few_values(values: NDArray[Any]) -> list[Any] | None:
-    """The different values, in order, unless there are more than two."""
+    """Return the distinct values in order, or None if there are more than two."""
     if not values.size:
         return []
     least, greatest = values.min(), values.max()

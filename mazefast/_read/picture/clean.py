@@ -35,7 +35,7 @@ WIDEST_INK = 1 / 8  # of that side; anything dark that is wider is a shadow
 SHADOW_EDGE = 5  # pixels of that map within which the edge of a shadow may lie
 GLARE = 2  # the percent of paper at either extreme of brightness that is ignored
 DARKEST_PAPER = 30  # a gray level; anything darker is ink, and not paper in shadow
-FLAT_GROUND = 20  # gray levels by which JPEG darkens a plain ground
+FLAT_GROUND = 20  # gray levels by which JPEG darkens a uniform background
 UNEVEN = 0.8  # the dimmest paper as a share of the brightest
 PHOTO_LEVELS = 5  # bands of gray that paper passes through in a photo, but not in a drawing
 BAND = 8  # gray levels in one of those
@@ -43,18 +43,18 @@ RAREST_BAND = 50  # a band counts if it holds more than one pixel in this many
 TABLE = 0.7  # the most light that a table gives back, as a share of what the page on it does
 PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred; as many more make its margin
 INK_IN_MARGIN = 0.005  # the most of that margin that is dark
-BAYS = 0.02  # the most of a page that is holes and bays; with more it is the ground between obstacles
+BAYS = 0.02  # the most of a page that is holes and bays; with more, it is the floor between obstacles
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
-SURROUNDING = 0.6  # the share of a picture's edge that one color takes up, for it to be a surround
+SURROUNDING = 0.6  # a color is a surround if it takes up this share of the picture's edge
 INNERMOST = 0.5  # the most of that color within the rest, as a share of the walls, whose edges may blend to it
 MIN_CONTRAST = 0.5  # between floor and walls, as a share of that between a surround and walls
 THICKEST_EDGE_LINE = 4  # pixels
 SIDE_PER_EDGE_LINE = 100  # or, in a large picture, one for this many of the shorter side
-FAINTEST_EDGE_LINE = 15  # levels by which it differs from what lies next to it
+FAINTEST_EDGE_LINE = 15  # levels by which an edge line differs from what lies next to it
 
 
 def paper_of(pixels: Pixels) -> Pixels | None:
-    """A small map of the paper without its ink, by a morphological closing; None if it is evenly lit."""
+    """Return a small map of the paper without its ink, by a morphological closing, or None if it is evenly lit."""
     if min(pixels.shape[:2]) < LIGHT_SIDE or np.count_nonzero(np.bincount(gray_of(some_rows(pixels)).ravel())) < 3:
         return None
     block, step = max(pixels.shape) // LIGHT_SIDE, math.isqrt(math.prod(pixels.shape[:2]) // SAMPLE) + 1
@@ -70,7 +70,10 @@ def paper_of(pixels: Pixels) -> Pixels | None:
 
 
 def is_all_paper(paper: Pixels, pixels: Pixels) -> bool:
-    """A shadow has darker ink in it. What has none is a ground under light walls or, in a drawing, an obstacle."""
+    """Return True if the dim parts of the map are paper in shadow, which has darker ink in it.
+
+    A dim part without ink is a background under light walls or, in a drawing, an obstacle.
+    """
     if np.percentile(paper.min(axis=2), GLARE) <= DARKEST_PAPER:
         return False
     ink, usual = np.percentile(gray_of(some_rows(pixels)), (GLARE, 50))
@@ -84,15 +87,16 @@ def is_photo(paper: Pixels) -> bool:
 
 
 def is_shadowed(paper: Pixels) -> bool:
-    """A shadow falls across the picture's edge, which a gray obstacle or a surround does not."""
+    """Return True for a photo, or if a shadow crosses the picture's edge, as a gray obstacle or surround does not."""
     dim, bright = np.percentile(edge_of(paper).mean(axis=1), (GLARE, 100 - GLARE))
     return is_photo(paper) or bool(dim < UNEVEN * bright)
 
 
 def flat_field(pixels: Pixels, paper: Pixels) -> Pixels:
-    """The map of light is too coarse for a shadow's edge.
+    """Return the pixels as if evenly lit, by dividing them by the map of light.
 
-    There, whatever could be paper in the shadow is paper, and all else is taken to be in the full light.
+    The map is too coarse for a shadow's edge. There, whatever could be paper in the shadow is paper, and all else is
+    taken to be in the full light.
     """
     pillow, step = require("PIL.Image", "pictures"), blur_of(pixels)  # so many rows share their light
     size, colors = (pixels.shape[1], -(-len(pixels) // step)), pixels.reshape(*pixels.shape[:2], -1)
@@ -112,14 +116,17 @@ def flat_field(pixels: Pixels, paper: Pixels) -> Pixels:
 
 
 def _in_one_tint(paper: Pixels) -> Pixels:
-    """Blue ink may give back more blue than cream paper does, and would pass for a patch of blue light."""
+    """Return the map limited to the paper's usual tint. Otherwise blue ink on cream would pass for blue light."""
     light = paper.mean(axis=2)
     tint = np.median(paper[light >= int(light.mean())], axis=0) + 1
     return np.asarray(np.minimum(paper, np.median(paper / tint, axis=2, keepdims=True) * tint), np.uint8)
 
 
 def page_alone(pixels: Pixels, paper: Pixels) -> Pixels | None:
-    """The table around a page becomes paper. If ink runs up to it, it is a shadow or a wall, and not a table."""
+    """Return the evenly lit page with the table round it painted as paper, or None if there is no table.
+
+    A dark area that ink runs up to is a shadow or a wall, and not a table.
+    """
     sample = cache(lambda: flat_field(some_rows(pixels), paper))
     for page in _pages_in(paper):
         margin = sample()[_stretched(page > _eroded(page), sample())]
@@ -131,15 +138,15 @@ def page_alone(pixels: Pixels, paper: Pixels) -> Pixels | None:
 
 
 def _pages_in(paper: Pixels) -> Iterator[Mask]:
-    """Where on the map of the paper a page may lie, in the middle of something much darker.
+    """Yield each mask of the paper map where a page may lie, in the middle of something much darker.
 
-    A shadow across both page and table makes four levels of light, so there are three places to divide them.
+    A shadow across both page and table makes four levels of light, so there are three thresholds to try.
     """
     light, middle = paper.mean(axis=2).astype(np.uint8), (len(paper) // 2, paper.shape[1] // 2)
     high = otsu(light)
     low = otsu(light[light < high])
     for level in (high, otsu(light[(low <= light) & (light < high)]), low):
-        pieces, _ = ndimage().label(_eroded(light >= level))  # which leaves nothing of light walls on a dark ground
+        pieces, _ = ndimage().label(_eroded(light >= level))  # erosion removes light walls on a dark background
         page = pieces == pieces[middle]
         inside, outside = light[page > _eroded(page)], light[dilate(page, 3 * PAGE_EDGE) > (light >= level)]
         is_page = pieces[middle] and outside.size and _between(page).sum() < BAYS * page.sum()
@@ -162,7 +169,7 @@ def _paint(pixels: Pixels, where: Mask, color: NDArray[Any]) -> None:
 
 
 def without_surround(pixels: Pixels) -> Pixels | None:
-    """A third color all round the maze becomes floor."""
+    """Return the pixels with a third color all round the maze painted as floor, or None if there is none."""
     if min(pixels.shape[:2]) < SMALLEST:
         return None
     colors = pixels.reshape(*pixels.shape[:2], -1)
@@ -199,15 +206,15 @@ def without_surround(pixels: Pixels) -> Pixels | None:
 
 
 def _between(mask: Mask) -> Mask:
-    """What lies between two parts of it, in a row or a column: its holes and its bays."""
+    """Return the holes and bays of a mask: whatever lies between two parts of it in a row or a column."""
     left, up, right, down = (np.rot90(np.logical_or.accumulate(np.rot90(mask, k), axis=1), -k) for k in range(4))
     return np.asarray((left & right | up & down) > mask)
 
 
 def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:
-    """A thin line of one color along a whole side, as a screenshot catches, is replaced by what lies next to it.
+    """Return the pixels without a thin line of one color along a whole side, as a screenshot catches, or None.
 
-    If it is `joined` to others at the corners, it may instead be an outer wall.
+    The line is replaced by what lies next to it. One `joined` to others at the corners may instead be an outer wall.
     """
     if min(pixels.shape[:2]) < SMALLEST:
         return None
@@ -215,12 +222,14 @@ def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:
     for turns in range(4):
         span = slice(thickest, -thickest) if joined else slice(None)
         rows = np.rot90(pixels, turns)[: thickest + 1, span].astype(np.int16)
-        is_plain = np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
-        thickness = thickest if is_plain.all() and not joined else int(is_plain.argmin())
+        is_uniform = (
+            np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
+        )
+        thickness = thickest if is_uniform.all() and not joined else int(is_uniform.argmin())
         color = np.median(rows[0], axis=0)
         step = np.abs(color - np.median(rows[thickness], axis=0)).max()
         apart = distance(rows[[thickness]].astype(np.uint8), color)[0]
-        # It is a wall if others join it, and a frame if it turns a corner, where JPEG smears its color.
+        # The line is a wall if others join it, and a frame if it turns a corner, where JPEG smears its color.
         if min(step, apart.min()) > FAINTEST_EDGE_LINE and apart[[0, -1]].min() > step / 2:
             cleaned = pixels.copy() if cleaned is None else cleaned
             np.rot90(cleaned, turns)[:thickness] = np.rot90(cleaned, turns)[thickness]

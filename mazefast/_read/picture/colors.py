@@ -15,7 +15,7 @@ SAMPLE = 1 << 20  # pixels, for statistics
 BAND_PIXELS = 1 << 16  # so few stay in the cache, and floats are never made of a whole photo
 OFF_COLOR = 60  # how far a mark lies from every blend of floor and wall
 MIN_BLUR = 3  # pixels over which the edge of a color may be spread
-SIDE_PER_BLUR = 400  # in a large picture, it is one pixel for this many of the longer side
+SIDE_PER_BLUR = 400  # in a large picture, the blur is one pixel for this many of the longer side
 MOSTLY_DARK = 0.62  # the share of dark pixels past which they are likelier floor than walls
 
 
@@ -32,13 +32,13 @@ def edge_of(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def bands_of(array: NDArray[Any]) -> list[slice]:
-    """Rows to work on at a time."""
+    """Return slices that divide the rows into bands, to be worked on one at a time."""
     rows = BAND_PIXELS // array.shape[1] + 1
     return [slice(first, first + rows) for first in range(0, len(array), rows)]
 
 
 def blur_of(pixels: Pixels) -> int:
-    """How many pixels the edge of a color may be spread over."""
+    """Return how many pixels the edge of a color may be spread over."""
     return max(MIN_BLUR, max(pixels.shape) // SIDE_PER_BLUR)
 
 
@@ -50,13 +50,13 @@ def vivid_in(pixels: Pixels) -> Mask:
 
 
 def _across(choose: np.ufunc, colors: Pixels) -> Pixels:
-    """The maximum or minimum of each pixel's channels. Comparing every byte with the next two is the quick way."""
+    """Return the maximum or minimum of each pixel's channels. Comparing every byte with the next two is quickest."""
     flat = colors.ravel()
     return np.ascontiguousarray(choose(choose(flat[:-2], flat[1:-1]), flat[2:])[::3]).reshape(colors.shape[:2])
 
 
 def two_tones(colors: Pixels) -> tuple[NDArray[Any], NDArray[Any]] | None:
-    """The commoner and the rarer of the dark and the light, in a list of colors."""
+    """Return the floor's and the walls' colors: light and dark, swapped if most are dark. Return None for one tone."""
     colors = colors[:: len(colors) // SAMPLE | 1]
     gray = colors.mean(axis=1).astype(np.uint8)
     dark = gray < otsu(gray)
@@ -71,7 +71,7 @@ def gray_of(pixels: Pixels) -> Pixels:
 
 
 def otsu(values: Pixels) -> int:
-    """The level that best splits the values in two: the lowest of the light ones."""
+    """Return the level that best splits the values in two, which is the lowest level that counts as light."""
     counts = np.bincount(values.ravel(), minlength=256).astype(float)
     below, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))
     spread = (sums[-1] * below - sums * below[-1]) ** 2 / np.maximum(below * (below[-1] - below), 1)
@@ -79,7 +79,7 @@ def otsu(values: Pixels) -> int:
 
 
 def distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
-    """The greatest difference in any channel."""
+    """Return each pixel's greatest difference from `color` in any channel."""
     repeated, most = np.full(pixels.shape[1:], np.asarray(color, np.uint8)), np.empty(pixels.shape[:2], np.uint8)
     for band in bands_of(pixels):
         gaps = np.maximum(pixels[band], repeated) - np.minimum(pixels[band], repeated)
@@ -88,19 +88,19 @@ def distance(pixels: Pixels, color: NDArray[Any]) -> Pixels:
 
 
 def length(colors: NDArray[Any]) -> NDArray[Any]:
-    """Of each color, as a vector. It is several times as quick as numpy's norm."""
+    """Return the length of each color as a vector. This is several times as quick as numpy's norm."""
     return np.asarray(np.sqrt(np.einsum("...i,...i", colors, colors)))
 
 
 def off_color(colors: NDArray[Any], floor: NDArray[Any], wall: NDArray[Any]) -> NDArray[np.float32]:
-    """How far each color lies from the line through these two."""
+    """Return how far each color lies from the line through the floor's and the walls' colors."""
     axis = (wall - floor) / max(float(length(wall - floor)), 1)
     across = (np.eye(len(axis)) - np.outer(axis, axis)).astype(np.float32)
     return length(colors.astype(np.float32) @ across - (floor @ across).astype(np.float32))
 
 
 def where_true(test: Callable[[Pixels], Mask], pixels: Pixels, among: Mask) -> Mask:
-    """Which of some pixels pass a test of their color."""
+    """Return a mask of the pixels in `among` whose color passes `test`."""
     passed = np.zeros_like(among)
     for band in bands_of(pixels):
         passed[band][among[band]] = test(pixels[band].reshape(-1, 3).compress(among[band].ravel(), axis=0))
@@ -108,12 +108,12 @@ def where_true(test: Callable[[Pixels], Mask], pixels: Pixels, among: Mask) -> M
 
 
 def third_color(pixels: Pixels, floor: NDArray[Any], wall: NDArray[Any]) -> Mask:
-    """Where a color is vivid, and no blend of floor and wall."""
+    """Return a mask of the pixels whose color is vivid, and is not a blend of floor and wall."""
     return where_true(lambda colors: off_color(colors, floor, wall) > OFF_COLOR, pixels, vivid_in(pixels))
 
 
 def dilate(mask: Mask, pixels: int) -> Mask:
-    """Dilated by a square, in steps that double."""
+    """Return the mask dilated by a square, in steps that double."""
     reach = 0
     while step := min(reach + 1, pixels - reach):
         for ahead, behind in ((np.s_[step:], np.s_[:-step]), (np.s_[:, step:], np.s_[:, :-step])):
@@ -125,7 +125,7 @@ def dilate(mask: Mask, pixels: int) -> Mask:
 
 
 def grown_round(mask: Mask, radius: float) -> Mask:
-    """Dilated by a disc, row by row of the disc. It takes a fraction of a distance transform's time and memory."""
+    """Return the mask dilated by a disc, row by row, in a fraction of a distance transform's time and memory."""
     result, wide, reach = np.zeros_like(mask), mask.copy(), 0
     for rise in range(min(int(radius), len(mask) - 1), -1, -1):
         while (reach + 1) ** 2 + rise**2 <= radius**2:

@@ -29,21 +29,21 @@ from .outline import (
     walls_crossed,
 )
 
-NEAR_AN_OPENING = 4  # corridor widths, for a mark outside the maze to belong to that opening
-AT_AN_OPENING = 2  # corridor widths, for a mark to lie in one, or for a lone mark to stand for one of two
+NEAR_AN_OPENING = 4  # corridor widths; a mark outside the maze belongs to an opening this near
+AT_AN_OPENING = 2  # corridor widths; a mark this near an opening lies in it, or if alone stands for it
 FEW_OPENINGS = 3  # any more, unless they lead to one floor, are the ends of walls with the tones swapped
 SMALLEST_MARK = 6  # a mark on a wall is noise if this many fit across a corridor
 FARTHEST_MOVE = 1 / 16  # of the picture's side; a mark farther from its opening stays where it is
-MIN_WALL_CROSSINGS = 1.6  # that a line across a maze meets; with fewer, it is a few obstacles on open ground
-MIN_MAZE_CROSSINGS = 2.5  # the same, under which it may be either
+MIN_WALL_CROSSINGS = 1.6  # walls that a line across a maze meets; fewer mean a few obstacles on open ground
+MIN_MAZE_CROSSINGS = 2.5  # with fewer crossings than this, a picture may be either a maze or obstacles
 MIN_OUTLINE_WIDTHS = 7  # corridor widths across, under which an outline that is no rectangle is only a guess
-WIDER_FLOOR = 1.5  # how many times wider than the light strokes dark ones are, for them to be corridors
-OPEN_SIDES = 0.35  # of its height and width together; an outline with more in its openings is no outer wall
-FOLLOWED = 0.8  # the share of a stroke and of the route that lie beside each other, for them to be one
+WIDER_FLOOR = 1.5  # dark strokes are corridors if they are this many times wider than the light ones
+OPEN_SIDES = 0.35  # an outline is no outer wall if its openings exceed this share of its height plus width
+FOLLOWED = 0.8  # a stroke is the route if this share of each lies beside the other
 SHORTEST_SPAN = 0.15  # of the picture's side; a route that spans less joins two specks
 CHAMBER = 0.9  # corridor widths from a chamber's center to its walls
 CENTRAL = 0.1  # of the maze's side, from its center to that of the chamber
-ROUND_THE_OUTSIDE = 0.5  # the share of a route that lies outside the outer wall, for the reading to be wrong
+ROUND_THE_OUTSIDE = 0.5  # a reading is wrong if over this share of its route lies outside the outer wall
 
 
 class Trust(IntEnum):
@@ -87,11 +87,11 @@ class Guess:
 
     @cached_property
     def is_sketch(self) -> bool:
-        """Whether it has too few walls for its outline to be more than a guess."""
+        """Return True if the picture has too few walls for its outline to be more than a guess."""
         return self.outline is None or walls_crossed(self.ink.walls[self.outline.box]) < MIN_MAZE_CROSSINGS
 
     def is_well_outside(self, markers: list[Marker]) -> bool:
-        """Whether marks lie far outside an outline that is no clear outer wall."""
+        """Return True if marks lie far outside an outline that is not a clear outer wall."""
         far = [self.is_far(marker) for marker in markers]
         if self.outline is None or not any(far):
             return False
@@ -101,19 +101,19 @@ class Guess:
 
     @property
     def is_part_of_its_ink(self) -> bool:
-        """Whether its outer wall is a rectangle that some of the ink lies beyond."""
+        """Return True if the outer wall is a rectangle, and some of the ink lies beyond it."""
         return (
             self.outline is not None and self.outline.is_rectangle and self.outline.box != bounding_box(self.ink.walls)
         )
 
     @cached_property
     def joined_floor(self) -> float:
-        """The share of the floor that is in one piece, within an outer wall that has openings."""
+        """Return the share of the floor that is in one piece, within an outer wall that has openings; else 0."""
         return floor_in_one_piece(self.outline.shut_out(self.ink.walls)) if self.outline and self.openings else 0
 
     @cached_property
     def has_buried_mark(self) -> bool:
-        """Whether a mark lies in a wall: not one that fills a gap, or is so large that it covers several."""
+        """Return True if a mark lies in a wall, unless it fills a gap or is so large that it covers several walls."""
         if not self.ink.markers or self.ink.has_mark_afloat:
             return False
         widest = WIDER_FLOOR * corridor_width(~self.ink.walls)
@@ -125,7 +125,7 @@ class Guess:
         return is_near and (len(self.openings) <= FEW_OPENINGS or self.joined_floor > MAIN_FLOOR)
 
     def is_far(self, marker: Marker) -> bool:
-        """Whether a mark lies well outside the maze."""
+        """Return True if a mark lies well outside the maze."""
         if self.outline is None or not self.openings or self.outline.holds(marker.cells).any():
             return False
         return bool(min(_gap(marker.cells, each) for each in self.openings) > FARTHEST_MOVE * max(self.ink.walls.shape))
@@ -160,7 +160,7 @@ class Guess:
         return Maze(self.layout.walls).solve(self.layout.start, self.layout.goal).path
 
     def without_route(self) -> "Guess":
-        """A long stroke of color is no wall if it follows the way through, or hides the gaps."""
+        """Return the guess with a long colored stroke erased, if that follows the path or hides the gaps; else self."""
         if (ink := self.ink.without_route()) is None or (erased := Guess(ink)).trust != Trust.SOUND:
             return self
         hides_the_gaps = self.trust < Trust.SOUND and erased.layout.source == "openings"
@@ -178,7 +178,7 @@ class Guess:
         return bool(is_short and self.width > CELL_WIDTH and not is_marked)
 
     def _goes_round(self, path: Cells) -> bool:
-        """Whether a route keeps outside the outer wall, or runs along inside one that has been taken for floor."""
+        """Return True if a route keeps outside the outer wall, or runs along inside one that was taken for floor."""
         if self.layout.source == "marks outside":
             return False
         if self.outline is None or not self.outline.is_rectangle:
@@ -189,14 +189,14 @@ class Guess:
         return box is not None and _share_outside(path, box, self.width + 1) > ROUND_THE_OUTSIDE
 
     def _may_be_paper(self) -> bool:
-        """Whether light walls may be the paper of a dark maze. Paper round a maze has no gaps at the picture's edge."""
+        """Return True if light walls may be the paper of a dark maze. Paper has no gaps at the picture's edge."""
         if self.openings:
             return self.layout.outside is not None
         return self.has_buried_mark or self.width <= CELL_WIDTH
 
 
 def _box_on_paper(walls: Mask) -> Window | None:
-    """An outer wall with paper round it. A rim just as wide as the corridors may be the true outer wall instead."""
+    """Return the box of an outer wall with paper round it, or None. A rim of corridor width may be the true wall."""
     if (box := inner_walled_box(walls)) is None:
         return None
     rim = max(max(span.start, side - span.stop) for span, side in zip(bounding_box(walls), walls.shape, strict=True))
@@ -214,8 +214,8 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
         markers = [
             marker for marker in markers if marker.afloat or len(marker.cells) >= (guess.width / SMALLEST_MARK) ** 2
         ]
-    placed = [(marker, _place(marker, guess)) for marker in markers]
-    usable = [(marker, cells) for marker, cells in placed if cells is not None]
+    located = [(marker, _place(marker, guess)) for marker in markers]
+    usable = [(marker, cells) for marker, cells in located if cells is not None]
     is_open_ground = not usable and len(openings) != 2  # obstacles, which have no outside
     if len(markers) == 2 and (is_open_ground or guess.is_well_outside(markers)):
         first, second = sorted(markers, key=lambda marker: marker.rank)
@@ -242,7 +242,7 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
 
 
 def _chamber(guess: Guess) -> Cells | None:
-    """The center of the roomiest place, if that is in the middle, and wider than a corridor."""
+    """Return the center of the widest open area, if that is in the middle and wider than a corridor; else None."""
     assert guess.outline is not None
     box, step = guess.outline.box, max(guess.width // SMALLEST_MARK, 1)
     room = step * ndimage().distance_transform_edt(~reduced(guess.outline.shut_out(guess.ink.walls)[box], step))
@@ -254,7 +254,7 @@ def _chamber(guess: Guess) -> Cells | None:
 
 
 def _share_an_opening(markers: list[Marker], guess: Guess) -> bool:
-    """Whether they all lie outside by one opening, as a legend may. A route between them would not enter the maze."""
+    """Return True if all marks lie outside by one opening, as a legend may, so no route would enter the maze."""
     if (
         guess.outline is None
         or not guess.openings
@@ -269,7 +269,7 @@ def _gap(one: Cells, other: Cells) -> float:
 
 
 def _place(marker: Marker, guess: Guess) -> Cells | None:
-    """The cells that a mark stands for: its own if it is in the maze, else those of the opening that it points at."""
+    """Return the cells that a mark stands for: its own if it is in the maze, else the opening it points at, or None."""
     outline = guess.outline
     if outline is None or not outline.openings:
         return marker.cells

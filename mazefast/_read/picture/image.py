@@ -1,4 +1,4 @@
-"""Decoding an image file with Pillow, under mazefast's limits in place of Pillow's."""
+"""Decoding an image file with Pillow, under mazefast's limits instead of Pillow's."""
 
 import re
 from contextlib import suppress
@@ -25,7 +25,7 @@ FORMATS = (
     ("PPM", rb"P[1-6]\s+(#|[0-9]+\s)", 8),
     ("TIFF", rb"II[*+]\0|MM\0[*+]", 2**16),
 )
-PLUGINS = {"WEBP": "WebP"}  # Pillow's others are spelled as Png is
+PLUGINS = {"WEBP": "WebP"}  # Pillow's other plugins are in title case, such as Png
 DEEP_PNG = rb"\x89PNG.{20}\x10[\x02\x04\x06]"  # 16 bits with color or alpha, of which Pillow keeps only 8
 ORIENTATION = 274  # the EXIF tag
 
@@ -35,7 +35,7 @@ def format_of(head: bytes) -> tuple[str, int] | None:
 
 
 def decode(stream: IO[bytes], upright: bool = True) -> Any:
-    """A loaded Pillow image, turned `upright` the way that its EXIF says."""
+    """Return a loaded Pillow image. If `upright` is true, turn it the way that its EXIF says."""
     kind = format_of(stream.read(64))
     if kind is None:
         raise FormatError("it is not a PNG, JPEG, GIF, BMP, WebP, PGM or TIFF picture")
@@ -84,7 +84,7 @@ def walls_named(pixels: NDArray[Any], wall: str) -> Mask:
 
 
 def split(picture: Any, stretch: bool = True) -> tuple[Pixels, Pixels | None]:
-    """Eight-bit pixels, gray if they all are; and their alpha if any is not opaque.
+    """Return a picture's eight-bit pixels (one channel if all are gray), and their alpha, or None if all are opaque.
 
     With `stretch`, a deep picture that is all dark is taken to use only its low bits.
     """
@@ -135,7 +135,7 @@ def levels_of(stream: IO[bytes]) -> tuple[NDArray[Any], Any]:
 
 
 def _unscaled(values: NDArray[Any], head: bytes) -> NDArray[Any]:
-    """Pillow stretches a PGM's levels to fill 8 or 16 bits. Return the levels that the file has."""
+    """Return the levels that a PGM file holds, which Pillow has stretched to fill 8 or 16 bits."""
     header = re.match(rb"P[2356]\s+[0-9]+\s+[0-9]+\s+([0-9]+)", re.sub(rb"#.*", b"", head))
     top = 255 if header is None else int(header[1])
     if top > 255 and values.dtype == np.uint8:

@@ -15,9 +15,9 @@ from .markers import Marker, erased, lift_marks, route_in
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
 FULL_INK = 75  # the percentile of the walls' contrast that is taken for their color
-LIGHT_INK = 160  # the gray level above which ink on a transparent ground needs a black one
+LIGHT_INK = 160  # the gray level above which ink on a transparent background needs a black one
 DARK_DETAILS = 15  # the percent of that ink that may be darker
-CHANNEL_GAIN = 3  # how many times more than the gray one channel varies, for it to be read instead
+CHANNEL_GAIN = 3  # a channel is read instead of the gray if it varies this many times more
 
 
 @dataclass
@@ -38,9 +38,9 @@ def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
     if alpha is None:
         return pixels
     solid = some_rows(gray_of(pixels))[some_rows(alpha) > alpha.max() // 2]
-    ground = 0 if solid.size and np.percentile(solid, DARK_DETAILS) > LIGHT_INK else 255
+    background = 0 if solid.size and np.percentile(solid, DARK_DETAILS) > LIGHT_INK else 255
     weight = (alpha if pixels.ndim == 2 else alpha[..., None]).astype(np.uint16)
-    return np.asarray((pixels * weight + ground * (255 - weight) + 127) // 255, np.uint8)
+    return np.asarray((pixels * weight + background * (255 - weight) + 127) // 255, np.uint8)
 
 
 class Tones:

@@ -24,20 +24,20 @@ from .colors import (
 from .image import Pixels
 
 SPECK = 12  # pixels; a smaller blob of color is noise
-ALWAYS_NOISE = 50  # so is one that is this many times smaller than the largest
-NEVER_NOISE = 10  # but not one that is at most this many times smaller
+ALWAYS_NOISE = 50  # a blob this many times smaller than the largest is always noise
+NEVER_NOISE = 10  # a blob at most this many times smaller than the largest is never noise
 GRAIN = 3  # levels by which the floor varies in a photo, where specks alone are never marks
 MAX_MARKERS = 64  # any more blobs are walls of several colors
 FILLED = 0.6  # the share of its bounding box that a solid blob fills
 SOLID_MARKS_ACROSS = 3  # a solid blob is a mark if this many fit across the picture
-THIN_MARKS_ACROSS = 8  # the same for any other, such as an arrow or a letter
-TINTED = 30  # levels between a wall's channels, for it to have a hue
+THIN_MARKS_ACROSS = 8  # any other blob, such as an arrow or a letter, is a mark if this many fit across
+TINTED = 30  # a wall has a hue if its channels differ by more levels than this
 SAME_HUE = 1 / 12  # of the color wheel
 SPOT_RADIUS = 2  # pixels; a blob of the walls' hue must be thicker to be a mark
 CLEAN_BLEND = 0.1  # a pixel this near to blends of floor and mark, against those of floor and wall, is the mark's edge
 TRUE_WALL = 0.25  # how far toward the floor's color a piece of wall beside a mark may be
-AFLOAT = 2  # pixels of floor all round a mark, for it to touch no wall
-ROUTE = 0.8  # the share of all third color that is one stroke, for that to be a drawn route
+AFLOAT = 2  # a mark touches no wall if it has this many pixels of floor all round
+ROUTE = 0.8  # a stroke is a drawn route if it holds this share of all the pixels in a third color
 BLED = 0.75  # how far toward the route's color JPEG may take a wall beside it
 HUES = ("red", "yellow", "green", "cyan", "blue", "magenta")
 START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
@@ -47,7 +47,7 @@ START_FIRST = ("green", "blue", "cyan", "yellow", "magenta", "red")
 class Marker:
     cells: Cells
     color: str
-    afloat: bool  # it touches no wall, which shows that what lies round it is floor
+    afloat: bool  # the mark touches no wall, which shows that what lies round it is floor
 
     @property
     def rank(self) -> int:
@@ -58,7 +58,10 @@ class Marker:
         return int(np.ptp(self.cells, axis=0).max()) + 1
 
     def lies_on(self, walls: Mask) -> bool:
-        """Whether a wall leads straight on from it, farther than any corridor. Wall up to the edge may be a margin."""
+        """Return True if a wall leads on from the mark farther than any corridor does.
+
+        A wall that reaches the picture's edge does not count, since it may be a margin.
+        """
         row, col = np.median(self.cells, axis=0).astype(int)
         radius, corridor, wall = self.width / 2 + MIN_BLUR, 0, 0
         for ray in (walls[row, col:], walls[row, col::-1], walls[row:, col], walls[row::-1, col]):
@@ -127,7 +130,7 @@ def _is_compact(box: tuple[slice, slice], size: int, shape: tuple[int, ...]) -> 
 
 
 def route_in(pixels: Pixels, third: Mask) -> Mask | None:
-    """The pixels of a long stroke of one color, with its blurred edge."""
+    """Return the pixels of a long stroke of one color, with its blurred edge, or None if there is no such stroke."""
     if not third.any():
         return None
     scipy = ndimage()
@@ -149,7 +152,7 @@ def _color_of(pixels: Pixels, where: Mask) -> NDArray[np.float32]:
 
 
 def erased(route: Mask, pixels: Pixels, walls: Mask, floor: NDArray[Any], wall: NDArray[Any]) -> Mask:
-    """The walls that are left without a route, or the fringe where it blends into the floor."""
+    """Return the walls without a drawn route, and without the fringe where that blends into the floor."""
     color = _color_of(pixels, route & walls)
 
     def is_route(colors: Pixels) -> Mask:

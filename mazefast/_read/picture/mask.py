@@ -11,7 +11,7 @@ from .ink import Tones
 
 
 def read_mask(file: Source, shape: tuple[int, int]) -> Mask:
-    """A room is in it if most of its part of the picture is dark; or is opaque, in a picture that is partly clear."""
+    """Return the mask of rooms whose part of a picture is mostly dark, or mostly opaque if it has transparency."""
     rows, cols = check_count(shape[0], "rows"), check_count(shape[1], "cols")
     check_cells(rows, cols)
     with opened(file) as (stream, _):

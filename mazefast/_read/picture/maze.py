@@ -30,7 +30,7 @@ class Version(NamedTuple):
     pixels: Pixels | None  # None if this way of cleaning does not apply
     remark: str
     is_photo: bool = False
-    needs_outline: bool = False  # it may have removed the walls around a map of open ground
+    needs_outline: bool = False  # the cleaning may have removed the walls around a map of open ground
 
 
 def checked_level(options: Options) -> float | None:
@@ -47,7 +47,7 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
 
 
 def from_picture(picture: Any, options: Options, remark: str = "") -> Reading:
-    """Read a maze from a Pillow image, and close that."""
+    """Read a maze from a Pillow image, which may be closed afterwards."""
     if options.wall is not None:
         return _named(picture, options, remark)
     pixels = flatten(*image.split(picture))
@@ -71,7 +71,7 @@ def _named(picture: Any, options: Options, remark: str) -> Reading:
 
 
 def _as_saved(picture: Any, options: Options) -> Reading | None:
-    """A picture that mazefast drew gives its maze back, unless it has been painted on or resized."""
+    """Return the maze of a picture that mazefast drew, or None for any other or if it was painted on or resized."""
     comment = picture.info.get("comment") if picture.format == "GIF" else None
     if comment and comment.startswith(lead := f"{notes.KEY} ".encode()):
         return notes.maze_behind(notes.read(comment.removeprefix(lead)), None, options)
@@ -105,7 +105,7 @@ def _square_cells(picture: Any, note: notes.Note) -> Mask | None:
 
 
 def _versions(pixels: Pixels) -> Iterator[Version]:
-    """The picture cleaned in each way, the likeliest first."""
+    """Yield the picture cleaned in each way, the likeliest first."""
     original, paper = pixels, clean.paper_of(pixels)
     if paper is not None:
         yield Version(clean.page_alone(pixels, paper), ", on the page alone", is_photo=True, needs_outline=True)
@@ -124,7 +124,10 @@ def _versions(pixels: Pixels) -> Iterator[Version]:
 
 
 def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
-    """The first that is not wrong, with or without a route. Only if that has no ends may a later one replace it."""
+    """Return the first guess that is not wrong, with or without a route, and a remark on how it was cleaned.
+
+    A later guess may replace that one only if it has no ends.
+    """
     if options.threshold is not None:
         return Guess(Tones(pixels, checked_level(options)).ink(options.invert)), ""
     best: tuple[Guess, str] | None = None
@@ -146,7 +149,7 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
 
 
 def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
-    """It is not, if the page was only the light walls round dark corridors."""
+    """Return True if the maze lies on a real page, and the page was not just light walls round dark corridors."""
     if guess.has_buried_mark or (len(guess.openings) > 2 and encloses(tones.light_ink.walls)):
         return False
     return bool(guess.openings) or guess.trust == Trust.SOUND

@@ -14,22 +14,22 @@ from .colors import EIGHT, dilate, edge_of, grown_round, ndimage, some_rows
 
 CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
 SHORT_RUN = 0.2  # the quantile of the runs of floor that is a corridor's width
-INNER_RUNS = 0.25  # the share of runs that are not first or last in their line, for those alone to be measured
+INNER_RUNS = 0.25  # if over this share of runs are not first or last in their line, only those are measured
 WIDEST_OPENING = 3  # corridor widths
 NARROWEST_OPENING = 0.25  # corridor widths
 LEADS_IN = 0.5  # corridor widths that the floor behind an opening goes inward
-SPLIT_OPENING = 0.5  # corridor widths between two gaps, for them to be one that an arrow has split
-MAIN_FLOOR = 0.8  # the share of the floor that two openings lead to, for any others to be bays
-MIN_WALLED_SHARE = 0.6  # the share of an outline that is ink, for it to be an outer wall
+SPLIT_OPENING = 0.5  # corridor widths; two gaps this close are one that an arrow has split
+MAIN_FLOOR = 0.8  # if two openings lead to this share of the floor, any others are bays
+MIN_WALLED_SHARE = 0.6  # an outline is an outer wall if this share of it is ink
 SOLID_WALL = 0.85  # the ink in a side of the outer wall, as a share of that in the fullest row
 TRACED_PIXELS, TRACED_WIDTH = 500_000, 5  # a large picture is traced at this size, if its corridors stay this wide
 LONG_STROKE = 2  # corridor widths; a shorter stroke is a decoration
 BESIDE = 1.5  # corridor widths between two strokes of one maze
 FRAME_SPAN = 0.8  # the share of the picture's height and width that a frame spans
-FRAME_LENGTH = 4.4  # its edges' length over its height plus width; a plain rectangle's two edges make 4
-FRAME_WEIGHT = 0.25  # what its length counts for, in choosing the longest stroke
-FRAME_MARGIN = 2  # corridor widths between it and the maze, for it not to be the outer wall
-GATHERING_ROUNDS = 8  # of adding the strokes beside those that are kept
+FRAME_LENGTH = 4.4  # the limit on a frame's edge length over height plus width; a rectangle's two edges make 4
+FRAME_WEIGHT = 0.25  # the weight of a frame's length, in choosing the longest stroke
+FRAME_MARGIN = 2  # corridor widths; a frame farther than this from the maze is not its outer wall
+GATHERING_ROUNDS = 8  # rounds of adding the strokes beside those that are kept
 MIN_KEPT_SHARE = 0.25  # the share of all strokes that lie in the maze; with less, they are scattered obstacles
 
 
@@ -49,19 +49,19 @@ class Outline:
         return inside
 
     def shut_out(self, walls: Mask) -> Mask:
-        """With everything outside the maze a wall, so that no path goes round it."""
+        """Return the walls with everything outside the maze made a wall too, so that no path goes round it."""
         shut = np.ones_like(walls)
         shut[self.box] = walls[self.box] if self.body is None else walls[self.box] | ~self.body
         return shut
 
 
 def corridor_width(walls: Mask) -> int:
-    """A typical short run of floor between two walls: about half of all runs cross a corridor."""
+    """Return the length of a typical short run of floor between walls. About half of all runs cross a corridor."""
     runs, inner_runs = [], []
     for lines in (some_rows(walls), some_rows(walls.T)):
-        line, place = np.nonzero(lines[:, 1:] != lines[:, :-1])
-        between_walls = (line[1:] == line[:-1]) & lines[line[:-1], place[:-1]]
-        runs.append(np.diff(place)[between_walls])
+        line, position = np.nonzero(lines[:, 1:] != lines[:, :-1])
+        between_walls = (line[1:] == line[:-1]) & lines[line[:-1], position[:-1]]
+        runs.append(np.diff(position)[between_walls])
         line = line[1:][between_walls]
         inner_runs.append(runs[-1][1:-1][line[2:] == line[:-2]])  # a line's first and last may cross a framed margin
     lengths, inner = np.sort(np.concatenate(runs)), np.sort(np.concatenate(inner_runs))
@@ -78,7 +78,7 @@ def bounding_box(mask: Mask) -> Window:
 
 
 def trace_outline(walls: Mask, width: int) -> Outline | None:
-    """None if the picture has no outer wall."""
+    """Return the outline of the maze, or None if the picture has no outer wall."""
     if not walls.any():
         return None
     outline = _as_rectangle(walls, width)
@@ -98,7 +98,7 @@ def trace_outline(walls: Mask, width: int) -> Outline | None:
 
 
 def walled_box(walls: Mask) -> Window | None:
-    """The box between the first and last rows, and columns, that are nearly all ink."""
+    """Return the box between the first and last rows, and columns, that are nearly all ink, or None."""
     if not walls.any():
         return None
     box, spans = bounding_box(walls), []
@@ -112,18 +112,18 @@ def walled_box(walls: Mask) -> Window | None:
 
 
 def inner_walled_box(walls: Mask) -> Window | None:
-    """The same, if there is paper all round: which shows that it is a drawing, and not a grid of cells."""
+    """Return `walled_box` if there is paper all round, which shows a drawing and not a grid of cells; else None."""
     return walled_box(walls) if edge_of(walls).mean() < 1 - SOLID_WALL else None
 
 
 def walls_crossed(walls: Mask) -> float:
-    """How many a row or a column crosses, on average. A solid shape makes one, and an empty room two."""
+    """Return how many walls a row or column crosses, on average. A solid shape gives one, and an empty room two."""
     starts = [np.count_nonzero(lines[:, 1:] > lines[:, :-1]) + lines[:, 0].sum() for lines in (walls, walls.T)]
     return float(sum(starts) / sum(walls.shape))
 
 
 def encloses(walls: Mask) -> bool:
-    """Whether the walls lie all round one net of corridors. With the tones swapped, it is the other way about."""
+    """Return True if the walls lie all round one net of corridors. With the tones swapped, the floor would."""
     sample = _coarse(walls)
     if sample.all() or not sample.any():
         return False
@@ -142,7 +142,10 @@ def _coarse(walls: Mask) -> Mask:
 
 
 def _longest_piece(mask: Mask) -> tuple[Window, float]:
-    """Its box, and its share of the line between the two tones, not counting a margin all round the picture."""
+    """Return the box of the piece with the longest boundary, and its share of all boundaries between the two tones.
+
+    A margin all round the picture is not counted.
+    """
     pieces, _ = ndimage().label(mask)
     lengths = np.bincount(pieces[mask & dilate(~mask, 1)])
     longest, edge = lengths.argmax(), edge_of(pieces)
@@ -195,7 +198,7 @@ def _traced(walls: Mask, width: int) -> Outline | None:
 
 
 def _without_bays(outline: Outline, walls: Mask) -> Outline:
-    """A narrow bay in the outer wall looks like an opening, but leads to little of the floor."""
+    """Return the outline without its bays, which look like openings but lead to little of the floor."""
     floors, _ = ndimage().label(~outline.shut_out(walls))
     sizes = np.bincount(floors.ravel())[1:]
     ways_in = [cells for cells in outline.openings if sizes.argmax() + 1 in floors[tuple(cells.T)]]
@@ -218,9 +221,9 @@ def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline
 
 
 def _without_decorations(walls: Mask, width: int) -> Mask | None:
-    """The longest stroke and the long ones within or beside it, without captions, arrows, drawings or a frame.
+    """Return the longest stroke and the long ones in or beside it, without captions, arrows, drawings or a frame.
 
-    None if most strokes lie elsewhere, as obstacles on open ground do.
+    Return None if most strokes lie elsewhere, as obstacles on open ground do.
     """
     scipy = ndimage()
     labels, count = scipy.label(walls, EIGHT)
@@ -258,7 +261,7 @@ def _largest_piece(mask: Mask) -> Mask:
 
 
 def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
-    """The outside is what a disc too wide for any opening can reach from the picture's edge."""
+    """Trace an outline of any shape. The outside is what a disc too wide for any opening can reach from the edge."""
     scipy = ndimage()
     box, margin = bounding_box(walls), 2 * radius + 2
     ink = np.pad(walls[box], margin)

@@ -11,7 +11,7 @@ WHOLE_FLOOR = 0.95  # the share of the floor in one piece, for the rest to be sp
 
 
 def choose_polarity(tones: Tones) -> Guess:
-    """Walls are dark, unless the picture makes more sense the other way. Having a route is no cue."""
+    """Return the guess with dark walls, unless light ones make more sense. Having a route is not evidence."""
     dark = Guess(tones.ink(light_walls=False))
     is_mostly_light = tones.dark_share < MOSTLY_LIGHT
     is_usual = is_mostly_light or (_has_two_gaps(dark) and not dark.is_part_of_its_ink)
@@ -47,9 +47,9 @@ def _is_riddled(guess: Guess) -> bool:
 
 
 def _net(guess: Guess) -> tuple[bool, bool]:
-    """Whether the floor is one net of corridors, and whether openings lead to all of it.
+    """Return whether the floor is one net of corridors, and whether openings lead to all of it.
 
-    That counts for more, since a maze with one gap is a closed net too with its tones swapped.
+    A net with openings ranks higher, since a maze with one gap is a closed net too with its tones swapped.
     """
     if guess.is_sketch or guess.width <= CELL_WIDTH:
         return False, False

@@ -29,7 +29,7 @@ def is_svg(text: str) -> bool:
 
 
 def read_svg(text: str, path: Path | None, options: Options) -> Reading:
-    """At the size that it states, so that its units are cells, unless that is tiny or huge."""
+    """Read an SVG at the size that it states, so that its units are cells, unless that size is tiny or huge."""
     if (found := re.search("(.*)".join(notes.SVG_TAGS), text)) is not None:
         note, drawing = notes.read(html.unescape(found[1])), text.replace(found[0], "")
         if saved := notes.maze_behind(note, notes.walls_if_unchanged(note, notes.checksum(drawing)), options):
@@ -54,7 +54,7 @@ def read_svg(text: str, path: Path | None, options: Options) -> Reading:
 
 
 def _drop_references(root: ElementTree.Element) -> None:
-    """Other files and addresses are never followed. For an image, resvg takes even "#name" as a file's name."""
+    """Remove links to other files and addresses. For an image, resvg takes even "#name" as a file's name."""
     for element in root.iter():
         allowed = r"data:image/[^,#]*," if element.tag.lower().endswith("image") else "#"
         for name, value in list(element.attrib.items()):
@@ -90,7 +90,7 @@ def read_pdf(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
 
 
 def _as_saved(metadata: dict[str, str], pages: int, options: Options) -> Reading | None:
-    """A PDF that mazefast drew gives its first maze back, unless another program has saved it since."""
+    """Return the first maze of a PDF that mazefast drew, or None for any other or if another program resaved it."""
     if not metadata["Keywords"].startswith(lead := f"{notes.KEY} "):
         return None
     note = notes.read(metadata["Keywords"].removeprefix(lead))

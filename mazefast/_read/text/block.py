@@ -13,15 +13,15 @@ from .table import is_mostly_blank, is_row_of_values
 
 Line = tuple[int, str]  # its number and its text
 
-SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000  # of a large text, from which its symbols are told
+SAMPLE_LINES, SAMPLE_CHARACTERS = 60, 2000  # the sample from which a large text's symbols are judged
 LONGEST_VOTE = 20  # lines vote on the grid's width with their length, up to this
 ROW_VOTES = 3  # how many times more a line counts if it is neither words nor a few numbers
-SHORTEST_LINE = 3  # characters, for a line to be a rule, a legend or an outer wall
-MIN_UNLIKE_LINES = 3  # lines; among more, one line alone is no grid
+SHORTEST_LINE = 3  # the fewest characters in a rule, a legend or an outer wall
+MIN_UNLIKE_LINES = 3  # in a text of more lines than this, one line alone is no grid
 SHORTEST_RULER = 5  # digits
-WORDY = 0.4  # the share of a line that is words, for it to be prose though it is as wide as the grid
-FOREIGN = 0.25  # the share of a line's symbols that no row has, for it to be a legend or a rule
-SOLID = 0.8  # the share of a line that is one symbol, for it to be an outer wall
+WORDY = 0.4  # a line is prose, even if as wide as the grid, when this share of it is words
+FOREIGN = 0.25  # a line may be a legend if no row has this share of its symbols
+SOLID = 0.8  # a line is an outer wall if one symbol makes up this share of it
 GRID_SYMBOLS = WALLS | MARKERS | set(" .0_|+")
 FILLED = re.compile(r"""[^\s"'`)]""")
 RULE = re.compile(r"[-=~ ]+")
@@ -34,7 +34,10 @@ class Block:
     below: list[Line]
 
     def check_size(self, shape: tuple[int, ...], is_walled: bool) -> str:
-        """Numbers above the grid are its size, a count or cells in it. A size may be either way round, or in rooms."""
+        """Check that numbers above the grid are its size, a count or cells in it. Return a remark if slightly off.
+
+        A size may be given either way round, or in rooms.
+        """
         (rows, cols), lines = shape, [line for line in self.above if are_numbers(line[1])]
         stated = [int(number) for _, line in lines for number in re.findall("[0-9]+", line)]
         sizes = [sorted((rows, cols)), *[sorted((rows // 2, cols // 2))] * (rows & cols & 1)]
@@ -51,13 +54,13 @@ class Block:
         return ""
 
     def remark(self) -> str:
-        """For the summary."""
+        """Return a remark for the summary that names the lines set aside."""
         spans = [sorted({lines[0][0], lines[-1][0]}) for lines in (self.above, self.below) if lines]
         named = " and ".join("-".join(map(str, span)) for span in spans)
         return f", line{'s' * (len(self.above + self.below) > 1)} {named} set aside" if spans else ""
 
     def hint(self) -> str:
-        """For a maze that turns out to lack its ends."""
+        """Return a hint about numbers beside the grid, for a maze that turns out to lack its ends."""
         numbers = [number for number, line in self.above + self.below if re.search("[0-9][^0-9]+[0-9]", line)]
         return f"numbers beside the grid, as in line {numbers[0]}, are not read as cells" if numbers else ""
 
@@ -94,7 +97,7 @@ def find(text: str, wall: str) -> Block:
 
 
 class Model:
-    """What a row is like: how wide, and made of which symbols."""
+    """A model of a typical row of the grid: its width and its symbols."""
 
     def __init__(self, lines: list[str], wall: str) -> None:
         self.wall = wall
@@ -133,29 +136,29 @@ class Model:
         )
 
     def known_besides(self, line: str) -> frozenset[str]:
-        """The symbols of the other rows."""
+        """Return the symbols of the rows other than `line`, with the markers and any named walls."""
         return MARKERS.union(
             self.wall,
             *(symbols for row, symbols in self.rows if row is not line and not (row == line and RULE.fullmatch(line))),
         )
 
     def shares_foreign(self, line: str) -> float:
-        """The share of a line's symbols that no other row has."""
+        """Return the share of a line's symbols that no other row has."""
         known = self.known_besides(line)
         symbols = [_kind_of(char) for char in line.strip()[:SAMPLE_CHARACTERS] if char != " "]
         return sum(symbol not in known for symbol in symbols) / len(symbols)
 
     def preamble(self, lines: list[Line]) -> int:
-        """How many lines with symbols of their own come before a blank line and an outer wall."""
-        for place, (outer, inner) in enumerate(pairwise(lines), 1):
+        """Return how many lines with symbols of their own come before a blank line and an outer wall."""
+        for count, (outer, inner) in enumerate(pairwise(lines), 1):
             if self.fits(outer[1]) or not self.shares_foreign(outer[1]) or _is_outer_wall(outer[1]):
                 break
             if abs(outer[0] - inner[0]) > 1 and _is_outer_wall(inner[1]) and not self.shares_foreign(inner[1]):
-                return place
+                return count
         return 0
 
     def is_outside(self, outer: Line, next_inward: Line, beyond: list[Line]) -> bool:
-        """Whether the outermost line that is left stands round the grid, and is not a row of it."""
+        """Return True if the outermost remaining line stands outside the grid, and is not one of its rows."""
         line, inner, is_apart = outer[1], next_inward[1], abs(outer[0] - next_inward[0]) > 1
         if not line.strip(",;\t "):  # a spreadsheet's empty row, which on open ground is floor
             return not (self.fits(line) and self.fits(inner) and is_mostly_blank(SEPARATOR.split(inner)))
@@ -177,7 +180,7 @@ class Model:
         )
 
     def is_row_with_note(self, outer: Line, edge: Line) -> bool:
-        """Whether a line that was set aside begins or ends with a whole row, where the grid could use one."""
+        """Return True if a line that was set aside begins or ends with a whole row that the grid could use."""
         line, known = outer[1].rstrip(), self.known_besides(outer[1]) | {" "}
         if abs(outer[0] - edge[0]) > 1 or self._is_wall_row(edge[1]) or are_numbers(line) or RULE.fullmatch(line):
             return False
@@ -199,7 +202,7 @@ class Model:
         )
 
     def _is_count(self, line: str, inner: str) -> bool:
-        """Whether zeros and ones that could be a short row are a count or a cell's place instead."""
+        """Return True if zeros and ones that could be a short row are a count or a cell's coordinates instead."""
         if self.fits(line):
             return False
         if are_numbers(inner) and not self.fits(inner) and not self._could_be_cells(inner):
@@ -211,24 +214,24 @@ class Model:
         )
 
     def _is_size(self, line: str, foreign: float) -> bool:
-        """Whether it is numbers, such as a size, that are unlike a row even if they are as wide as one."""
+        """Return True if a line is numbers, such as a size, that are unlike a row even if as wide as one."""
         if not are_numbers(line):
             return False
         return not self.fits(line) or (len(re.findall("[0-9]+", line)) <= 2 and foreign == 1)
 
     def _is_rule(self, line: str, foreign: float) -> bool:
-        """Such as -----, unless it could be line art's wall or the only floor."""
+        """Return True if a line is a rule such as -----, and cannot be line art's wall or the only floor."""
         has_floor = "|" not in self.row and not set(self.row).isdisjoint(". 0")
         return has_floor and foreign == 1 and len(line.strip()) >= SHORTEST_LINE and bool(RULE.fullmatch(line))
 
     def _is_legend(self, line: str, inner: str, foreign: float) -> bool:
-        """Or a banner: symbols that the rows lack. Beyond an outer wall, that takes less proof."""
+        """Return True for a legend or banner, with symbols that rows lack. Less proof is needed past an outer wall."""
         fits, text = self.fits(line), line.strip()
         if foreign < FOREIGN or (len(text) < SHORTEST_LINE and len(set(inner)) > 1):  # a mark may be at a gap
             return False
         if not self._is_wall_row(inner):
-            is_plain = set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"}
-            return not (fits or is_plain or self._is_top(line) or self._is_short_row(line))
+            has_only_grid_symbols = set(map(_kind_of, text)) <= GRID_SYMBOLS | {"─"}
+            return not (fits or has_only_grid_symbols or self._is_top(line) or self._is_short_row(line))
         if set(text) <= set(" .0") | MARKERS:  # floor
             return False
         is_caption = (
@@ -249,17 +252,17 @@ class Model:
         return set(numbers.strip()) <= set("01" if "0" in self.row else "1 ") or set(numbers) <= set("01")
 
     def _is_top(self, line: str) -> bool:
-        """Line art may leave out its corners."""
+        """Return True if a line could be the top or bottom wall of line art, which may leave out its corners."""
         return self.row[0] == "|" and abs(len(line.rstrip()) - self.width) <= 2 and set(line) <= set("+o-. ")
 
     def _is_short_row(self, line: str) -> bool:
-        """Walls and one mark of its own, in a row that has lost the spaces at its end. "# 2" is a heading."""
+        """Return True for a row of walls and one mark that has lost its trailing spaces. "# 2" is a heading."""
         rest, markers = re.subn(r"[^\W_]", "", line)
         is_heading = re.fullmatch("#+ ?[0-9]", line.strip())
         return markers == 1 and len(line) < self.width and {" "} < {" ", *rest} <= set(self.row) and not is_heading
 
     def is_note(self, line: str) -> bool:
-        """Whether a line among the rows is plainly not one."""
+        """Return True if a line among the rows is clearly not a row."""
         if self.fits(line) or not self.shares_foreign(line):
             return False
         return self.is_prose(line) or (are_numbers(line) and not self._could_be_cells(line))
@@ -299,7 +302,7 @@ def _symbols_of(line: str) -> set[str]:
 
 
 def _is_ruler(line: str) -> bool:
-    """Such as 0123456789012, which numbers packed columns."""
+    """Return True if a line numbers packed columns, as 0123456789012 does."""
     line = line.strip()
     return len(line) >= SHORTEST_RULER and line[0] in "01" and line in "0123456789" * (len(line) // 10 + 2)
 

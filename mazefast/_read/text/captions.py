@@ -26,7 +26,7 @@ def are_numbers(line: str) -> bool:
 
 
 def are_both_cells(line: str, other: str) -> bool:
-    """Such as "1 1" and "7 11", for the start and the goal."""
+    """Return True if two lines are pairs of numbers in one form, such as "1 1" and "7 11" for start and goal."""
     if not are_numbers(line):
         return False
     shape, other_shape = (re.sub("[0-9]+", "0", each.rstrip(PADDING)) for each in (line, other))
@@ -34,7 +34,10 @@ def are_both_cells(line: str, other: str) -> bool:
 
 
 def unpadded(lines: list[str], sample_size: int) -> list[str]:
-    """Padding would pass for floor. It is cut from captions that are beyond a full row, or that give the width."""
+    """Return the lines with a spreadsheet's padding cut from the captions, where it would pass for floor.
+
+    Captions are trimmed only if they lie beyond a full row, hold more than two cells in all, or give the width.
+    """
     rows = [row for line in lines[:: len(lines) // sample_size + 1] if SEPARATOR.search(line) and (row := _split(line))]
     if not rows:
         return lines
@@ -44,17 +47,17 @@ def unpadded(lines: list[str], sample_size: int) -> list[str]:
     common = {
         cell for cell, count in counts.items() if count > MAX_MARKER_CELLS and counts[""]
     }  # these may be lone walls
-    for places in (range(len(lines)), range(len(lines))[::-1]):
+    for indices in (range(len(lines)), range(len(lines))[::-1]):
         said: list[str] = []
         previous = ""
-        for count, place in enumerate(places):
-            cells = _split(line := lines[place].replace('"', ""))[margin:]
+        for count, index in enumerate(indices):
+            cells = _split(line := lines[index].replace('"', ""))[margin:]
             is_unlike = set(cells) - common or (are_both_cells(line, previous) and cells_in(line) == cells_in(previous))
             if len(cells) < width and all(cells) and is_unlike and (are_numbers(line) or WORD.search(line)):
                 said, previous = said + cells, line
             elif cells or (common and SEPARATOR.search(line)):
                 if (len(cells) == width and all(cells)) or len(said) > 2 or (len(said) == 2 and str(width) in said):
-                    for padded in places[:count]:
+                    for padded in indices[:count]:
                         if SEPARATOR.search(lines[padded]):
                             lines[padded] = lines[padded].replace('"', "").strip(PADDING)
                 break
@@ -62,6 +65,6 @@ def unpadded(lines: list[str], sample_size: int) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    """The first cells of a table's line, up to the last that is filled."""
+    """Return the cells of a table's line, up to the last filled one and at most LONGEST_CAPTION of them."""
     text = line.replace('"', "").rstrip(PADDING)
     return [cell.strip() for cell in SEPARATOR.split(text, LONGEST_CAPTION)[:LONGEST_CAPTION]] if text else []

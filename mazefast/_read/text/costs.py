@@ -47,9 +47,9 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
             _refuse_counting_labels(table, lines, labels)
     walls = WALL_SYMBOLS if options.wall is None else frozenset(named_by(options.wall, symbols))
     values = np.full((len(table) + margin[0], len(table[0]) + margin[1]), np.nan)  # empty last lines are walls too
-    for place, row in enumerate(table):
-        meanings = {cell: _value_of(cell, walls, lines[place]) for cell in set(row)}
-        values[place, : len(row)] = list(map(meanings.__getitem__, row))
+    for index, row in enumerate(table):
+        meanings = {cell: _value_of(cell, walls, lines[index]) for cell in set(row)}
+        values[index, : len(row)] = list(map(meanings.__getitem__, row))
     reading = as_costs(values, False, SourceInfo(f"values are costs{labels}"))
     if not options.literal:
         reading.start, reading.goal = (_cells_with(markers - walls, table) for markers in (STARTS, GOALS))
@@ -67,7 +67,7 @@ def _split(rows: list[str]) -> tuple[Table, str | None]:
 
 
 def _unlabeled(table: Table, lines: list[int]) -> tuple[Table, list[int], str]:
-    """Without a header and an index, and what to say of them."""
+    """Return the table and its line numbers without a header or an index, and a remark on what was removed."""
     header, width = table[0], len(table[-1])
     if len(table) < 2:
         return table, lines, ""
@@ -85,7 +85,7 @@ def _unlabeled(table: Table, lines: list[int]) -> tuple[Table, list[int], str]:
 
 
 def _refuse_counting_labels(table: Table, lines: list[int], labels: str) -> None:
-    """A header or an index that counts from 0 or 1 may as well be costs."""
+    """Refuse a first row or column that counts from 0 or 1, since it could be either labels or costs."""
     advice = "remove it, or give literal (--literal) if those are costs"
     if "header" not in labels and len(table) > 1 and len(table[0]) >= MIN_LABELS and _counts(table[0]):
         raise FormatError(f"line {lines[0]} counts up from {table[0][0]}, as a header does; {advice}")
@@ -111,11 +111,11 @@ def _refuse_thousands(symbols: set[str], mark: str, separator: str | None) -> No
 
 
 def _counts(cells: list[str]) -> bool:
-    return any(cells == [str(first + place) for place in range(len(cells))] for first in (0, 1))
+    return any(cells == [str(first + index) for index in range(len(cells))] for first in (0, 1))
 
 
 def _are_names(cells: list[str]) -> bool:
-    """Such as V1, V2, V3; or A, B, C."""
+    """Return True if the cells are column names, such as V1, V2, V3 or A, B, C."""
     return (len(cells) > 1 and cells == list(ascii_uppercase[: len(cells)])) or (
         len(set(cells)) == len(cells)
         and all(re.match("[A-Za-z].", cell) and cell.lower() not in NO_DATA for cell in cells)
@@ -123,7 +123,7 @@ def _are_names(cells: list[str]) -> bool:
 
 
 def _value_of(cell: str, walls: set[str] | frozenset[str], line: int) -> float:
-    """NaN for a wall."""
+    """Return the cost of a cell, or NaN for a wall."""
     if cell in walls or cell.lower() in NO_DATA:
         return math.nan
     if cell in STARTS | GOALS | FLOORS:

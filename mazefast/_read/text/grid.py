@@ -19,9 +19,9 @@ from .several import MAX_GAPS, has_outer_wall
 from .symbols import MARKERS, WALLS, Symbols, check_widths, from_chars
 
 ENCLOSED = 0.7  # the share of rows that begin with a wall, in a maze that has an outer wall
-REGULAR = 0.8  # the share of rows that are equally wide, for any other width to be a slip
-MIN_ROWS = 3  # for their labels or their width to be a pattern
-MAX_SLIPS = 2  # rows that are too long; any more are meant to be
+REGULAR = 0.8  # if this share of rows are equally wide, any other width is a typo
+MIN_ROWS = 3  # fewer rows show no pattern in their labels or their width
+MAX_SLIPS = 2  # if more rows than this are too long, they are meant to be
 SHORTEST_WALL = 3  # cells
 ROW_LABEL = re.compile(r" *([0-9]{1,9})(?::? +|:)")
 
@@ -69,9 +69,9 @@ def _as_it_is(text: str) -> Symbols:
 
 
 def _evened(body: list[Line]) -> list[Line] | None:
-    """If the first or the last row is one wall too long, and the outer wall is otherwise whole."""
+    """Return the rows with an extra wall cut from the first or last, if the outer wall is then whole; else None."""
     width = len(body[len(body) // 2][1])
-    odd = [place for place, (_, row) in enumerate(body) if len(row) != width]
+    odd = [index for index, (_, row) in enumerate(body) if len(row) != width]
     if odd not in ([0], [len(body) - 1]) or (row := body[odd[0]][1]) != row[:1] * (width + 1):
         return None
     evened = [(number, row[:width]) for number, row in body]
@@ -79,12 +79,12 @@ def _evened(body: list[Line]) -> list[Line] | None:
 
 
 def _check_margins(reading: Reading, left: int, right: int, has_other_ends: bool) -> str:
-    """Columns of spaces beside open ground may be floor or stray. Refuse them if that changes the answer."""
+    """Return a remark on columns of spaces beside an open edge. Refuse them if, as floor, they shorten a path."""
     left, right = (size * (reading.walls[:, edge].mean() < ENCLOSED) for size, edge in ((left, 0), (right, -1)))
     if not (left or right):
         return ""
     narrow, wide, shift = Maze(reading.walls), Maze(np.pad(reading.walls, ((0, 0), (left, right)))), (0, left)
-    if reading.start is None or reading.goal is None or has_other_ends:  # then no way at all may be shorter
+    if reading.start is None or reading.goal is None or has_other_ends:  # then no path at all may get shorter
         edges = [col for size, col in ((left, 0), (right, narrow.shape[1] - 1)) if size]
         rims = [np.add(np.argwhere(~reading.walls[:, [col]]), (0, col)) for col in edges]
         trips = [(above, below) for rim in rims for above, below in pairwise(rim) if below[0] > above[0] + 1]
@@ -99,7 +99,7 @@ def _check_margins(reading: Reading, left: int, right: int, has_other_ends: bool
 
 
 def _unlabeled(body: list[Line]) -> list[Line]:
-    """Without the numbers that count packed rows. A table's index is the table's affair."""
+    """Return packed rows without the numbers that count them. A table's index is left for table.py to remove."""
     labels = [ROW_LABEL.match(row) for _, row in body[:MIN_ROWS]]
     if len(body) < MIN_ROWS or not all(labels) or not re.search(r"[^\w\s,;.]{2}", body[0][1]):
         return body
@@ -112,7 +112,7 @@ def _unlabeled(body: list[Line]) -> list[Line]:
 
 
 def _check_aligned(rows: list[str], lines: list[int]) -> None:
-    """A line that sticks out of a drawing, as when copying has changed its indent, has moved its walls."""
+    """Refuse a line that sticks out of a drawing, as when copying changed its indent: its walls have moved."""
     spans = [(len(row) - len(row.lstrip()), len(row.rstrip())) for row in rows]
     (left, right), count = Counter(spans).most_common(1)[0]
     slips = [line for row, line in zip(rows, lines, strict=True) if set(row[:left] + row[right:]) - MARKERS - {" "}]
@@ -121,7 +121,7 @@ def _check_aligned(rows: list[str], lines: list[int]) -> None:
 
 
 def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
-    """Cells side by side. Where a space is an open cell, a line may have lost the ones at its end."""
+    """Read one cell per character. Where a space is an open cell, a line may have lost its trailing spaces."""
     double_spaced = all(not row.strip() and len(row) < len(body[0][1]) for _, row in body[1::2])
     is_even = len({len(row) for _, row in body}) == 1
     body = [(number, row[indent:].rstrip()) for number, row in body]
@@ -136,7 +136,7 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
         _check_one_maze(body, walls)
     if not spaces or has_side or double_spaced:  # otherwise a blank line is a row of open cells
         numbers = [number for number, row in body if row]
-        spelled = range(numbers[0], numbers[-1]) if spaces and is_even else ()  # as is a full row of spaces
+        spelled = range(numbers[0], numbers[-1]) if spaces and is_even else ()  # a full row of spaces is floor
         body = [line for line in body if line[1] or line[0] in spelled]
     lines, rows = [number for number, _ in body], [row for _, row in body]
     widths = [len(row) for row in rows]
@@ -154,7 +154,7 @@ def _packed(body: list[Line], indent: int, whole: bool, wall: str) -> Symbols:
 
 
 def _check_one_maze(body: list[Line], walls: frozenset[str]) -> None:
-    """Two outer walls with a blank line between them belong to two mazes."""
+    """Refuse two outer walls with a blank line between them, since they belong to two mazes."""
     for (above, upper), (below, lower) in pairwise(line for line in body if line[1]):
         if below > above + 1 and _is_outer_wall(upper, walls) and _is_outer_wall(lower, walls):
             raise FormatError(f"line {below}: a second maze seems to begin after a blank line; keep one in a file")

@@ -16,7 +16,7 @@ from ..source import check_cells
 from .symbols import MARKERS, Symbols, char_codes, distinct, from_codes, is_box
 
 LEFT, RIGHT, UP, DOWN, POST, MARK, UNKNOWN = (1 << bit for bit in range(7))
-HEAD_ROWS = 4  # in which a drawing shows its first upright line
+HEAD_ROWS = 4  # a drawing shows its first upright line within this many rows
 ARM_WORDS = {"LEFT": LEFT, "RIGHT": RIGHT, "HORIZONTAL": LEFT | RIGHT, "UP": UP, "DOWN": DOWN, "VERTICAL": UP | DOWN}
 PLAIN = {"-": LEFT | RIGHT, "=": LEFT | RIGHT, "|": UP | DOWN, "+": POST, "o": POST, " ": 0, ".": 0, "·": 0, "~": 0}
 
@@ -32,7 +32,7 @@ def _is_underscored(rows: list[str]) -> bool:
 
 
 def _without_underscores(rows: list[str], lines: list[int]) -> tuple[list[str], list[int]]:
-    """An underscore is a wall below its room; give it a line of its own."""
+    """Return the rows and their line numbers, with underscores (walls below a room) moved to rows of their own."""
     pitch = math.gcd(*{match.start() for row in rows for match in re.finditer(r"\|", row)}) or 1
     width, drawn = max(map(len, rows)), []
     top = " " + rows[0].lstrip()  # the top line's indent is easily lost in copying
@@ -81,10 +81,10 @@ def read(rows: list[str], lines: list[int]) -> Symbols:
     grid[::2, 1::2][_joined(arms[::down], across, RIGHT, LEFT)] = ord("#")
     grid[1::2, ::2][_joined(arms[:, ::across].T, down, DOWN, UP).T] = ord("#")
     row, col = np.nonzero(arms == MARK)
-    places = row // down * 2 + (row % down > 0), col // across * 2 + (col % across > 0)
-    grid[places] = codes[row, col]
+    positions = row // down * 2 + (row % down > 0), col // across * 2 + (col % across > 0)
+    grid[positions] = codes[row, col]
     are_rooms = not is_uneven and _alike(arms[::down], across) and _alike(arms.T[::across], down)
-    if (grid[places] != codes[row, col]).any() or not are_rooms:
+    if (grid[positions] != codes[row, col]).any() or not are_rooms:
         grid = np.where(arms == MARK, codes, np.where(arms, ord("#"), ord(" "))).astype(np.uint8)  # not rooms at all
         return from_codes(grid, lines)
     row_lines = [lines[(row * down + 1) // 2] for row in range(len(grid))]
@@ -96,7 +96,7 @@ def _pitch(used: NDArray[Any]) -> int:
 
 
 def _alike(arms: NDArray[Any], pitch: int) -> bool:
-    """Whether all the walls between posts are drawn the same way, so that none has a door in it or stops short."""
+    """Return True if all walls between posts are drawn the same way, so that none has a door or stops short."""
     if pitch <= 2:
         return True
     spans = arms[:, :-1].reshape(-1, pitch)[:, 1:]
@@ -105,7 +105,7 @@ def _alike(arms: NDArray[Any], pitch: int) -> bool:
 
 
 def _joined(arms: NDArray[Any], pitch: int, onward: int, back: int) -> NDArray[np.bool_]:
-    """Whether a wall joins each post to the next along a row."""
+    """Return a mask that is True where a wall joins a post to the next one along its row."""
     if pitch == 1:
         return np.asarray((arms[:, :-1] & onward > 0) & (arms[:, 1:] & back > 0))
     return np.asarray((arms[:, :-1].reshape(len(arms), -1, pitch)[..., 1:] & onward > 0).any(axis=2))

@@ -9,9 +9,9 @@ from .symbols import Symbols, canonical, check_widths, from_chars, from_tokens
 
 DEEPEST = 16  # brackets within brackets
 LONGEST_DECLARATION = 80  # characters before an array, in which its size is looked for
-LIKE_A_ROW = 0.75  # the share of a line's words that are the array's values, for it to be a damaged row
+LIKE_A_ROW = 0.75  # a line is a damaged row if this share of its words are values of the array
 STRING = r""""[^"\n]*"|'[^'\n]*'"""
-# What is not data: comments, prompts, and the `new int[]` before a row. Strings are matched so as to be kept.
+# This matches comments, prompts, and the `new int[]` before a row. It matches strings too, so that they can be kept.
 NOISE = re.compile(
     rf"({STRING})|/\*[\s\S]*?(?:\*/|\Z)|(?://|#).*|^[ \t]*+(?:>>>|\.\.\.(?= +[\[(\])'\"]))|\bnew *\w* *\[ *\]",
     re.MULTILINE,
@@ -30,7 +30,7 @@ VALUE = re.compile(rf"{STRING}|[^\s,]+")
 
 
 def read(text: str) -> Symbols | None:
-    """None if the text holds no literal."""
+    """Return the grid of the array literal in a text, or None if the text holds no literal."""
     if not any(bracket in text for bracket in "[{("):
         return None
     _check_depth(text)
@@ -43,17 +43,17 @@ def read(text: str) -> Symbols | None:
         first = NESTED.search(code, bare.start())
     if first is None:
         return None
-    place, line, rows, lines = first.start() + 1, code.count("\n", 0, first.start()) + 1, [], []
-    while row := ROW.match(code, place):
-        line += code.count("\n", place, row.start(row.lastindex or 0))
+    position, line, rows, lines = first.start() + 1, code.count("\n", 0, first.start()) + 1, [], []
+    while row := ROW.match(code, position):
+        line += code.count("\n", position, row.start(row.lastindex or 0))
         rows.append(row)
         lines.append(line)
         line += row[row.lastindex or 0].count("\n")
-        place = row.end()
-    close = CLOSE.match(code, place)
+        position = row.end()
+    close = CLOSE.match(code, position)
     if close is None or not rows:
-        rest = code[place:].lstrip(", \t\n")
-        line += code.count("\n", place, len(code) - len(rest))
+        rest = code[position:].lstrip(", \t\n")
+        line += code.count("\n", position, len(code) - len(rest))
         why = "numpy has left out rows; use numpy.save" if rest.startswith("...") else f"found {rest[:20]!r}"
         raise FormatError(f"line {line}: expected a row of the array, but {why if rest else 'the text ends'}")
     if re.match(r"[\s,]*+[\[{(]", code[close.end() :]):
@@ -68,13 +68,13 @@ def read(text: str) -> Symbols | None:
     if size != found and not is_roomy_buffer:
         raise FormatError(f"it is declared {size[0]} x {size[1]}, but holds {rows_found} x {cols_found} cells")
     if other := re.search(r"=\s*+(?:\w+\.)?(?:array\()?[\[{]\s*+[\[{][^\]}]*+[\]}]", code[close.end() :]):
-        line += code.count("\n", place, close.end() + other.start())
+        line += code.count("\n", position, close.end() + other.start())
         raise FormatError(f"line {line}: here is a second array; keep only the maze")
     return symbols
 
 
 def unquoted(text: str) -> str:
-    """If most lines are each one string, as in the middle of a program, they are what the strings hold."""
+    """Return the text with its rows unquoted, if most lines are each one string, as in the middle of a program."""
     if "'" not in text and '"' not in text:
         return text
     bare, count = QUOTED_ROW.subn(r"\2", text)
@@ -82,24 +82,24 @@ def unquoted(text: str) -> str:
 
 
 def _check_no_row_is_left(text: str, code: str, taken: range, symbols: Symbols) -> None:
-    """With no outer brackets, a slip in one row would end the array there."""
+    """Refuse a row-like line outside the array. With no outer brackets, a typo in a row ends the array early."""
     known, width = set(symbols.names.values()), symbols.codes.shape[1]
     for number, (line, uncommented) in enumerate(zip(text.split("\n"), code.split("\n"), strict=False), 1):
         if number not in taken and uncommented.strip() and re.search(r"[\[\]{}()]", line):
             values = [canonical(value) for value in VALUE.findall(re.sub(r"[\[\]{}()]", " ", line))]
             count = sum(value in known for value in values)
-            if count >= LIKE_A_ROW * max(len(values), width) and count != 2:  # two are a cell's place
+            if count >= LIKE_A_ROW * max(len(values), width) and count != 2:  # two are a cell's coordinates
                 raise FormatError(f"line {number} is like a row of the array, but is damaged or stands apart from it")
 
 
 def _are_rows(bare: str, text: str) -> bool:
-    """Whether these are the grid, and not a few coordinates beside it."""
+    """Return True if the rows without outer brackets are the grid, and not a few coordinates beside it."""
     return 2 * bare.count("\n") + 2 > text.strip().count("\n") or 2 * len(bare) > len(text)
 
 
-def _is_call(code: str, place: int) -> bool:
-    """Whether the bracket here opens a call such as print("...") or Grid((3, 4)), not a tuple."""
-    return code[place] == "(" and place > 0 and (code[place - 1].isalnum() or code[place - 1] == "_")
+def _is_call(code: str, position: int) -> bool:
+    """Return True if the bracket at `position` opens a call such as print("...") or Grid((3, 4)), not a tuple."""
+    return code[position] == "(" and position > 0 and (code[position - 1].isalnum() or code[position - 1] == "_")
 
 
 def _check_depth(text: str) -> None:

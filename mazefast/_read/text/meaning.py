@@ -28,15 +28,15 @@ from .symbols import (
 )
 
 BORDER = 0.75  # the share of the border that the wall makes up, in a maze that has an outer wall
-MAX_MARKER_CELLS = 2  # cells with one symbol, for it to be rare
-FREQUENT = 0.15  # the share of the floor past which a symbol is no end, and no item that lies on it
+MAX_MARKER_CELLS = 2  # a symbol is rare if at most this many cells have it
+FREQUENT = 0.15  # a symbol that covers more than this share of the floor is neither an end nor an item
 LINES = frozenset("+-|")
 HINT = "list the walls with wall (--wall), and give any ends that are not marked with start (--start) and goal (--goal)"
 ONES_ARE_OPEN = "1 seems to mean open, for which give invert (--invert)"
 
 
 class Meaning:
-    """The parts that the other symbols play, if these are the walls."""
+    """One reading of a grid's symbols: which are floor, ends and items, given which are the walls."""
 
     def __init__(self, symbols: Symbols, walls: set[str]) -> None:
         self.symbols, self.walls, self.said = symbols, walls, list[str]()
@@ -52,7 +52,7 @@ class Meaning:
 
     @property
     def marks(self) -> set[str]:
-        """Neither walls nor floor, so `invert` leaves them open."""
+        """Return the symbols that are neither walls nor floor, which `invert` leaves open."""
         return self.ends[0] | self.ends[1] | self.scenery
 
     def _is_frequent(self, name: str) -> bool:
@@ -60,7 +60,7 @@ class Meaning:
         return self.counts[name] > max(MAX_MARKER_CELLS, FREQUENT * self.counts.total()) and not is_as_saved
 
     def _lettered_ends(self) -> tuple[list[set[str]], set[str]]:
-        """The rarest of the usual letters for each end; and the symbols that are only to be walked over."""
+        """Return the rarest of the usual letters for each end, and the symbols that are only to be walked over."""
         present = set(self.counts)
         has_goal = present & set(GOALS + GOALS.lower())
         if {".", " "} <= present and present & set("Pp") and ("%" in self.walls or not has_goal):
@@ -76,8 +76,11 @@ class Meaning:
         return ends, set()
 
     def _take_rare(self, rare: set[str]) -> set[str]:
-        """If they are just enough, they become the ends that are missing. A lone one is whichever is not given."""
-        missing = [place for place, names in enumerate(self.ends) if not names]
+        """Make rare symbols the missing ends, if there are just enough of them.
+
+        If both ends are missing and only one cell is rare, return its symbol: it is whichever end is not given.
+        """
+        missing = [index for index, names in enumerate(self.ends) if not names]
         at_the_edge = {name for name in rare if self.symbols.on_border[name]}
         rare = at_the_edge if len(rare) > len(missing) == len(at_the_edge) else rare
         if rare & (FLOORS | MARKERS) or (rare & WALLS and not self.is_border):
@@ -87,14 +90,17 @@ class Meaning:
             return rare
         names = sorted(rare, key=lambda name: (name != "@", name)) * (len(missing) if len(rare) == 1 else 1)
         if len(names) == len(missing):
-            for place, name in zip(missing, names, strict=True):
-                self.ends[place] = {name}
-                self.said.append(f"{name!r} is the {('start', 'goal')[place]}")
+            for index, name in zip(missing, names, strict=True):
+                self.ends[index] = {name}
+                self.said.append(f"{name!r} is the {('start', 'goal')[index]}")
         return set()
 
     @property
     def unexplained(self) -> set[str]:
-        """A few letters may lie on the floor, and any number between drawn lines; but none that could be an end."""
+        """Return the symbols that this reading cannot account for.
+
+        A few letters may lie on the floor, and any number between drawn lines, but none that could be an end.
+        """
         are_few = self.walls & {"|"} or sum(map(self.counts.__getitem__, self.items)) <= FREQUENT * self.counts.total()
         letters = {name for name in self.items - WALLS if len(name) == 1 and name.isalpha() and are_few}
         letters -= set() if all(self.ends) else MARKERS - {name for name in letters if name.swapcase() in letters}
@@ -106,7 +112,7 @@ class Meaning:
         return _is_border(self.symbols, self.walls)
 
     def is_outer_wall(self) -> bool:
-        """It is not, if it would shut an end in."""
+        """Return True if the walls make up the border and do not shut an end in."""
         ends = as_array(self.symbols.cells_of(self.ends[0] | self.ends[1]))[:, None] + [(0, 1), (1, 0), (1, 2), (2, 1)]
         shut = np.pad(self.symbols.mask_of(self.walls), 1, constant_values=True)[tuple(ends.T)].all(axis=0)
         return self.is_border and not shut.any()
@@ -194,7 +200,10 @@ def _is_border(symbols: Symbols, names: set[str]) -> bool:
 
 
 def _ones_are_open(reading: Reading, are_ends_guessed: bool) -> bool:
-    """Whether the ones make a corridor from mark to mark, while the zeros stand as a maze's posts do or make none."""
+    """Return True if the ones make a corridor from mark to mark, and the zeros look like walls.
+
+    The zeros do if they stand as posts at the marks' corners, or if the ends are guessed and no zeros join them.
+    """
     ones: Mask = reading.walls
     if reading.start is None or reading.goal is None:
         return False

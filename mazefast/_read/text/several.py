@@ -15,11 +15,11 @@ PARAGRAPH = re.compile(r"(?:^[ \t]*+\S.*+\n?)++", re.MULTILINE)
 
 
 def the_maze_in(text: str, layer: str | int | None) -> tuple[str, str]:
-    """Its text, on the same lines as before, and a remark."""
+    """Return the text of the chosen maze, with its line numbers unchanged, and a remark for the summary."""
     if grids := _json_grids(text):
         best = (
             grids if layer else likeliest(grids, [lambda name: min(len(grids[name][0]), 4)])
-        )  # cells have two or three
+        )  # a list of cells has only two or three numbers in a row
         name = _chosen(list(best), layer)
         return json.dumps(grids[name], ensure_ascii=False), f", from the list {name!r}" * (len(grids) > 1)
     if layer is None and not re.search(r"\n[ \t]*+\n[ \t]*+\S", text.strip()):
@@ -67,7 +67,7 @@ def _json_grids(text: str) -> dict[str, list[Any]]:
 
 
 def _grids_in(value: Any, name: str) -> Iterator[tuple[str, list[Any]]]:
-    """Lists of rows. A row may be the only list in an object."""
+    """Yield each list of rows in a JSON value, with its dotted name. A row may be the only list in an object."""
     if isinstance(value, list) and len(value) > 1:
         lists = (
             [each for each in row.values() if isinstance(each, list)] if isinstance(row, dict) else [row]

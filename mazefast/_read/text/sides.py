@@ -12,7 +12,7 @@ MIN_ROOM_SHAPES = 5  # different numbers; fewer may agree with their neighbors b
 
 
 def check_not_rooms(symbols: Symbols) -> None:
-    """If a bit of each number always equals another of its neighbor's, across and down, they are the sides of rooms.
+    """Refuse a table of rooms: one in which a bit of each number matches a bit of its neighbor's, across and down.
 
     A tile map numbers its walls in that way too, but there 0 is the floor, and the commonest number.
     """

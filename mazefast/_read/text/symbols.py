@@ -74,7 +74,7 @@ def is_box(char: str) -> bool:
 
 
 def char_codes(rows: list[str], end: str = "") -> NDArray[Any]:
-    """Rows of equal length, each followed by `end`, as an array of code points."""
+    """Return rows of equal length, each followed by `end`, as an array of code points."""
     check_cells(len(rows), len(rows[0]))
     joined = end.join([*rows, ""])
     if joined.isascii():
@@ -105,14 +105,14 @@ def from_tokens(rows: list[list[str]], lines: list[int]) -> Symbols:
     check_widths([len(row) for row in rows], lines)
     numbers: dict[str, int] = {}
     codes = np.empty((len(rows), len(rows[0])), np.uint8)
-    for place, row in enumerate(rows):
+    for index, row in enumerate(rows):
         for token in sorted(set(row).difference(numbers)):
             numbers[token] = len(numbers)
         if len(numbers) > MAX_SYMBOLS:
             raise FormatError(
-                f"line {lines[place]}: over {MAX_SYMBOLS} different values; if they are costs, give cost (--cost)"
+                f"line {lines[index]}: over {MAX_SYMBOLS} different values; if they are costs, give cost (--cost)"
             )
-        codes[place] = np.frombuffer(bytes(map(numbers.__getitem__, row)), np.uint8)
+        codes[index] = np.frombuffer(bytes(map(numbers.__getitem__, row)), np.uint8)
     return Symbols(codes, {code: canonical(token) for token, code in numbers.items()}, lines)
 
 
@@ -127,7 +127,7 @@ def check_widths(widths: list[int], lines: list[int]) -> None:
 
 
 def canonical(token: str) -> str:
-    """One spelling for each value: 1, 1.0, "1" and TRUE are all 1."""
+    """Return the standard spelling of a value: 1, 1.0, "1" and TRUE all become 1."""
     token = token.strip()
     if len(token) >= 2 and token[0] == token[-1] and token[0] in "'\"":
         token = token[1:-1].strip()

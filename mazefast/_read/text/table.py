@@ -23,16 +23,16 @@ from .symbols import (
 SAMPLE_ROWS = 5
 MAX_PADDING = 1 << 24  # empty cells added to short rows; past this, the one long row is the slip
 BLOCK_ROWS = 64  # few enough to stay in the cache
-FLOOR_SAMPLE_ROWS = 50  # in which a symbol for open cells is looked for
-MIN_SPACED_ROWS = 3  # for blanks between spaced walls to be a pattern
+FLOOR_SAMPLE_ROWS = 50  # rows that are searched for a symbol for open cells
+MIN_SPACED_ROWS = 3  # in fewer rows, blanks between spaced walls are no pattern
 LONGEST_VALUE = 5  # digits, as in 65535; more are packed cells
-MIN_LABELS = 3  # for cells that count up to be an index
-SPARSE = 1.5  # the span of a row's filled cells over their number, for it to be open ground
-MIN_WALL_CELLS = 3  # filled cells
+MIN_LABELS = 3  # it takes this many cells that count up to make an index
+SPARSE = 1.5  # a row is open ground if its filled cells span more than this many times their number
+MIN_WALL_CELLS = 3  # fewer filled cells are not an outer wall
 
 
 def read(rows: list[str], lines: list[int]) -> Symbols | None:
-    """None if the cells are packed side by side."""
+    """Return the grid of a table's cells, or None if the cells are packed side by side."""
     if (separator := separator_in(rows)) is None:
         return _spaced(rows, lines, _sample_of(rows))
     return _single_characters(rows, lines, separator) or _trimmed(tokens(rows, separator), lines)
@@ -56,7 +56,7 @@ def tokens(rows: list[str], separator: str) -> list[list[str]]:
 
 
 def _single_characters(rows: list[str], lines: list[int], separator: str) -> Symbols | None:
-    """The quick way through a large file, if each cell is one character and there is no index."""
+    """Read a table quickly if each cell is one character and there is no index. Otherwise return None."""
     rows = [row.strip(" ") for row in rows]
     if len(rows[0]) % 2 == 0 or any(len(row) != len(rows[0]) for row in rows):
         return None
@@ -83,7 +83,7 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
         return _single_characters(rows, lines, " ") or _trimmed([row.split() for row in rows], lines)
     if len(set(map(len, words))) == 1 and all(re.fullmatch(r"\S(  \S){2,} *", row) for row in rows):
         return _trimmed([row.split() for row in rows], lines)
-    # There is no symbol for open cells, so blanks are: "# # #" is three walls only if all keep to that spacing.
+    # There is no symbol for open cells, so blanks are open. "# # #" is three walls only if all rows are so spaced.
     if (
         len(rows) < MIN_SPACED_ROWS
         or 2 * len(words[0]) < len(rows[0]) // 2 + 2
@@ -96,31 +96,31 @@ def _spaced(rows: list[str], lines: list[int], sample: list[str]) -> Symbols | N
 
 
 def is_row_of_values(row: str) -> bool:
-    """Whether it is spaced numbers, and not packed walls of 1 on a floor of spaces, with 2 and 3 for marks."""
+    """Return True if a row is spaced numbers, not packed walls of 1 on a floor of spaces with 2 and 3 for marks."""
     return bool(re.fullmatch("-?[0-9]++( ++-?[0-9]++){2,}", row) and re.search(r"[-04-9]|([23]).*\1", row))
 
 
 def _is_value(word: str, has_values: bool) -> bool:
-    """Whether a word is one cell, as 1.0 and true are, and not packed cells, as 111 may be."""
+    """Return True if a word is one cell, as 1.0 and true are, and not packed cells, as 111 may be."""
     if word.isdigit():
         return has_values and len(word) <= LONGEST_VALUE
     return canonical(word) in ("0", "1") or bool(NUMBER.fullmatch(word)) or word.lower() == "nan"
 
 
 def _counts(cells: list[str], has_corner: bool = False) -> bool:
-    """Whether these are the labels of an index: 0 1 2, 1 2 3, A B C, or V1 V2 V3."""
+    """Return True if the cells are the labels of an index: 0 1 2, 1 2 3, A B C, or V1 V2 V3."""
     labels = [canonical(cell) for cell in cells[:26]]
     if len(labels) < (1 if has_corner else MIN_LABELS):
         return False
     if "".join(labels).upper() == "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(labels)]:
         return True
     numbers = [re.sub(r"^[A-Za-z_ .]+", "", label) for label in labels]
-    return any(numbers == [str(first + place) for place in range(len(labels))] for first in (0, 1))
+    return any(numbers == [str(first + index) for index in range(len(labels))] for first in (0, 1))
 
 
 def is_mostly_blank(cells: list[str]) -> bool:
-    """Between its first and last filled cells, or else all along: so not an outer wall with a margin."""
-    filled = [place for place, cell in enumerate(cells) if cell.strip()]
+    """Return True if a row has few filled cells, and they are not just a solid outer wall with a margin."""
+    filled = [index for index, cell in enumerate(cells) if cell.strip()]
     return (
         bool(filled)
         and 2 * len(filled) <= len(cells) + 1
@@ -129,9 +129,9 @@ def is_mostly_blank(cells: list[str]) -> bool:
 
 
 def _is_closed(table: list[list[str]]) -> bool:
-    """Whether one symbol makes a whole wall round some marks, so that an empty row would be the only breach in it."""
+    """Return True if one symbol makes a whole wall round some marks, so an empty row would be its only breach."""
     rows = [row for row in table if any(map(str.strip, row))]
-    spans = {(places[0], places[-1]) for row in rows for places in [[n for n, cell in enumerate(row) if cell.strip()]]}
+    spans = {(cols[0], cols[-1]) for row in rows for cols in [[n for n, cell in enumerate(row) if cell.strip()]]}
     left, right = min(spans)
     edge = {*rows[0][left : right + 1], *rows[-1][left : right + 1]}
     return (
@@ -142,7 +142,7 @@ def _is_closed(table: list[list[str]]) -> bool:
 
 
 def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
-    """Without the empty rows and columns round the cells, or a spreadsheet's index."""
+    """Return the grid without the empty rows and columns round it, and without a spreadsheet's header or index."""
     filled = [any(map(str.strip, row)) for row in table]
     if not any(filled):
         raise FormatError("all its cells are empty")
@@ -157,9 +157,9 @@ def _trimmed(table: list[list[str]], lines: list[int]) -> Symbols:
             (len(table) if is_mostly_blank(table[last - 1]) else last),
         )
     blank_rows_are_floor = blanks_are_cells and (all(filled[first:last]) or not _is_closed(table))
-    kept = [place for place in range(first, last) if filled[place] or blank_rows_are_floor]
-    table, lines = [table[place] for place in kept], [lines[place] for place in kept]
-    left = min(next((place for place, cell in enumerate(row) if cell.strip()), len(row)) for row in table)
+    kept = [index for index in range(first, last) if filled[index] or blank_rows_are_floor]
+    table, lines = [table[index] for index in kept], [lines[index] for index in kept]
+    left = min(next((index for index, cell in enumerate(row) if cell.strip()), len(row)) for row in table)
     right = max(len(row) - next((n for n, cell in enumerate(reversed(row)) if cell.strip()), len(row)) for row in table)
     check_cells(len(table), right - left)
     if (right - left) * len(table) > MAX_PADDING + 2 * sum(map(len, table)):
