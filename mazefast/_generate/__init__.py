@@ -1,1 +1,1 @@
-"""Making mazes. mazes.py has the public calls, and the rest are the generators that numpy can do."""
+"""Maze generation. mazes.py has the public functions; the other modules hold the generators written in numpy."""

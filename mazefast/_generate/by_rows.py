@@ -7,7 +7,7 @@ from .draws import Draws
 
 
 def binary_tree(walls: Mask, draws: Draws) -> None:
-    """Each room opens to the north or to the west."""
+    """Carve a maze in which each room opens to the north or to the west."""
     north = draws.octets(*walls[1::2, 1::2].shape) < 128
     north[:, 0], north[0] = True, False
     walls[1::2, 1::2] = False
@@ -16,7 +16,7 @@ def binary_tree(walls: Mask, draws: Draws) -> None:
 
 
 def sidewinder(walls: Mask, draws: Draws) -> None:
-    """Each row is cut into runs, and each run opens to the north once."""
+    """Carve a maze by cutting each row into runs, each of which opens to the north once."""
     walls[1::2, 1::2] = walls[1, 1:-1] = False
     ends_run = draws.octets(*walls[3::2, 1::2].shape) < 128
     ends_run[:, -1] = True

@@ -9,7 +9,7 @@ GOLDEN = 0x9E3779B97F4A7C15
 
 
 class Draws:
-    """SplitMix64, as in the kernels, but many numbers at a time."""
+    """The kernels' SplitMix64 generator, vectorized to draw many numbers at a time."""
 
     def __init__(self, seed: int) -> None:
         self.state = seed
@@ -23,7 +23,7 @@ class Draws:
         return np.asarray(mixed ^ mixed >> np.uint64(31))
 
     def below(self, bounds: NDArray[np.intp]) -> NDArray[np.intp]:
-        """For small bounds: each takes 16 bits."""
+        """Return a random integer below each bound. The bounds must be small, since each draw uses 16 bits."""
         return np.asarray(self.octets(2 * bounds.size).view("<u2").reshape(bounds.shape) * bounds >> 16)
 
     def octets(self, *shape: int) -> NDArray[np.uint8]:

@@ -15,7 +15,7 @@ SMALLEST_HALL = 2  # rooms a side
 
 
 def caves(walls: Mask, draws: Draws) -> None:
-    """Noise is smoothed by a vote of each 3 x 3 block, and the largest cave is kept."""
+    """Carve a cave: smooth random noise by a majority vote in each 3 x 3 block, and keep the largest open region."""
     inner = walls[1:-1, 1:-1]
     inner[:] = draws.octets(*inner.shape) < int(256 * ROCK)
     for _ in range(SMOOTHING_ROUNDS):
@@ -28,7 +28,7 @@ def caves(walls: Mask, draws: Draws) -> None:
 
 
 def dungeon(walls: Mask, draws: Draws, loops: float) -> None:
-    """A small maze of sectors says which halls are joined by a corridor."""
+    """Carve one hall in each sector. A small maze of the sectors decides which halls are joined by corridors."""
     edges = [np.arange((count := max(side // 2 // SECTOR, 1)) + 1) * (side // 2) // count for side in walls.shape]
     corners = np.stack(np.meshgrid(*edges, indexing="ij"), axis=-1)
     room = corners[1:, 1:] - corners[:-1, :-1]

@@ -38,7 +38,7 @@ SHAPES: dict[str, dict[str, Any]] = {
     "hex": {"moves": GENERATED_HEXAGONS},
     "round": {"wrap": (False, True)},
 }
-CANDIDATES = 15  # of which a difficulty picks the first, the middle or the last
+CANDIDATES = 15  # mazes to make for a difficulty, which picks the easiest, the median or the hardest
 SMALLEST_RING = 3  # rooms
 MAX_ROOMS = 2**30
 

@@ -21,7 +21,7 @@ from .replay import check_size
 from .scene import MAX_DRAWN_CELLS, Scene, cut_at_jumps, hex_of
 
 HUES = 24
-# Agents with numbers that are near each other get hues that are not.
+# Agents with consecutive numbers get very different hues.
 COLORS = [tuple(round(255 * each) for each in colorsys.hsv_to_rgb(k * 7 / HUES, 0.85, 0.85)) for k in range(HUES)]
 MAX_FRAMES, MAX_FRAMES_PER_TICK, TICK_MS = 400, 4, 200
 MAX_PAGE_POSITIONS = 20_000_000
@@ -30,7 +30,7 @@ MAX_PAGE_POSITIONS = 20_000_000
 @dataclass
 class AgentScene:
     ground: Scene
-    positions: Cells  # for each tick. With no plan, and for a crowd, there is one
+    positions: Cells  # one row per tick; a crowd or a failed plan has a single row
     goals: Cells
     caption: str
 
@@ -77,7 +77,7 @@ class Stage:
 
 
 def draw(scene: AgentScene, scale: int) -> Any:
-    """Each agent at its start, with its route."""
+    """Return a picture of each agent at its start, with its route."""
     stage = Stage(scene, scale)
     picture = stage.bare.copy()
     pen = stage.drawing.Draw(picture)
@@ -93,7 +93,7 @@ def write_png(stream: IO[bytes], scene: AgentScene, scale: int | None) -> None:
 
 
 def write_gif(stream: IO[bytes], scene: AgentScene, scale: int | None) -> None:
-    """Agents glide from cell to cell. Of a long plan, only some ticks are shown."""
+    """Write a GIF in which agents glide from cell to cell. A long plan shows only some of its ticks."""
     shape, ticks = scene.ground.cell_states.shape, len(scene.positions) - 1
     stage = Stage(scene, gif.checked_scale(shape, scale))
     most = min(MAX_FRAMES, gif.ALL_PIXELS // (stage.bare.width * stage.bare.height)) - 1

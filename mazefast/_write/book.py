@@ -7,7 +7,7 @@ from .._errors import EndpointError, FormatError
 from .pdf import CLEAR, PAGE, Figure, document
 from .scene import Scene, with_plain_spaces
 
-FONT, ENCODING = "Helvetica", "cp1252"  # every reader of PDFs has it, so the text stays text
+FONT, ENCODING = "Helvetica", "cp1252"  # every PDF viewer has this font, so the text stays text
 TITLE_SIZE, SMALL_SIZE = 20, 11  # points
 ANSWERS_ACROSS = 2  # and as many down
 
@@ -33,8 +33,8 @@ def write(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, styl
         across, down = width / ANSWERS_ACROSS, (height - 2 * TITLE_SIZE) / ANSWERS_ACROSS
         for first in range(0, len(answers), ANSWERS_ACROSS**2):
             _centered(canvas, "Answers", (PAGE[0] / 2, top + TITLE_SIZE), TITLE_SIZE, width)
-            for place, (title, figure) in enumerate(answers[first : first + ANSWERS_ACROSS**2]):
-                x, y = left + across * (place % ANSWERS_ACROSS), top + 2 * TITLE_SIZE + down * (place // ANSWERS_ACROSS)
+            for slot, (title, figure) in enumerate(answers[first : first + ANSWERS_ACROSS**2]):
+                x, y = left + across * (slot % ANSWERS_ACROSS), top + 2 * TITLE_SIZE + down * (slot // ANSWERS_ACROSS)
                 caption = title if figure.scene.solution else f"{title}: no path"
                 _centered(canvas, caption, (x + across / 2, y + 2 * SMALL_SIZE), SMALL_SIZE, across - SMALL_SIZE)
                 box = x + SMALL_SIZE / 2, y + 3 * SMALL_SIZE, across - SMALL_SIZE, down - 3 * SMALL_SIZE
@@ -43,12 +43,12 @@ def write(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, styl
 
 
 def _style_for(scene: Scene, style: str) -> str:
-    """With thin walls, each maze is drawn in its own shape."""
+    """Return the style for one page. With thin walls, each maze is drawn in its own shape."""
     return style if style == "blocks" else "round" if scene.maze.wrap else "lines"
 
 
 def _solved(scene: Scene) -> Scene:
-    """A maze that has no ends has no answer."""
+    """Return the scene with a solution, or unchanged if its maze has no ends."""
     with suppress(EndpointError):
         return Scene.of(scene.maze.solve()) if scene.solution is None else scene
     return scene

@@ -25,7 +25,7 @@ def facts_of(route: Any) -> dict[str, Any]:
 
 
 def write_npz(stream: IO[bytes], scene: Scene) -> None:
-    """_read/npz.py describes it."""
+    """Write a .npz in the format that _read/npz.py describes."""
     state, source = ask(scene.maze, maze_state), source_info_of(scene.maze)
     walls = np.unpackbits(~state["open"], axis=-1, count=state["shape"][-1], bitorder="little").view(bool)
     arrays = {"cost": state["cost"], "picture": source.picture, "outside": source.outside}
@@ -41,7 +41,7 @@ def write_npz(stream: IO[bytes], scene: Scene) -> None:
 
 
 def write_npy(stream: IO[bytes], scene: Scene) -> None:
-    """A solution is its `marked()`, which is a drawing: it may lack what a maze may not."""
+    """Write the cell states as a .npy. A solution counts as a drawing, so it may lose details; a maze may not."""
     lost, is_solved = lacking(scene.maze, *SAVED_OPTIONS, "frame"), scene.solution is not None
     if not is_solved:
         refuse_loss(lost, ".npy")
@@ -59,7 +59,7 @@ def write_csv(stream: IO[bytes], scene: Scene) -> None:
 
 
 def write_map(stream: IO[bytes], scene: Scene) -> None:
-    """The format leaves the ends to scenario files. That is a loss only if two openings would be taken for them."""
+    """Write a Moving AI .map, which holds no ends. Raise if two openings would be read back as different ends."""
     maze, walls = scene.maze, scene.walls()
     refuse_loss(lacking(maze, "diagonal") or "rule for corners" * isinstance(maze.diagonal, str), ".map")
     if (

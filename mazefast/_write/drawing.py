@@ -8,7 +8,7 @@ from .._grid.codes import Floats
 
 MARGIN = 3
 WALL_WIDTH, ROUTE_WIDTH, DOT_RADIUS = 0.25, 0.5, 0.55
-# Along its direction and across it, from its tip.
+# The arrow's outline, as (along, across) offsets from its tip.
 ARROW = np.array([(0, 0), (-0.9, 0.6), (-0.9, 0.2), (-1.7, 0.2), (-1.7, -0.2), (-0.9, -0.2), (-0.9, -0.6)])
 ARROW_GAP = 0.5
 
@@ -17,7 +17,7 @@ ARROW_GAP = 0.5
 class Drawing:
     size: tuple[float, float]
     walls: Floats  # a row of (x, y, x, y) for each stroke
-    ends: list[tuple[int, Floats]]  # polygons, each with its place in COLORS
+    ends: list[tuple[int, Floats]]  # polygons, each with its index in COLORS
     route: Floats  # a row of (x, y) for each point
     arcs: Floats = field(default_factory=lambda: np.empty((0, 3)))  # about the middle: radius, from and to in degrees
 
@@ -27,7 +27,7 @@ class Drawing:
 
 
 def heading(degrees: Floats) -> Floats:
-    """Unit vectors, clockwise from the right."""
+    """Return the unit vector for each angle, measured clockwise from the right."""
     return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
 
 

@@ -14,7 +14,7 @@ from .._read.inputs import was_read
 
 
 class Sink(io.RawIOBase):
-    """A stream with no descriptor. Given one, numpy and Pillow write to it from C, and miss a failure at the end."""
+    """A stream that hides its file descriptor. numpy and Pillow would write to that from C and miss a late failure."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -31,7 +31,7 @@ class Sink(io.RawIOBase):
 
 @contextmanager
 def writing_into(stream: IO[Any]) -> Iterator[IO[bytes]]:
-    """For a file that is open, as text or not. Any failure is raised before the block is left."""
+    """Yield a binary stream that writes to an open text or binary file. Any failure is raised before the block ends."""
     if isinstance(stream, io.TextIOBase) and not hasattr(stream, "buffer"):
         yield (whole := io.BytesIO())
         try:
@@ -46,7 +46,7 @@ def writing_into(stream: IO[Any]) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """A stream whose bytes reach the file only once they are all there."""
+    """Yield a stream whose bytes replace the file only once they have all been written."""
     if was_read(file):
         raise FormatError(f"{os.fspath(file)} is an input too, and would be overwritten; choose another name for -o")
     try:
@@ -80,7 +80,7 @@ def _renamed_to(target: Path) -> Iterator[IO[bytes]]:
 
 
 def _inherit_access(file: Path, old: os.stat_result) -> None:
-    """Give a file the owner, group and mode of the one that it replaces. Another group gains no rights by that."""
+    """Give a file the owner, group and mode of the one that it replaces. A different group gains no rights."""
     for owner in ((old.st_uid, -1), (-1, old.st_gid)) if hasattr(os, "chown") else ():
         with suppress(PermissionError):  # only root may give a file away, but a member may set its group
             os.chown(file, *owner)

@@ -23,7 +23,7 @@ def write_geojson(stream: IO[bytes], scene: Scene) -> None:
 
 
 def write_features(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None) -> None:
-    """RFC 7946: longitude and latitude on WGS 84, and a line cut where it crosses the antimeridian."""
+    """Write routes as RFC 7946 GeoJSON: WGS 84 longitude and latitude, with lines cut at the antimeridian."""
     features = [_feature(scene, {"title": titles[number]} if titles else {}) for number, scene in enumerate(scenes)]
     stream.write(json.dumps({"type": "FeatureCollection", "features": features}).encode() + b"\n")
 
@@ -65,7 +65,7 @@ def _line_through(longitudes: Floats, latitudes: Floats) -> dict[str, Any]:
 
 
 def write_field(stream: IO[bytes], field: AnyField) -> None:
-    """Float64, with NaN for no data where a cell has no distance. A volume has a band for each layer."""
+    """Write a field as a float64 GeoTIFF, with NaN where a cell has no distance. A volume gets one band per layer."""
     rasterio, frame = require("rasterio", "writing a .tif"), field.maze.frame
     bands = np.where(np.isinf(field.distance), np.nan, field.distance).reshape(-1, *field.distance.shape[-2:])
     count, height, width = bands.shape
@@ -74,7 +74,7 @@ def write_field(stream: IO[bytes], field: AnyField) -> None:
         corner, across, down = frame.to_world(np.array([(0, 0), (0, 1), (1, 0)]) - 0.5)
         transform = frame.transform or np.transpose([across - corner, down - corner, corner]).ravel()
         profile |= {"transform": rasterio.Affine(*transform), "crs": frame.crs}
-    with quietly(), rasterio.MemoryFile() as file:  # it warns of a raster with no place
+    with quietly(), rasterio.MemoryFile() as file:  # rasterio warns if a raster has no georeference
         with file.open(driver="GTiff", compress="deflate", predictor=3, bigtiff="if_safer", **profile) as raster:
             raster.write(bands)
         stream.write(file.getbuffer())

@@ -29,20 +29,25 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     scale = checked_scale(scene.cell_states.shape, scale)
     count = min(len(cells) + 1, MAX_FRAMES, ALL_PIXELS // (scene.cell_states.size * scale**2))
     pixels = source_info_of(scene.maze).picture
-    ground, colors = ((scene.cell_states == WALL).astype(np.uint8), PALETTE) if pixels is None else _in_palette(pixels)
+    background, colors = (
+        ((scene.cell_states == WALL).astype(np.uint8), PALETTE) if pixels is None else _in_palette(pixels)
+    )
 
     def frames() -> Iterator[Any]:
-        shown, done = ground.copy(), 0
+        shown, done = background.copy(), 0
         for until in np.linspace(0, len(cells), count).astype(int):
-            latest, places = np.unique(cells[done:until][::-1], return_index=True)
-            shown.flat[latest], done = kinds[done:until][::-1][places], until
+            latest, indices = np.unique(cells[done:until][::-1], return_index=True)
+            shown.flat[latest], done = kinds[done:until][::-1][indices], until
             shown[tuple(scene.start.T)], shown[tuple(scene.goal.T)] = START, GOAL
             if pixels is None or until < len(cells):
                 frame, waiting = shown.copy(), frontier[: np.searchsorted(since, until) * (until < len(cells))]
-                frame.flat[waiting[frame.flat[waiting] == ground.flat[waiting]]] = FRONTIER
+                frame.flat[waiting[frame.flat[waiting] == background.flat[waiting]]] = FRONTIER
                 yield picture_of(frame, scale, colors)
             else:  # a route one pixel wide could not be seen
-                route, under = route_layer(scene, scale), picture_of(np.where(shown == ON_PATH, ground, shown), scale)
+                route, under = (
+                    route_layer(scene, scale),
+                    picture_of(np.where(shown == ON_PATH, background, shown), scale),
+                )
                 yield picture_of(np.where(route == OPEN, under, route), 1, colors)
 
     write_frames(stream, frames(), count, FRAME_MS)
@@ -64,6 +69,6 @@ def write_frames(stream: IO[bytes], frames: Iterator[Any], count: int, milliseco
 
 
 def _in_palette(pixels: Any) -> tuple[Any, Any]:
-    """A picture's own colors, placed after PALETTE."""
+    """Return the picture as palette indices, and a palette with the picture's own colors after those of PALETTE."""
     picture = require("PIL.Image", "drawing a picture").fromarray(pixels).convert("RGB").quantize(PICTURE_COLORS)
     return np.asarray(picture) + len(PALETTE), [*np.ravel(PALETTE), *picture.getpalette()[: 3 * PICTURE_COLORS]]

@@ -20,12 +20,12 @@ from .palette import check_pixels, picture_of, ramp, usual_scale, with_strip
 AnyField = Field | ContinuousField
 HEAT = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139), (68, 1, 84))  # near to far
 LEVELS = 250
-KEY_HEIGHT, KEY_WIDTH, KEY_MARGIN = 40, 160, 8  # pixels; the width is the least
+KEY_HEIGHT, KEY_WIDTH, KEY_MARGIN = 40, 160, 8  # pixels; the width is a minimum
 PALETTE = np.vstack([COLORS[:EXPLORED], ramp(HEAT, LEVELS)])
 
 
 def levels_of(distance: NDArray[np.float64], walls: NDArray[Any]) -> NDArray[np.uint8]:
-    """Each cell's place in PALETTE."""
+    """Return each cell's index in PALETTE."""
     if distance.ndim != 2:
         raise FormatError("a volume's field has no picture; save it as .npy or .tif")
     reached, levels = np.isfinite(distance), np.where(walls, np.uint8(WALL), np.uint8(OPEN))
@@ -41,7 +41,7 @@ def draw(field: AnyField, levels: NDArray[np.uint8], scale: int) -> Any:
 
 
 def with_key(picture: Any, distance: NDArray[np.float64]) -> Any:
-    """A bar of the colors below the map, with the least, the middle and the greatest distance."""
+    """Return the picture with a color bar below it, labeled with the least, middle and greatest distance."""
     if not len(values := distance[np.isfinite(distance)]):
         return picture
     top, picture = picture.height + KEY_MARGIN, with_strip(picture, KEY_HEIGHT, KEY_WIDTH)

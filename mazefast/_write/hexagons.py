@@ -23,7 +23,7 @@ RADIUS = 1 / math.sqrt(3)
 
 class Honeycomb:
     def __init__(self, colors: NDArray[np.uint8], palette: NDArray[Any], hexagons: Hexagons) -> None:
-        """`colors` holds each cell's place in the palette."""
+        """Lay out the hexagons. `colors` holds each cell's index in the palette."""
         shape, self.colors, self.palette = colors.shape, colors, palette
         if math.prod(shape) > MAX_CELLS:
             raise FormatError(f"{shape[0]} x {shape[1]} is too many hexagons to draw; the limit is {MAX_CELLS:,}")
@@ -34,13 +34,13 @@ class Honeycomb:
         self.size = (along, across) if self.axis else (across, along)
 
     def centers(self, cells: NDArray[Any]) -> Floats:
-        """The (x, y) of each."""
+        """Return the (x, y) of each cell's center."""
         lines = cells[:, 1 - self.axis]
         along, across = cells[:, self.axis] + 0.5 + 0.5 * (lines % 2 == self.shifted), RADIUS * (1.5 * lines + 1)
         return np.transpose([along, across] if self.axis else [across, along])
 
     def by_color(self) -> list[tuple[tuple[int, ...], Floats]]:
-        """The centers of the hexagons of each color, with the ends last."""
+        """Return each color with the centers of its hexagons. The colors of the ends come last."""
         kinds = sorted(np.unique(self.colors).tolist(), key=lambda kind: kind in (START, GOAL))
         return [(tuple(self.palette[kind].tolist()), self.centers(np.argwhere(self.colors == kind))) for kind in kinds]
 
@@ -57,7 +57,7 @@ class Honeycomb:
 
 
 def comb_of(scene: Scene, hexagons: Hexagons) -> Honeycomb:
-    """The route is a line, so it colors no hexagon."""
+    """Return the scene as a Honeycomb. The route is drawn separately as a line, so it colors no hexagon."""
     cells, costs = scene.painted(), costs_of(scene.maze)
     if len(scene.path):
         cells[cells == ON_PATH] = OPEN

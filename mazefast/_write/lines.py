@@ -19,7 +19,7 @@ from .palette import check_pixels, usual_scale
 from .scene import HEX_COLORS, MAX_DRAWN_CELLS, Scene
 from .shapes import hexagonal, rings, square
 
-MIN_SCALE = 4  # pixels to a cell, at which a wall is one
+MIN_SCALE = 4  # pixels per cell; at this scale a wall is one pixel thick
 
 
 def drawing_of(scene: Scene, style: str) -> Drawing:

@@ -32,7 +32,7 @@ def _shrunk(picture: Any) -> Any:
 
 
 def _thinned(cells: NDArray[Any]) -> NDArray[Any]:
-    """Few enough cells to draw quickly. The step is odd, so as to keep a maze's rooms and walls in proportion."""
+    """Return a sample of the cells, small enough to draw quickly. An odd step keeps rooms and walls in proportion."""
     step = max(cells.shape) // (4 * SIDE) | 1
     return np.ascontiguousarray(cells[::step, ::step])
 
@@ -48,12 +48,12 @@ def _draw_scene(scene: Scene) -> Any:
     picture = _shrunk(picture_of(_thinned(scene.cell_states), 1)).convert("RGB")
     pen = require("PIL.ImageDraw", "drawing a picture").Draw(picture)
 
-    def placed(cells: NDArray[Any]) -> NDArray[Any]:
+    def to_pixels(cells: NDArray[Any]) -> NDArray[Any]:
         return np.asarray((cells[:, ::-1] + 0.5) * picture.size / shape[::-1] - 0.5)
 
-    pen.line(placed(scene.path[:: len(scene.path) // 200_000 + 1]).ravel().tolist(), COLORS[ON_PATH], 2)
+    pen.line(to_pixels(scene.path[:: len(scene.path) // 200_000 + 1]).ravel().tolist(), COLORS[ON_PATH], 2)
     for ends, kind in ((scene.start, START), (scene.goal, GOAL)):
-        for point in placed(ends[:100]):
+        for point in to_pixels(ends[:100]):
             pen.ellipse([*(point - 4), *(point + 4)], COLORS[kind])
     return picture
 

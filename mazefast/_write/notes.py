@@ -1,4 +1,4 @@
-"""What a file must say of its maze besides the walls. _read/notes.py describes the note."""
+"""The note that a file carries about its maze, besides the walls. _read/notes.py describes its format."""
 
 import json
 from typing import IO, Any
@@ -11,7 +11,7 @@ from .._read.notes import KEY, checksum, packed
 from .scene import Scene
 
 WORDS = {"diagonal": "diagonal steps", "wrap": "wrapping", "frame": "place in the world"}
-NO_MAZE = json.dumps({"start": [], "goal": [], "lacks": "cells"})  # for a drawing that is of something else
+NO_MAZE = json.dumps({"start": [], "goal": [], "lacks": "cells"})  # the note for a drawing that shows no maze
 
 
 def options_of(maze: Maze) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def has_costs(maze: Maze) -> bool:
 
 
 def lacking(maze: Maze, *kept: str) -> str:
-    """Name, in words, all that a maze has beyond its walls, its ends and the things that are kept."""
+    """Return, in words, what a format would lose if it held only the maze's walls, its ends and the `kept` options."""
     names = ["costs"] if has_costs(maze) else []
     names += [*options_of(maze), "frame"] if maze.frame else options_of(maze)
     return " and ".join(WORDS.get(name, name) for name in names if name not in (*kept, "step_cost"))

@@ -1,4 +1,4 @@
-"""One self-contained web page: replays of solutions, or a maze as a game. Python works it out; the page draws."""
+"""One self-contained web page: replays of solutions, or a maze as a game. Python computes; the page only draws."""
 
 import base64
 import html
@@ -29,13 +29,13 @@ def write(stream: IO[bytes], scene: Scene, title: str) -> None:
 
 
 def write_race(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, title: str) -> None:
-    ground = common_ground(scenes)
+    background = common_ground(scenes)
     runs = [_replay(scene, titles[number] if titles else None) for number, scene in enumerate(scenes)]
-    write_page(stream, ground, title, "replay", {"runs": runs})
+    write_page(stream, background, title, "replay", {"runs": runs})
 
 
 def write_page(stream: IO[bytes], scene: Scene, title: str, kind: str, data: dict[str, Any]) -> None:
-    """`kind` names the page's files in web/."""
+    """Write the page from its templates. `kind` names its .html and .js files in web/."""
     rows, cols = scene.cell_states.shape
     data |= {
         "rows": rows,
@@ -82,7 +82,7 @@ def _replay(scene: Scene, title: str | None) -> dict[str, Any]:
 
 
 def _game(scene: Scene) -> dict[str, Any]:
-    """The player has four keys, so the shortest way is counted in those steps, whatever the maze's own rule."""
+    """Return the game's data. The player has four keys, so the shortest path uses four moves, whatever the maze's."""
     maze = maze_on(ask(scene.maze, lambda view: view.on(map_from_arrays(view.walls(), None, PLAIN))))
     shortest = maze.solve()
     if not shortest and scene.maze.solve():

@@ -1,4 +1,4 @@
-"""Pictures whose pixels are places in a palette."""
+"""Pictures whose pixels are indices into a palette."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -27,7 +27,7 @@ def check_pixels(shape: Sequence[int], scale: int, most: int) -> None:
 
 
 def picture_of(cells: NDArray[np.uint8], scale: int, colors: Any = COLORS) -> Any:
-    """A palette image with a square of pixels for each cell."""
+    """Return a palette image with a square of pixels for each cell."""
     pillow = require("PIL.Image", "drawing a picture")
     picture = pillow.fromarray(cells)
     if scale > 1:
@@ -37,13 +37,15 @@ def picture_of(cells: NDArray[np.uint8], scale: int, colors: Any = COLORS) -> An
 
 
 def ramp(stops: Any, count: int) -> NDArray[np.uint8]:
-    """Colors that pass evenly through the given ones."""
-    places = np.linspace(0, len(stops) - 1, count)
-    return np.transpose([np.interp(places, range(len(stops)), each) for each in np.transpose(stops)]).astype(np.uint8)
+    """Return `count` colors that pass evenly through the colors in `stops`."""
+    positions = np.linspace(0, len(stops) - 1, count)
+    return np.transpose([np.interp(positions, range(len(stops)), each) for each in np.transpose(stops)]).astype(
+        np.uint8
+    )
 
 
 def with_strip(picture: Any, height: int, least_width: int = 0) -> Any:
-    """With room below for a key."""
+    """Return the picture with a blank strip added below it for a key."""
     size, has_palette = (max(picture.width, least_width), picture.height + height), picture.mode == "P"
     taller = require("PIL.Image", "drawing a picture").new(picture.mode, size, OPEN if has_palette else COLORS[OPEN])
     if has_palette:

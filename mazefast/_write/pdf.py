@@ -1,4 +1,4 @@
-"""A page to print. A solution has two: the puzzle, and then the answer."""
+"""Printable PDF pages. A solution gets two: the puzzle, and then the answer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from .notes import drawing_note
 from .scene import GOAL, HEX_COLORS, MAX_DRAWN_CELLS, START, Scene
 
 PAGE = 595.28, 841.89  # A4, in points
-CLEAR = 523, 720  # within half an inch of the edges of A4, and of Letter too
+CLEAR = 523, 720  # the area that leaves half-inch margins on both A4 and Letter
 
 
 class Figure:
@@ -27,7 +27,7 @@ class Figure:
         self.size = scene.cell_states.shape[::-1] if self.drawing is None else self.drawing.size
 
     def draw(self, canvas: Any, box: tuple[float, float, float, float], is_answer: bool) -> None:
-        """As large as fits in the box: left, top, width and height."""
+        """Draw the maze as large as fits in `box`, which is (left, top, width, height)."""
         (width, height), unit = self.size, min(box[2] / self.size[0], box[3] / self.size[1])
         canvas.saveState()
         canvas.translate(box[0] + (box[2] - unit * width) / 2, box[1] + (box[3] - unit * height) / 2)

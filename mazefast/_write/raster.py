@@ -57,8 +57,8 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
         write_png_of(stream, on_picture(scene, pixels, scale or 1), scene)
         return
     picture = draw_cells(scene, scale := scale or usual_scale(shape))
-    level = 1 if scene.cell_states.size > USUAL_SIDE**2 else 6  # a large maze is noise, on which effort gains little
-    if picture.mode == "P" and not scene.breaks_walls():  # each cell is a square of it
+    level = 1 if scene.cell_states.size > USUAL_SIDE**2 else 6  # a large maze is like noise and compresses poorly
+    if picture.mode == "P" and not scene.breaks_walls():  # each cell is one square of pixels
         count = len(picture.getpalette()) // 3
         colors, outside = count if count > len(COLORS) else None, notes.OUTSIDE if count == notes.OUTSIDE + 1 else None
         note = drawing_note(scene, scale=scale, colors=colors, outside=outside)

@@ -11,8 +11,8 @@ from .._queries.rooms import neighbors_along
 from .scene import MAX_DRAWN_CELLS, Scene
 
 MAX_EVENTS = 5_000_000
-OPEN_CORNERS = {False: 3, True: 2, "cut": 1, "squeeze": 0}  # that a diagonal step needs, of its two
-FRONTIER, FRONTIER_COLOR = 6, (255, 221, 87)  # after the places in COLORS
+OPEN_CORNERS = {False: 3, True: 2, "cut": 1, "squeeze": 0}  # open corner cells that a diagonal step needs
+FRONTIER, FRONTIER_COLOR = 6, (255, 221, 87)  # the next index after those of COLORS
 
 
 def check_size(shape: tuple[int, ...]) -> None:
@@ -24,7 +24,7 @@ def check_size(shape: tuple[int, ...]) -> None:
 
 
 def events_of(scene: Scene) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-    """Flat cells and what each becomes. Playing them all gives `Solution.marked`."""
+    """Return the flat index and the new state of each changed cell. Applying them in order gives `Solution.marked`."""
     check_size(scene.cell_states.shape)
     if scene.solution is None:
         return np.empty(0, np.int64), np.empty(0, np.uint8)
@@ -36,7 +36,7 @@ def events_of(scene: Scene) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
         )
     width = scene.cell_states.shape[1]
     cells, path = (each[:, 0].astype(np.int64) * width + each[:, 1] for each in (trace, scene.path))
-    # Depth-first search has a way so far, and its states are marks already. The others just spread.
+    # A depth-first trace already holds cell states, which show its current path. Other searches only mark EXPLORED.
     kinds = trace[:, 2] if scene.solution.method.endswith("dfs") else np.full(len(trace), EXPLORED)
     final, shown = scene.cell_states.ravel(), np.zeros(scene.cell_states.size, np.uint8)
     np.maximum.at(shown, cells, kinds.astype(np.uint8))
@@ -46,9 +46,10 @@ def events_of(scene: Scene) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
 
 
 def frontier_of(scene: Scene) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
-    """The flat cells that wait beside visited ones, in order, and the event from which each does.
+    """Return the flat indices of the frontier cells, in order, and the event at which each joins the frontier.
 
-    Jump point search and a list of moves leap over cells, so they show none.
+    A frontier cell is an unvisited neighbor of a visited one. Jump point search and custom moves leap over cells, so
+    they show no frontier.
     """
     maze, solution = scene.maze, scene.solution
     if solution is None or solution.trace is None or solution.method == "jps" or maze.moves:

@@ -35,7 +35,7 @@ def on_picture(scene: Scene, pixels: NDArray[np.uint8], scale: int) -> Any:
 
 
 def route_layer(scene: Scene, scale: int) -> NDArray[np.uint8]:
-    """Each pixel's place in COLORS, where the route or an end covers it; otherwise OPEN. No wall is covered."""
+    """Return each pixel's index in COLORS where the route or an end covers it, else OPEN. Walls are never covered."""
     pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
     rows, cols = scene.cell_states.shape
     width = corridor_width(scene.cell_states == WALL)
@@ -58,13 +58,17 @@ def route_layer(scene: Scene, scale: int) -> NDArray[np.uint8]:
 
 
 def _must_be_as_found(scene: Scene) -> bool:
-    """A robot's route must. So must one that a plain search would not find again: by other moves, rules or stops."""
+    """Return True if the route must be drawn as found, not moved to the middle of its corridors.
+
+    That holds for a robot's route, and for one that a default search would not find again because it depends on other
+    moves, rules or stops.
+    """
     maze, solution = scene.maze, scene.solution
     return solution is None or any((maze.frame, maze.moves, maze.wrap, maze.links, solution.states, solution.order))
 
 
 def _down_the_middle(scene: Scene, width: int) -> Cells:
-    """The shortest path hugs the walls. This one takes the same corridors, and pays for being near a wall."""
+    """Return a path along the middle of the solution's corridors, since the shortest path hugs the walls."""
     scipy = require("scipy.ndimage", "drawing a route on a picture")
     walls = scene.cell_states == WALL
     near = scipy.binary_dilation(scene.cell_states == ON_PATH, np.ones((3, 3)), iterations=width, mask=~walls)

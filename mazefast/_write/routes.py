@@ -22,7 +22,7 @@ LETTER_WIDTH = 0.36  # of a line of the key; a little more than an average lette
 
 
 def common_ground(scenes: list[Scene]) -> Scene:
-    """The bare map, with the ends of every route."""
+    """Return a scene of the bare map with the ends of every route. Raise unless all are routes on the same map."""
     first, walls = scenes[0], scenes[0].walls()
     for number, scene in enumerate(scenes):
         if not scene.is_route:
@@ -36,9 +36,9 @@ def common_ground(scenes: list[Scene]) -> Scene:
     return Scene(first.maze, starts, goals)
 
 
-def _lines(scenes: list[Scene], ground: Scene, scale: int) -> list[tuple[Floats, str, float]]:
-    """Points, color and width, in cells. Later routes are thinner, so that each shows where they run together."""
-    comb = hexagons.comb_of(ground, layout) if (layout := hexagons_of(ground.maze)) else None
+def _lines(scenes: list[Scene], background: Scene, scale: int) -> list[tuple[Floats, str, float]]:
+    """Return each line's points, color and width, in cells. Later routes are thinner, so overlapping ones all show."""
+    comb = hexagons.comb_of(background, layout) if (layout := hexagons_of(background.maze)) else None
     widths = np.linspace(
         max(0.7, 2 * min(len(scenes), 4) / scale), max(0.2, 2 / scale), len(scenes) + (len(scenes) < 2)
     )
@@ -50,13 +50,13 @@ def _lines(scenes: list[Scene], ground: Scene, scale: int) -> list[tuple[Floats,
 
 
 def write_png(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, scale: int | None) -> None:
-    ground, drawing = common_ground(scenes), require("PIL.ImageDraw", "drawing a picture")
+    background, drawing = common_ground(scenes), require("PIL.ImageDraw", "drawing a picture")
     titles = titles and list(map(with_plain_spaces, titles))
     if lacking := [char for char in "".join(titles or ()) if not char.isascii()]:
         raise FormatError(f"a title has {lacking[0]!r}, which a PNG's font lacks; a .svg or a .html takes any text")
-    check_pixels(ground.cell_states.shape, scale or 1, MAX_CELLS)
-    if (pixels := source_info_of(ground.maze).picture) is None:
-        picture: Any = raster.draw_cells(ground, scale := scale or usual_scale(ground.cell_states.shape))
+    check_pixels(background.cell_states.shape, scale or 1, MAX_CELLS)
+    if (pixels := source_info_of(background.maze).picture) is None:
+        picture: Any = raster.draw_cells(background, scale := scale or usual_scale(background.cell_states.shape))
     else:
         picture, scale = require("PIL.Image", "drawing a picture").fromarray(pixels), scale or 1
         picture = picture.resize((picture.width * scale, picture.height * scale))
@@ -65,25 +65,25 @@ def write_png(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, 
         key_width = TITLE_LEFT + max(map(drawing.Draw(picture).textlength, titles))
         picture = with_strip(picture, KEY_LINE * len(titles), int(key_width) + KEY_LINE // 2)
     pen = drawing.Draw(picture)
-    for points, color, width in _lines(scenes, ground, scale):
+    for points, color, width in _lines(scenes, background, scale):
         pen.line((points * scale - 0.5).ravel().tolist(), color, round(width * scale), "curve")
     for number, title in enumerate(titles or ()):
         y = top + KEY_LINE * (number + 0.5)
         pen.line([6, y, 30, y], HUES[number % len(HUES)], 5)
         pen.text((TITLE_LEFT, y - 6), title, COLORS[WALL])
-    write_png_of(stream, picture, ground)
+    write_png_of(stream, picture, background)
 
 
 def write_svg(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, scale: int | None) -> None:
-    ground = common_ground(scenes)
-    scale = scale or usual_scale(ground.cell_states.shape)
-    shapes, (width, height) = svg.shapes_of(ground, scale)
-    shapes += [svg.line(points, thickness, color) for points, color, thickness in _lines(scenes, ground, scale)]
+    background = common_ground(scenes)
+    scale = scale or usual_scale(background.cell_states.shape)
+    shapes, (width, height) = svg.shapes_of(background, scale)
+    shapes += [svg.line(points, thickness, color) for points, color, thickness in _lines(scenes, background, scale)]
     unit = KEY_LINE / scale
     for number, title in enumerate(titles or ()):
         y = height + unit * (number + 0.5)
         shapes.append(svg.line(np.array([(unit / 3, y), (1.3 * unit, y)]), unit / 4, HUES[number % len(HUES)]))
-        place = f'x="{1.7 * unit:g}" y="{y + unit / 5:g}" font-size="{0.6 * unit:g}"'
-        shapes.append(f'<text {place} font-family="sans-serif">{html.escape(title)}</text>')
+        attributes = f'x="{1.7 * unit:g}" y="{y + unit / 5:g}" font-size="{0.6 * unit:g}"'
+        shapes.append(f'<text {attributes} font-family="sans-serif">{html.escape(title)}</text>')
         width = max(width, unit * (2 + LETTER_WIDTH * len(title)))
-    svg.write_shapes(stream, ground, shapes, (width, height + unit * len(titles or ())), scale)
+    svg.write_shapes(stream, background, shapes, (width, height + unit * len(titles or ())), scale)

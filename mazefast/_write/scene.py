@@ -1,4 +1,4 @@
-"""What there is to show of a maze or a solution, in one shape for every writer."""
+"""`Scene`: the common form in which writers receive a maze or a result."""
 
 import re
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ class Scene:
 
     @property
     def is_line(self) -> bool:
-        """Whether the route is of straight legs, and not of steps from cell to cell."""
+        """True if the route is made of straight legs, not of steps from cell to cell."""
         return kind_of(self.result) == "polyline"
 
     @property
@@ -79,17 +79,17 @@ class Scene:
 
     @cached_property
     def cell_states(self) -> NDArray[np.uint8]:
-        """Each cell's code, as in `Solution.marked`. Routes that share one picture never need their own."""
+        """Each cell's code, as in `Solution.marked`. This is lazy, since routes that share a picture never need it."""
         return cell_states_of(self.maze if self.result is None else self.result)
 
     @property
     def path(self) -> NDArray[Any]:
-        """The route's cells or points; none if there is no route."""
+        """The route's cells or points, or an empty array if there is no route."""
         route = None if self.result is None else route_of(self.result)
         return self.start[:0] if route is None else route
 
     def walls(self) -> Mask:
-        """Return the walls, also those that the path breaks through."""
+        """Return the walls, including those that the path breaks through."""
         return walls_of(self.maze if self.result is None else self.result)
 
     def breaks_walls(self) -> bool:
@@ -98,17 +98,17 @@ class Scene:
         return self.solution is not None and bool(self.solution.states) and not are_open(self.maze, self.path).all()
 
     def stretches(self) -> list[NDArray[Any]]:
-        """The path, cut where it takes a link or wraps, so that no line is drawn across the map."""
+        """Return the path in pieces, cut where it takes a link or wraps, so that no line is drawn across the map."""
         if self.is_line and len(self.path):
             return [self.path]
         reach = 1 if hexagons_of(self.maze) else np.abs(self.maze.moves or 1).max()
         return cut_at_jumps(self.path, reach) if len(self.path) else []
 
     def points_along(self, gap: float) -> NDArray[Any]:
-        """The path, with more points on each leg that is longer than this."""
+        """Return the path with points added on each leg that is longer than `gap`."""
         counts = np.ceil(np.abs(np.diff(self.path, axis=0)).max(axis=1, initial=0) / gap).astype(int)
-        places = np.r_[0, np.cumsum(counts)]
-        return np.transpose([np.interp(np.arange(places[-1] + 1), places, axis) for axis in self.path.T])
+        positions = np.r_[0, np.cumsum(counts)]
+        return np.transpose([np.interp(np.arange(positions[-1] + 1), positions, axis) for axis in self.path.T])
 
     def with_line_on_cells(self) -> "Scene":
         """Mark the cells under a route of straight legs as its path, for text, which can show only cells."""
@@ -124,7 +124,7 @@ class Scene:
             raise FormatError(f"{kind} shows square cells; save a map of hexagons as .png or .svg")
 
     def outside(self) -> Mask | None:
-        """In a maze of rooms that a mask has shaped, the walls that stand beside no room."""
+        """Return the walls that are beside no room, if this is a maze of rooms shaped by a mask; otherwise None."""
         states = self.cell_states
         if states.ndim != 2 or self.maze.moves or not all(side % 2 for side in states.shape):
             return None
@@ -137,12 +137,12 @@ class Scene:
         return np.unique(np.array(cells, np.intp).reshape((-1, self.cell_states.ndim)), axis=0)
 
     def printed(self) -> NDArray[np.uint8]:
-        """As `painted`, but the outside is paper."""
+        """Return `painted()`, with the cells outside a masked maze left blank."""
         outside = self.outside()
         return self.painted() if outside is None else np.where(outside, np.uint8(OPEN), self.painted())
 
     def painted(self) -> NDArray[np.uint8]:
-        """Each cell's place in COLORS."""
+        """Return each cell's index in COLORS."""
         cells = self.cell_states.copy()
         cells[tuple(self.start.T)], cells[tuple(self.goal.T)] = START, GOAL
         return cells

@@ -1,4 +1,4 @@
-"""A route on a map with costs, over terrain that is darker where it is dearer."""
+"""A route on a map with costs, over terrain that is darker where it costs more."""
 
 from typing import Any
 
@@ -17,12 +17,12 @@ SAMPLE = 100_000
 
 
 def shades_of(costs: NDArray[Any], is_open: NDArray[np.bool_]) -> NDArray[np.uint8]:
-    """Each cell's place in PALETTE. Shades go by rank, so that a few huge costs do not flatten the rest."""
+    """Return each cell's index in PALETTE. Shades go by rank, so that a few huge costs do not flatten the rest."""
     step = max(int((costs.size / SAMPLE) ** 0.5), 1) | 1
     distinct = np.unique(costs[::step, ::step][is_open[::step, ::step]])
     levels = distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), SHADES)).astype(int)]
-    places = (len(COLORS) + np.linspace(0, SHADES - 1, max(len(levels), 1))).astype(np.uint8)
-    return np.array([places[np.searchsorted(levels[1:], row, "right")] for row in costs])
+    indices = (len(COLORS) + np.linspace(0, SHADES - 1, max(len(levels), 1))).astype(np.uint8)
+    return np.array([indices[np.searchsorted(levels[1:], row, "right")] for row in costs])
 
 
 def draw(scene: Scene, costs: NDArray[Any] | None, scale: int) -> Any:

@@ -24,7 +24,7 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
 
 
 def shapes_of(scene: Scene, scale: int) -> tuple[list[str], tuple[float, float]]:
-    """And their width and height."""
+    """Return the SVG elements and the width and height of the canvas."""
     rows, cols = scene.cell_states.shape
     if rows * cols > MAX_DRAWN_CELLS:
         raise FormatError(
@@ -86,7 +86,7 @@ def _corners(path: Cells) -> Cells:
 
 
 def runs_in(mask: Mask) -> list[tuple[int, int, int]]:
-    """The row, the first column and the end of each."""
+    """Return (row, first column, column after the last) for each horizontal run of true cells."""
     rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
     return list(zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 

@@ -1,4 +1,4 @@
-"""Mazes as text: plain for files and pipes, and with square cells for a terminal."""
+"""Mazes as text: ASCII for files and pipes, and with square cells for a terminal."""
 
 from itertools import groupby
 from typing import IO, Any
@@ -45,7 +45,7 @@ def to_text(maze_or_solution: Maze | Result[Any], *, color: bool = False) -> str
 
 def plain(scene: Scene) -> str:
     walls = scene.cell_states == WALL
-    # Spaces at the edge of a text are lost on the way back, so a maze with no outer wall gets dashes.
+    # Spaces at the edge of a text are lost when it is read back, so a maze with no outer wall gets dashes.
     sides = walls[0], walls[-1], walls[:, 0], walls[:, -1]
     enclosed = all(side[0] and side[-1] and side.mean() > 0.6 for side in sides) and walls.any(axis=1).all()
     cells = scene.lettered(np.frombuffer(b" #.~" if enclosed else b"-#.~", np.uint8)[scene.cell_states])
@@ -53,7 +53,7 @@ def plain(scene: Scene) -> str:
 
 
 def write(stream: IO[bytes], scene: Scene) -> None:
-    """A maze's text must hold it whole. A solution's is a drawing, whose last line says what it lacks."""
+    """Write a .txt. A maze is refused if anything would be lost; a solution gets a last line that says what is lost."""
     lost = lacking(scene.maze) or "broken walls" * scene.breaks_walls()
     if scene.solution is None:
         refuse_loss(lost, ".txt")
@@ -70,7 +70,7 @@ def colored(scene: Scene) -> str:
 
 
 def half_blocks(scene: Scene) -> str:
-    """Two rows of cells to a line, so that a cell is square at one column."""
+    """Return colored text with two rows of cells per line, so that a cell one column wide looks square."""
     rows = scene.painted().tolist()
     lines = []
     for upper, lower in zip(rows[::2], [*rows[1::2], [None] * len(rows[0])], strict=False):
@@ -84,7 +84,7 @@ def _half_block(upper: int, lower: int | None) -> str:
 
 
 def for_terminal(scene: Scene, columns: int, color: bool, unicode: bool) -> str:
-    """The best that a terminal can show of a maze no wider than it."""
+    """Return the best rendering that the terminal supports. The maze must be no wider than `columns`."""
     is_roomy = 2 * scene.cell_states.shape[1] <= columns
     if color and (is_roomy or unicode):
         return colored(scene) if is_roomy else half_blocks(scene)

@@ -15,7 +15,7 @@ MARGIN = 24  # pixels
 
 
 def draw(scene: Scene, scale: int) -> Any:
-    """Each is darker where more of the volume behind it is wall."""
+    """Return a picture of the three projections. A pixel is darker where more of the volume behind it is wall."""
     pillow, drawing = require("PIL.Image", "drawing a picture"), require("PIL.ImageDraw", "drawing a picture")
     walls, shades, views = scene.cell_states == WALL, ramp((COLORS[OPEN], COLORS[WALL]), 256), []
     for axis in range(3):

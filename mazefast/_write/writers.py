@@ -20,9 +20,9 @@ BLOCKS, THIN = ("blocks",), ("lines", "round")
 @dataclass(frozen=True)
 class Writer:
     suffix: str
-    kinds: tuple[Kind, ...]  # of what it writes
+    kinds: tuple[Kind, ...]  # the kinds of object that it can write
     write: Callable[..., None]
-    takes: tuple[str, ...] = ()  # of scale, style, title and titles
+    takes: tuple[str, ...] = ()  # the options that it takes: any of scale, style, title and titles
     styles: tuple[str, ...] = BLOCKS
     volumes: bool = False
     hexagons: bool = True

@@ -1,4 +1,4 @@
-"""What the adapters have in common: searches that may set out from a wall, as the other libraries' do."""
+"""Searches shared by the adapters. As in the other libraries, a search may start on a wall."""
 
 import math
 from dataclasses import astuple
@@ -20,14 +20,14 @@ POSITIVE = 1e-45  # the least float32: the cheapest cost, where 0 is a wall
 
 
 def as_tuples(path: Cells) -> list[Cell]:
-    """A long path shares its int objects, which is quicker than making each anew."""
+    """Return the path as a list of tuples. A long path shares its int objects, which is faster than making each."""
     is_long = len(path) > LONG_PATH and path.max() < len(path)
     columns = np.arange(path.max() + 1).astype(object)[path.T] if is_long else path.T
     return list(zip(*columns.tolist(), strict=True))
 
 
 def path_between(costs: NDArray[Any], cheapest: float, movement: Movement, start: Cell, goal: Cell) -> Cells:
-    """Each step pays for the cell that it enters, so the start may be a wall."""
+    """Return a cheapest path, or an empty one. A step pays for the cell that it enters, so the start may be a wall."""
     if start == goal:
         return np.array([start], np.int32)
     if not cheapest <= costs.item(goal) < math.inf:
@@ -47,7 +47,7 @@ def distances_from(
     limit: float = math.inf,
     offsets: tuple[Cell, ...] = (),
 ) -> tuple[Floats, Any]:
-    """Each cell's distance; and if `offsets` are given, the place among them of the step by which it is reached."""
+    """Return each cell's distance, and the index in `offsets` of the step into it (None without `offsets`)."""
     own = costs[tuple(sources.T)]
     are_open = (own >= cheapest) & (own < math.inf) if own.dtype.kind == "f" else own >= math.ceil(cheapest)
     on_walls = not are_open.all()
@@ -78,7 +78,7 @@ def distances_from(
 def _off_walls(
     costs: NDArray[Any], cheapest: float, movement: Movement, sources: Cells, initial: Floats, are_open: Any
 ) -> tuple[Cells, Floats, Any]:
-    """A source on a wall is replaced by the open cells one step on. Each source comes with its mark."""
+    """Replace each source on a wall by the open cells one step away. Return the cells, distances and parent marks."""
     table = movement.table(costs.ndim)
     numbers = np.array([number for number, step in enumerate(table.steps) if step in table.used])
     deltas, lengths = (np.array([table.steps[number][part] for number in numbers]) for part in (0, 1))
@@ -101,26 +101,26 @@ def _off_walls(
 
 @lru_cache(32)
 def _places_by_mark(movement: Movement, offsets: tuple[Cell, ...]) -> NDArray[np.int16]:
-    places = np.full(256, UNREACHED, np.int16)
-    places[END_POINT] = FROM_A_SOURCE
+    step_indices = np.full(256, UNREACHED, np.int16)
+    step_indices[END_POINT] = FROM_A_SOURCE
     for number, step in enumerate(movement.table(len(offsets[0])).steps):
         if step.deltas in offsets:
-            places[FIRST_STEP + 2 * number] = offsets.index(step.deltas)
-    return places
+            step_indices[FIRST_STEP + 2 * number] = offsets.index(step.deltas)
+    return step_indices
 
 
-def walk_back(places: NDArray[np.int16], offsets: tuple[Cell, ...], cell: Cell) -> Cells:
-    """From a cell to its source, by what `distances_from` gave."""
-    strides = [math.prod(places.shape[axis + 1 :]) for axis in range(places.ndim)]
-    jumps, flat = [sum(map(mul, offset, strides)) for offset in offsets], places.ravel().data
+def walk_back(step_indices: NDArray[np.int16], offsets: tuple[Cell, ...], cell: Cell) -> Cells:
+    """Return the path from a cell back to its source, following the step indices from `distances_from`."""
+    strides = [math.prod(step_indices.shape[axis + 1 :]) for axis in range(step_indices.ndim)]
+    jumps, flat = [sum(map(mul, offset, strides)) for offset in offsets], step_indices.ravel().data
     trail = [here := sum(map(mul, cell, strides))]
-    while (place := flat[here]) >= 0:
-        trail.append(here := here - jumps[place])
-    return np.array(np.unravel_index(trail, places.shape), np.int32).T
+    while (step_index := flat[here]) >= 0:
+        trail.append(here := here - jumps[step_index])
+    return np.array(np.unravel_index(trail, step_indices.shape), np.int32).T
 
 
 class WithMovement:
-    """Its pickle holds the movement's fields, and so names no private class."""
+    """A mixin that pickles `_movement` as its fields, so that the pickle names no private class."""
 
     _movement: Any
 

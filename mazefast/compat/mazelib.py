@@ -1,4 +1,4 @@
-"""Solvers for mazelib: `maze.solver = ShortestPath()`. Under every name, the solution is a shortest one."""
+"""Solvers for mazelib: `maze.solver = ShortestPath()`. Every solver here returns a shortest solution."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ __all__ = ["BacktrackingSolver", "Chain", "Collision", "RandomMouse", "ShortestP
 
 class ShortestPath:
     def solve(self, grid: NDArray[Any], start: Cell, end: Cell) -> list[list[Cell]]:
-        """A list of one shortest solution, or of none. A solution is the cells between the two entrances."""
+        """Return a list with one shortest solution, or an empty list. A solution is the cells between the entrances."""
         walls = np.array(as_matrix(grid, "grid") != 0)
         ends = as_cell(start, "start", walls.shape), as_cell(end, "end", walls.shape)
         inner = [self._just_inside(cell, walls) for cell in ends]
@@ -28,12 +28,12 @@ class ShortestPath:
 
     @staticmethod
     def _just_inside(cell: Cell, walls: NDArray[np.bool_]) -> Cell:
-        """mazelib leaves an outer entrance as part of the outer wall; the way in is the room behind it."""
-        row, col = (min(max(place, 1), size - 2) for place, size in zip(cell, walls.shape, strict=True))
+        """Return the room behind an entrance that mazelib left in the outer wall, or the cell itself if it is open."""
+        row, col = (min(max(index, 1), size - 2) for index, size in zip(cell, walls.shape, strict=True))
         return (row, col) if walls[cell] else cell
 
     def prune_solutions(self, solutions: list[list[Cell]]) -> list[list[Cell]]:
-        """mazelib calls this to remove detours, of which a shortest path has none."""
+        """Return the solutions unchanged. mazelib calls this to remove detours, and a shortest path has none."""
         return solutions
 
 
@@ -48,11 +48,11 @@ class Tremaux(ShortestPath): ...
 
 class Chain(ShortestPath):
     def __init__(self, turn: str = "right") -> None:
-        """Which way to follow a wall makes no difference here."""
+        """Accept and ignore `turn`, since this solver does not follow a wall."""
 
 
 class ShortestPaths(ShortestPath):
-    """The original lists several solutions where there are loops, so a maze with any is refused."""
+    """A solver that refuses a maze with loops, for which mazelib would list several solutions."""
 
     def solve(self, grid: NDArray[Any], start: Cell, end: Cell) -> list[list[Cell]]:
         floor = as_matrix(grid, "grid") == 0

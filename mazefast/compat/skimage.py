@@ -28,10 +28,10 @@ NO_PATH = "no minimum-cost path was found to the specified end point"
 
 
 class MCP(WithMovement):
-    """A path costs the sum of its cells."""
+    """Finds minimum-cost paths, where a path costs the sum of its cells."""
 
     _cost_model = ENTERED_CELL
-    _copies = True  # the costs, which may change before the search
+    _copies = True  # whether to copy the costs, which the caller may change before the search
 
     def __init__(
         self, costs: ArrayLike, offsets: Any = None, fully_connected: bool = True, sampling: Any = None
@@ -57,7 +57,7 @@ class MCP(WithMovement):
         return np.array(self._offsets, np.int8)
 
     def goal_reached(self, index: int, cumcost: float) -> int:
-        """The original's hook, which is never called here."""
+        """Return 0. This hook of scikit-image is never called here."""
         return 0
 
     def find_costs(
@@ -71,9 +71,9 @@ class MCP(WithMovement):
         *,
         max_step_cost: float | None = None,
     ) -> tuple[Floats, NDArray[np.int16]]:
-        """Each cell's cost from the nearest start, and the place in `offsets` of the step that reaches it.
+        """Return each cell's cost from the nearest start, and the index in `offsets` of the step that reaches it.
 
-        That place is -1 at a start. A cell that is out of reach, or dearer than the ends, has `inf` and -2.
+        That index is -1 at a start. A cell that is out of reach, or costs more than the ends, has `inf` and -2.
         """
         if max_cumulative_cost is not None:
             warnings.warn("`max_cumulative_cost` has no effect, as in the original", FutureWarning, stacklevel=2)
@@ -98,17 +98,17 @@ class MCP(WithMovement):
             if (costs[tuple(sources.T)] > step_limit * self._scale).any() and len(sources) > 1:
                 raise NotImplementedError("of several starts, one that costs over max_step_cost is not supported")
         limit = self._bound(costs, sources, targets) if len(sources) == len(targets) == 1 else math.inf
-        distances, places = distances_from(costs, 0, self._movement, sources, initial, limit, self._offsets)
-        self._found = distances, places
+        distances, step_indices = distances_from(costs, 0, self._movement, sources, initial, limit, self._offsets)
+        self._found = distances, step_indices
         if ends is not None or max_coverage < 1:
             self._stop_early(sources, targets if ends is not None else None, bool(find_all_ends), max_coverage)
         if self._scale != 1:
             with np.errstate(over="ignore"):
                 distances /= self._scale
-        return distances, places
+        return distances, step_indices
 
     def _bound(self, costs: NDArray[Any], sources: Cells, targets: Cells) -> float:
-        """Just over the cost of the one end, if that is near."""
+        """Return a search limit just over the cost of reaching the single end, if that end is near; otherwise inf."""
         start, end = as_tuples(sources)[0], as_tuples(targets)[0]
         if costs.size < 1 << 12 or math.dist(start, end) > NEAR * max(costs.shape) or not _are_open(costs, start, end):
             return math.inf
@@ -116,9 +116,9 @@ class MCP(WithMovement):
         return self._cost_of(path) * (1 + 1e-9) if len(path) else math.inf
 
     def _stop_early(self, sources: Cells, targets: Cells | None, find_all: bool, coverage: float) -> None:
-        """Forget the cells that Dijkstra's algorithm would not have come to."""
+        """Mark as unreached the cells that Dijkstra's algorithm would not have visited before stopping."""
         assert self._found is not None
-        distances, places = self._found
+        distances, step_indices = self._found
         at_ends = distances[tuple((sources if targets is None or not len(targets) else targets).T)]
         last = (
             math.inf
@@ -130,18 +130,18 @@ class MCP(WithMovement):
         if (count := int(coverage * distances.size)) < distances.size:
             last = min(last, np.partition(distances, count - 1, axis=None)[count - 1] if count > 0 else -math.inf)
         beyond = distances > last
-        if (excess := np.count_nonzero(~beyond & (distances < np.inf)) - max(count, 0)) > 0:  # some tie for last place
+        if (excess := np.count_nonzero(~beyond & (distances < np.inf)) - max(count, 0)) > 0:  # a tie at the limit
             if (self._costs == 0).any():
                 raise NotImplementedError("max_coverage is not supported where it ends among cells that cost nothing")
             beyond[tuple(np.argwhere(distances == last)[-excess:].T)] = True
         if targets is not None and not find_all and len(targets) > 1 and last < math.inf:  # one end, even in a tie
-            trail = set(as_tuples(walk_back(places, self._offsets, as_tuples(targets)[at_ends.argmin()])))
+            trail = set(as_tuples(walk_back(step_indices, self._offsets, as_tuples(targets)[at_ends.argmin()])))
             beyond[tuple(targets.T)] |= [cell not in trail for cell in as_tuples(targets)]
         np.copyto(distances, np.inf, where=beyond)
-        np.copyto(places, UNREACHED, where=beyond)
+        np.copyto(step_indices, UNREACHED, where=beyond)
 
     def traceback(self, end: Iterable[int]) -> list[Cell]:
-        """The cells of a cheapest path from a start to `end`."""
+        """Return the cells of a cheapest path from a start to `end`."""
         if self._found is None:
             raise MazeError("find_costs() must be run before traceback()")
         (cell,) = as_tuples(self._cells([end], "end"))
@@ -150,7 +150,7 @@ class MCP(WithMovement):
         return as_tuples(walk_back(self._found[1], self._offsets, cell)[::-1])
 
     def _cells(self, points: Iterable[Iterable[int]], name: str) -> Cells:
-        """Negative indices wrap here, as they do in the original."""
+        """Return the points as an array of cells. Negative indices wrap, as they do in scikit-image."""
         shape = self._costs.shape
         rows = points if isinstance(points, np.ndarray) else [tuple(point) for point in points]
         cells = np.array(rows, np.int64) if len(rows) else np.empty((0, len(shape)), np.int64)
@@ -177,7 +177,7 @@ class MCP(WithMovement):
 
 
 class MCP_Geometric(MCP):
-    """A step costs its length times the mean of its two cells."""
+    """Finds minimum-cost paths, where a step costs its length times the mean of its two cells."""
 
     _cost_model = MEAN_OF_CELLS
 
@@ -213,7 +213,7 @@ def _moves(
 def route_through_array(
     array: ArrayLike, start: Iterable[int], end: Iterable[int], fully_connected: bool = True, geometric: bool = True
 ) -> tuple[list[Cell], np.float64]:
-    """A cheapest path as a list of cells, and its cost: by `MCP_Geometric`, or if not `geometric` by `MCP`."""
+    """Return a cheapest path as a list of cells, and its cost. Uses `MCP_Geometric` if `geometric`, else `MCP`."""
     finder = MCP.__new__(MCP_Geometric if geometric else MCP)
     finder._copies = False
     MCP.__init__(finder, array, None, fully_connected)
@@ -223,7 +223,7 @@ def route_through_array(
 def shortest_path(
     arr: NDArray[Any], reach: int = 1, axis: int = -1, output_indexlist: bool = False
 ) -> tuple[Any, np.float64]:
-    """The path from one side to the other along `axis` with the least sum of differences between its cells.
+    """Return the path across the array along `axis` with the least sum of differences between cells, and that sum.
 
     Every step goes forward, so one sweep along the axis finds it and no search is needed.
     """

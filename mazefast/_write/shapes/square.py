@@ -11,7 +11,7 @@ from .. import svg
 from ..drawing import MARGIN, Drawing, arrow, dot
 from ..scene import GOAL, START, Scene
 
-OUTWARD = ((-1, 0), (0, -1), (0, 1), (1, 0))  # the sides in which a way in is cut, the best first
+OUTWARD = ((-1, 0), (0, -1), (0, 1), (1, 0))  # the sides where an entrance may be cut, best first
 
 
 def draw(scene: Scene) -> Drawing:
@@ -26,17 +26,17 @@ def draw(scene: Scene) -> Drawing:
             if door is None:
                 ends.append((kind, dot(_placed(cell))))
                 continue
-            place, outward = door[0] - 2, door[1]
-            walls[tuple(place)] = False
-            ends.append((kind, arrow(_placed(place), outward[::-1].astype(float), inward=kind == START)))
+            gap, outward = door[0] - 2, door[1]
+            walls[tuple(gap)] = False
+            ends.append((kind, arrow(_placed(gap), outward[::-1].astype(float), inward=kind == START)))
             if (own == cell).all(axis=1).any():
-                route.insert(len(route) * (kind == GOAL), place[None])
+                route.insert(len(route) * (kind == GOAL), gap[None])
     size = walls.shape[1] - 1 + 2 * MARGIN, walls.shape[0] - 1 + 2 * MARGIN
     return Drawing(size, _strokes(walls, is_room[1:-1, 1:-1]) + MARGIN, ends, _placed(np.concatenate(route)))
 
 
 def _outside(is_room: Mask) -> Mask:
-    """The places for rooms that have none, and from which the page's edge can be reached."""
+    """Return a mask of the room positions that hold no room and are connected to the edge of the page."""
     pieces = Maze(is_room[1::2, 1::2]).regions()
     outside = np.zeros_like(is_room)
     outside[1::2, 1::2] = pieces == pieces[0, 0]
@@ -44,7 +44,7 @@ def _outside(is_room: Mask) -> Mask:
 
 
 def _door_of(cell: Cells, is_room: Mask, outside: Mask, sides: Any) -> tuple[Cells, Cells] | None:
-    """The place in the outer wall that an end is in or next to, and the way out through it."""
+    """Return the outer-wall cell that an end is in or next to, and the outward direction there; or None."""
     for side in np.array(sides, np.int32):
         door = cell + side if is_room[tuple(cell)] else cell
         if outside[tuple(door + side)] and is_room[tuple(door - side)]:
@@ -57,7 +57,7 @@ def _placed(cells: Cells) -> Floats:
 
 
 def _strokes(walls: Mask, is_room: Mask) -> NDArray[Any]:
-    """Each run of walls that have a room beside them. `is_room` has one more cell on every side."""
+    """Return a stroke for each run of walls beside a room. `is_room` is padded by one cell on every side."""
     strokes = []
     for turned, (cells, rooms) in enumerate(((walls, is_room), (walls.T, is_room.T))):
         drawn = cells[::2, 1::2] & (rooms[:-2:2, 2:-1:2] | rooms[2::2, 2:-1:2])

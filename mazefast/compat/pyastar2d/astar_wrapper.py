@@ -31,7 +31,7 @@ def astar_path(
     allow_diagonal: bool = False,
     heuristic_override: Heuristic = Heuristic.DEFAULT,
 ) -> Cells | None:
-    """A cheapest path as an (n, 2) array, or None. A step, diagonal or not, costs the weight of the cell it enters."""
+    """Return a cheapest path as an (n, 2) array, or None. Any step costs the weight of the cell that it enters."""
     if heuristic_override:
         raise NotImplementedError(f"heuristic_override=Heuristic.{Heuristic(heuristic_override).name} is not supported")
     if type(weights) is not np.ndarray or weights.dtype != np.float32 or weights.ndim != 2:

@@ -1,4 +1,4 @@
-"""Stands in for tcod, of which it has only `path`."""
+"""Stands in for tcod. Only `tcod.path` is provided."""
 
 from . import path
 

@@ -1,4 +1,4 @@
-"""The functions on arrays of distances."""
+"""The functions of `tcod.path` that work on arrays of distances."""
 
 import warnings
 from functools import lru_cache
@@ -16,12 +16,12 @@ from ..._queries.arrays import lowered_in_place
 from .._shared import POSITIVE, distances_from
 from ._custom import maze_priced_by
 
-CARDINALS, DIAGONALS = ((-1, 0), (1, 0), (0, -1), (0, 1)), ((-1, -1), (1, -1), (-1, 1), (1, 1))  # as tcod breaks ties
+CARDINALS, DIAGONALS = ((-1, 0), (1, 0), (0, -1), (0, 1)), ((-1, -1), (1, -1), (-1, 1), (1, 1))  # in tcod's tie order
 EDGES_TWICE = "`edge_map` can not be set at the same time as `cardinal` or `diagonal`."
 
 
 def maxarray(shape: tuple[int, ...], dtype: DTypeLike = np.int32, order: Literal["C", "F"] = "C") -> NDArray[Any]:
-    """An array of the type's greatest value, which stands for a cell that has not been reached."""
+    """Return an array filled with the dtype's greatest value, which stands for an unreached cell."""
     return np.full(shape, greatest_of(np.dtype(dtype)), dtype, order)
 
 
@@ -32,7 +32,7 @@ def greatest_of(dtype: Any) -> int:
 
 @lru_cache(32)
 def movement_for(cardinal: float, diagonal: float) -> Movement | None:
-    """None if no step is allowed."""
+    """Return the Movement for these step costs, or None if no step is allowed."""
     if cardinal > 0:
         return Movement(
             SQUEEZE if diagonal > 0 else FOUR, diagonal_length=max(diagonal, 0), spacing=(float(cardinal),) * 2
@@ -57,8 +57,8 @@ def sources_in(distance: NDArray[Any]) -> tuple[Cells, Floats]:
 
 
 def lower(distance: NDArray[Any], found: Floats) -> None:
-    """What is too far for the type stays unreached."""
-    if distance.itemsize == 8:  # the greatest of those is not a float
+    """Lower `distance` in place to `found`. A cell whose distance is too large for the dtype stays unreached."""
+    if distance.itemsize == 8:  # a float cannot hold the greatest 64-bit integer exactly
         np.copyto(distance, found, "unsafe", found < 2.0**63)
     else:
         np.minimum(found, float(greatest_of(distance.dtype)), out=distance, casting="unsafe")
@@ -73,7 +73,7 @@ def dijkstra2d(
     edge_map: ArrayLike | None = None,
     out: Any = ...,
 ) -> NDArray[Any]:
-    """Spread every distance that is not the type's greatest. With `out=None` the result is a new array."""
+    """Return distances from the cells of `distance` below the dtype's maximum. `out=None` makes a new array."""
     given, costs = whole_numbers(distance), whole_numbers(cost)
     if out is ...:
         warnings.warn(
@@ -124,7 +124,7 @@ def _edges(edge_map: ArrayLike) -> list[tuple[Cell, Any]]:
 
 
 def _with_uneven_edges(costs: NDArray[Any], edges: dict[Cell, float], sources: Cells, initial: Floats) -> Floats:
-    """Where a step and its opposite differ, each step from each cell is priced by itself."""
+    """Return the distances when a step and its opposite differ in cost, by pricing each step from each cell."""
     prices = np.where(costs > 0, costs, np.inf)
 
     maze = maze_priced_by(lambda step, here, there: edges[step] * prices[there], costs.shape, tuple(edges))
@@ -139,7 +139,7 @@ def hillclimb2d(
     *,
     edge_map: ArrayLike | None = None,
 ) -> Cells:
-    """The cells from `start` to a lowest point, each the lowest neighbor of the last."""
+    """Return the cells from `start` to a local minimum, always stepping to the lowest neighbor."""
     heights, (row, col) = whole_numbers(distance), start
     if not (0 <= row < heights.shape[0] and 0 <= col < heights.shape[1]):
         raise IndexError(f"Starting point {start!r} not in shape {heights.shape!r}")

@@ -13,7 +13,7 @@ from ..._maze import Maze
 from .._shared import FROM_A_SOURCE, UNREACHED
 
 Slices = tuple[slice, ...]
-Prices = Callable[[Cell, Slices, Slices], Floats]  # of a step, from these cells to those; inf where it is forbidden
+Prices = Callable[[Cell, Slices, Slices], Floats]  # (step, from, to) -> the step's costs; inf where forbidden
 
 
 def maze_priced_by(prices: Prices, shape: Cell, steps: tuple[Cell, ...]) -> Maze:
@@ -42,7 +42,7 @@ class CustomGraph:
     def add_edge(
         self, edge_dir: tuple[int, ...], edge_cost: int = 1, *, cost: ArrayLike, condition: ArrayLike | None = None
     ) -> None:
-        """The arrays are not copied, so later changes to them count."""
+        """Add a step in one direction. The arrays are not copied, so later changes to them take effect."""
         step, costs, allowed = (
             tuple(map(index, edge_dir)),
             np.asarray(cost),
@@ -63,13 +63,16 @@ class CustomGraph:
         if table.ndim != self.ndim:
             raise TypeError(f"edge_map must have {self.ndim} dimensions, not {table.ndim}")
         table = table.T if self._order == "F" else table
-        for place in np.argwhere(table > 0):
+        for position in np.argwhere(table > 0):
             self.add_edge(
-                tuple(place - np.array(table.shape) // 2), int(table[tuple(place)]), cost=cost, condition=condition
+                tuple(position - np.array(table.shape) // 2),
+                int(table[tuple(position)]),
+                cost=cost,
+                condition=condition,
             )
 
     def set_heuristic(self, *, cardinal: int = 0, diagonal: int = 0, z: int = 0, w: int = 0) -> None:
-        """It is checked as in the original, but paths are cheapest whatever it says."""
+        """Check the arguments as tcod does, and ignore them. Paths are always cheapest."""
         if min(cardinal, diagonal, z, w) < 0 or 0 < diagonal < cardinal:
             raise ValueError("no estimate can be negative, nor diagonal lower than cardinal")
 
@@ -88,14 +91,14 @@ class CustomGraph:
         if not self._edges:
             return None
         field = maze_priced_by(self._prices, self.shape, self._steps).field(sources, outward=True, initial=initial)
-        places = np.where(np.isinf(field.distance), np.int16(UNREACHED), np.int16(FROM_A_SOURCE))
-        for place, step in enumerate(self._steps):
-            places[(field.direction == np.negative(step)).all(axis=-1)] = place
-        return field.distance, places
+        step_indices = np.where(np.isinf(field.distance), np.int16(UNREACHED), np.int16(FROM_A_SOURCE))
+        for number, step in enumerate(self._steps):
+            step_indices[(field.direction == np.negative(step)).all(axis=-1)] = number
+        return field.distance, step_indices
 
 
 class EdgeCostCallback:
-    """`callback(x, y, next_x, next_y)` is asked about every step of the map, once for each search."""
+    """Step costs from `callback(x, y, next_x, next_y)`, which each search calls for every step on the map."""
 
     __module__ = "mazefast.compat.tcod.path"
 

@@ -21,7 +21,7 @@ class SimpleGraph(WithMovement):
     ndim, _steps = 2, STEPS
 
     def __init__(self, *, cost: ArrayLike, cardinal: int, diagonal: int, greed: int = 1) -> None:
-        """Paths are cheapest whatever the greed."""
+        """Make a graph from an array of costs. `greed` is checked but ignored, so paths are always cheapest."""
         self._costs = np.asarray(cost)
         if self._costs.ndim != 2:
             raise TypeError(f"cost must be 2 dimensional, but its shape is {self._costs.shape}")
@@ -31,7 +31,7 @@ class SimpleGraph(WithMovement):
         self.shape, self._movement = self._costs.shape, movement_for(as_index(cardinal), as_index(diagonal))
 
     def set_heuristic(self, *, cardinal: int, diagonal: int) -> None:
-        """It is checked as in the original, but each search makes its own estimate."""
+        """Check the arguments as tcod does, and ignore them. Each search makes its own estimate."""
         if min(cardinal, diagonal) < 0 or 0 < diagonal < cardinal:
             raise ValueError("cardinal and diagonal cannot be negative, nor diagonal lower than cardinal")
 
@@ -40,14 +40,14 @@ class SimpleGraph(WithMovement):
         return "C" if self._costs.flags.c_contiguous else "F"
 
     def _spread(self, sources: Cells, initial: Floats) -> tuple[Floats, Any] | None:
-        """Each cell's distance, and the place in `_steps` of the step by which it is reached; or None."""
+        """Return each cell's distance and the index in `_steps` of the step into it, or None if no step is allowed."""
         if self._movement is None:
             return None
         return distances_from(whole_numbers(self._costs), POSITIVE, self._movement, sources, initial, offsets=STEPS)
 
 
 class Pathfinder:
-    """The first path from one root is a search of its own. Anything more resolves the whole graph."""
+    """Finds paths on a graph. The first path from one root is a single search; more resolves the whole graph."""
 
     __module__ = "mazefast.compat.tcod.path"
 
@@ -60,7 +60,7 @@ class Pathfinder:
 
     def clear(self) -> None:
         self._frontier: dict[Cell, int] = {}
-        self._places: Any = None  # of the graph's step by which each cell is reached
+        self._places: Any = None  # for each cell, the index of the graph's step that reaches it
         self._is_owed = False  # whether a path has been given that `distance` does not show yet
         if self._distance is not None:
             self._distance[...] = FARTHEST
@@ -77,7 +77,7 @@ class Pathfinder:
 
     @property
     def traversal(self) -> NDArray[Any]:
-        """For each cell, the next one toward a root; or the cell itself."""
+        """An array of each cell's next cell toward a root, or of the cell itself if it has none."""
         cells = np.moveaxis(np.indices(self.distance.shape, np.int32), 0, -1)
         steps = np.array([*self._graph._steps, *[(0,) * self._graph.ndim] * 2], np.int32)
         return cells if self._places is None else cells - steps[self._places]
@@ -100,7 +100,7 @@ class Pathfinder:
             self._frontier[cell] = self._distance[cell] = value
 
     def rebuild_frontier(self) -> None:
-        """After `distance` has been written to: every cell that has one becomes a root."""
+        """Make every cell that has a distance a root. Call this after writing to `distance`."""
         cells, values = sources_in(self.distance)
         self._frontier = dict(zip(map(tuple, cells.tolist()), values.tolist(), strict=True))
 
@@ -113,17 +113,19 @@ class Pathfinder:
         sources, initial = np.array(list(self._frontier), np.int32), np.array(list(self._frontier.values()), np.float64)
         if (spread := self._graph._spread(sources, initial)) is None:
             return
-        found, places = spread
-        if self._places is not None or np.count_nonzero(distance != FARTHEST) > len(sources):  # what is known stays
+        found, step_indices = spread
+        if self._places is not None or np.count_nonzero(distance != FARTHEST) > len(sources):  # keep old results
             are_better = found < distance
-            are_better[tuple(sources[places[tuple(sources.T)] < 0].T)] = True
+            are_better[tuple(sources[step_indices[tuple(sources.T)] < 0].T)] = True
             found = np.where(are_better, found, distance)
-            places = np.where(are_better, places, np.int16(UNREACHED) if self._places is None else self._places)
+            step_indices = np.where(
+                are_better, step_indices, np.int16(UNREACHED) if self._places is None else self._places
+            )
         lower(distance, found)
-        self._frontier, self._places = {}, places
+        self._frontier, self._places = {}, step_indices
 
     def path_from(self, index: Cell) -> Cells:
-        """The cells from this one to a root; or this one alone, if there is no path."""
+        """Return the cells from `index` to a root, or only `index` if there is no path."""
         cell, graph = self._cell(index), self._graph
         is_first = self._distance is None and not self._is_owed and len(self._frontier) == 1
         if is_first and isinstance(graph, SimpleGraph) and graph._movement is not None:

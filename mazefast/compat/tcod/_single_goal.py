@@ -26,7 +26,7 @@ class _Finder:
         self.cost, self.diagonal = cost, diagonal
         if hasattr(cost, "callback"):  # which may be tcod's own class
             self.cost = EdgeCostCallback(cost.callback, cost.shape)
-        elif not hasattr(cost, "walkable"):  # a tcod.map.Map has that
+        elif not hasattr(cost, "walkable"):  # a tcod.map.Map has `walkable`
             if callable(cost):
                 raise NotImplementedError("a bare callback has no shape; wrap it in EdgeCostCallback")
             self.cost = np.asarray(cost)
@@ -37,7 +37,7 @@ class _Finder:
         self.shape: Cell = cost.shape if type(self.cost) is EdgeCostCallback else self._costs().shape
 
     def _costs(self) -> NDArray[Any]:
-        """As they are now, since the array may be changed between searches."""
+        """Return the current costs, since the array may change between searches."""
         if type(self.cost) is np.ndarray:
             return self.cost
         return np.asarray(self.cost.walkable.T if self.cost._order == "C" else self.cost.walkable)
@@ -53,7 +53,7 @@ class AStar(_Finder):
     __module__ = "mazefast.compat.tcod.path"
 
     def get_path(self, start_x: int, start_y: int, goal_x: int, goal_y: int) -> list[Cell]:
-        """The cells after the start; none if there is no path."""
+        """Return the path's cells after the start, or an empty list if there is no path."""
         if not (self._holds(start_x, start_y) and self._holds(goal_x, goal_y)):
             return []
         if type(self.cost) is EdgeCostCallback:
@@ -67,9 +67,10 @@ class AStar(_Finder):
 
 
 def cheapest_within(costs: NDArray[Any], movement: Movement, start: Cell, goal: Cell) -> Cells:
-    """Whole numbers cost at least 1, so the cost of any path shows how far a cheaper one could stray.
+    """Return a cheapest path, searching first in a window around the ends.
 
-    That lets a short query leave most of a large array unread.
+    Integer costs are at least 1, so the cost of any path limits how far a cheaper one could stray. That lets a short
+    query leave most of a large array unread.
     """
     margin = FIRST_MARGIN + int(math.dist(start, goal)) if costs.size > 4096 else costs.size
     while (6 * margin) ** 2 < costs.size and costs.dtype.kind != "f":
@@ -89,7 +90,7 @@ def cheapest_within(costs: NDArray[Any], movement: Movement, start: Cell, goal: 
 class Dijkstra(_Finder):
     __module__ = "mazefast.compat.tcod.path"
     _distances: Floats | None = None
-    _field: Field | None = None  # in their place, for a callback
+    _field: Field | None = None  # replaces `_distances` when the costs come from a callback
 
     def set_goal(self, x: int, y: int) -> None:
         if self._holds(x, y) and type(self.cost) is EdgeCostCallback:
@@ -107,7 +108,7 @@ class Dijkstra(_Finder):
             self._distances = found
 
     def get_path(self, x: int, y: int) -> list[Cell]:
-        """The cells from next to the goal up to this one; none if there is no path."""
+        """Return the path from the goal to (x, y), without the goal, or an empty list if there is no path."""
         if self._field is not None and self._holds(x, y):
             return as_tuples(self._field.path_from((x, y)).path[1:])
         if self._distances is None or not self._holds(x, y) or self._distances[x, y] == math.inf:

@@ -30,7 +30,7 @@ class NodeCostArray(np.ndarray):
 
 
 class _Unsupported(NotImplementedError, AttributeError):
-    """So that `hasattr` says no."""
+    """An unsupported attribute. This is also an AttributeError, so that `hasattr` returns False."""
 
 
 def __getattr__(name: str) -> NoReturn:

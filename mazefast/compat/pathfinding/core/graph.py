@@ -1,4 +1,4 @@
-"""The original's general graph is not a grid."""
+"""A placeholder for the original's general graph, which is unsupported because it is not a grid."""
 
 
 class Graph:

@@ -29,7 +29,7 @@ CLOCKWISE_FROM_NORTH = [SQUARE_STEPS[each] for each in (1, 2, 3, 0, 4, 5, 6, 7)]
 class Grid:
     # Defaults for grids that were pickled without these.
     passable_left_right_border = passable_up_down_border = False
-    _stamp: object = None  # a new one for each change
+    _stamp: object = None  # replaced on every change, so that cached mazes are rebuilt
     _last: tuple[list[GridNode], bool] | None = None  # the last search's path, and whether it was weighted
 
     def __init__(
@@ -39,11 +39,11 @@ class Grid:
             self._weights = np.ones((len(matrix), 0))
         elif matrix is not None and len(matrix):
             cols = len(matrix[0])
-            is_plain = isinstance(matrix, np.ndarray) or not (
+            needs_no_trim = isinstance(matrix, np.ndarray) or not (
                 isinstance(matrix[0], str) or max(map(len, matrix)) > cols
             )
-            weights = np.asarray(as_bytes(matrix if is_plain else [list(row[:cols]) for row in matrix]))
-            is_bytes = weights.dtype == np.uint8  # which they stay until a weight is set
+            weights = np.asarray(as_bytes(matrix if needs_no_trim else [list(row[:cols]) for row in matrix]))
+            is_bytes = weights.dtype == np.uint8  # weights stay uint8 until one is set
             self._weights = as_matrix(np.array(weights, None if is_bytes else np.float64), "matrix")
             if np.ma.is_masked(matrix):
                 self._weights = np.where(matrix.mask, np.nan, self._weights)
@@ -62,7 +62,7 @@ class Grid:
 
     @cached_property
     def _strangers(self) -> dict[int, GridNode]:
-        """Nodes that were put into `nodes`, and keep their own values."""
+        """The nodes that the caller put into `nodes`, which keep their own values."""
         return {}
 
     def node(self, x: int, y: int) -> GridNode:
@@ -88,7 +88,7 @@ class Grid:
         return self._nodes_at([y] * self.width, list(range(self.width)))
 
     def _catch_up(self) -> None:
-        """Take in any nodes that have been put into `nodes`, as they are now."""
+        """Update the arrays from any nodes that the caller has put into `nodes`."""
         if "nodes" not in vars(self) or not self.height:
             return
         if [len(row) for row in self.nodes] != [self.width] * self.height:
@@ -100,7 +100,7 @@ class Grid:
                     if (node.x, node.y) != (x, y):
                         raise NotImplementedError(f"nodes[{y}][{x}] is at {node.x, node.y}, which is not supported")
                     if node is not (old := self._made.get(first + x)):
-                        if old is not None and getattr(old, "_grid", None) is self:  # it keeps its values
+                        if old is not None and getattr(old, "_grid", None) is self:  # detach the old node
                             old._own, old._grid = old._values(), None
                         self._made[first + x] = self._strangers[first + x] = node
         for key, node in self._strangers.items():
@@ -166,17 +166,17 @@ class Grid:
     def neighbors(
         self, node: GridNode, diagonal_movement: int = DiagonalMovement.never, include_non_walkables: bool = False
     ) -> list[GridNode]:
-        def place(down: int, across: int) -> tuple[int, int] | None:
+        def neighbor_at(down: int, across: int) -> tuple[int, int] | None:
             x = (node.x + across) % self.width if self.passable_left_right_border else node.x + across
             y = (node.y + down) % self.height if self.passable_up_down_border else node.y + down
             return (x, y) if (self.inside if include_non_walkables else self.walkable)(x, y) else None
 
         sides_needed = {FOUR: 3, STRICT: 2, CUT: 1, SQUEEZE: 0}[RULES.get(diagonal_movement, FOUR)]
-        straight = [place(*step) for step in CLOCKWISE_FROM_NORTH[:4]]
+        straight = [neighbor_at(*step) for step in CLOCKWISE_FROM_NORTH[:4]]
         diagonal = [
-            place(down, across)
+            neighbor_at(down, across)
             for down, across in CLOCKWISE_FROM_NORTH[4:]
-            if bool(place(down, 0)) + bool(place(0, across)) >= sides_needed
+            if bool(neighbor_at(down, 0)) + bool(neighbor_at(0, across)) >= sides_needed
         ]
         sides, corners = ([self.node(*cell) for cell in cells if cell] for cells in (straight, diagonal))
         return [*sides, *(node.connections or ()), *corners]

@@ -105,10 +105,10 @@ class GridNode(Node):
         self.connections = [*(self.connections or ()), other_node]
 
     def cleanup(self) -> None:
-        """Searches leave nothing on nodes, so there is nothing to clear."""
+        """Do nothing, since searches leave no state on nodes."""
 
     def __getattr__(self, name: str) -> Any:
-        """After a search, only `g` and `parent` are known, and only on its path."""
+        """Return a search attribute. After a search, only `g` and `parent` are known, and only on its path."""
         if name not in BEFORE_A_SEARCH:
             raise AttributeError(f"'GridNode' object has no attribute {name!r}")
         if self._grid is None or self._grid._last is None:

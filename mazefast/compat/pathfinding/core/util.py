@@ -10,7 +10,7 @@ Path = list[Any]
 
 
 def backtrace(node: Any) -> Path:
-    """The nodes from the start of the last search to this one, by their parents."""
+    """Return the nodes from the start of the last search to `node`, by following their parents."""
     nodes = [node]
     while nodes[-1].parent:
         nodes.append(nodes[-1].parent)
@@ -22,7 +22,7 @@ def bi_backtrace(node_a: Any, node_b: Any) -> Path:
 
 
 def raytrace(coords_a: Any, coords_b: Any) -> Path:
-    """Every cell that the line between two cells' centers enters."""
+    """Return every cell that the line between two cells' centers enters."""
     cells = [list(coords_a)]
     gaps = [last - first for first, last in zip(coords_a, coords_b, strict=True)]
     # The share of the way at which the line crosses each border, on either axis.
@@ -38,7 +38,7 @@ def raytrace(coords_a: Any, coords_b: Any) -> Path:
 
 
 def bresenham(coords_a: Any, coords_b: Any) -> Path:
-    """A line with one cell for each step along its longer axis. A half rounds toward its first cell."""
+    """Return a line with one cell for each step along its longer axis. Ties round toward the first cell."""
     spans = [(first, last - first) for first, last in zip(coords_a, coords_b, strict=True)]
     steps = max(abs(gap) for _, gap in spans)
     return [
@@ -51,14 +51,14 @@ def bresenham(coords_a: Any, coords_b: Any) -> Path:
 
 
 def expand_path(path: Path) -> Path:
-    """With the cells between its points filled in."""
+    """Return the path with the cells between its points filled in."""
     return (
         [cell for pair in pairwise(path) for cell in bresenham(*pair)[:-1]] + [list(path[-1])] if len(path) > 1 else []
     )
 
 
 def smoothen_path(grid: Any, path: Path, use_raytrace: bool = False) -> Path:
-    """As the original does, it keeps a point if the one after it can be seen from the last that was kept."""
+    """Return a thinned path. As in the original, a point is kept if the next is visible from the last one kept."""
     line, kept = raytrace if use_raytrace else bresenham, [list(path[0])]
     for point, following in pairwise(path[1:-1]):
         if all(grid.walkable(x, y) for x, y in line(kept[-1], following)[1:]):

@@ -43,7 +43,7 @@ class StackedGrids:
         return bool(self.grids[number]._walkable[cell[0] - self.tops[number], cell[1]])
 
     def maze(self, origins: list[Cell]) -> Maze:
-        """Return the maze, which is kept between searches. If a search sets out from a wall, a new one has it open."""
+        """Return the maze, cached between searches. If an origin is a wall, build a new maze with that cell open."""
         home, links = self.grids[0], self._links()
         wrap = bool(home.passable_up_down_border), bool(home.passable_left_right_border)
         if len(self.grids) > 1 and any(

@@ -2,6 +2,6 @@ from .a_star import AStarFinder
 
 
 class BestFirst(AStarFinder):
-    """A step costs its length. The path is a shortest one, where the original's is the first that it comes to."""
+    """Finds a shortest path, ignoring weights. The original returns the first path that it finds."""
 
     weighted = False

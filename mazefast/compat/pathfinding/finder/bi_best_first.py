@@ -2,4 +2,4 @@ from .bi_a_star import BiAStarFinder
 
 
 class BiBestFirstFinder(BiAStarFinder):
-    """The path is a shortest one, where the original's is the first that it comes to."""
+    """Finds a shortest path. The original returns the first path that it finds."""

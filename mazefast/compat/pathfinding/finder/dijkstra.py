@@ -5,7 +5,7 @@ from .finder import MAX_RUNS, TIME_LIMIT
 
 
 class DijkstraFinder(AStarFinder):
-    """As AStarFinder, without the argument for a heuristic."""
+    """Finds the same paths as AStarFinder, but takes no heuristic."""
 
     _is_guided = False
 

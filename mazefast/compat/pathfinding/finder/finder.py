@@ -27,7 +27,7 @@ class ExecutionTimeException(Exception):
 
 
 class ExecutionRunsException(Exception):
-    """The search came to `max_runs` nodes."""
+    """The search reached its limit of `max_runs` nodes."""
 
 
 class Finder:
@@ -61,7 +61,7 @@ class Finder:
     def find_path(
         self, start: GridNode, end: GridNode, grid: Grid | World | None = None, *, graph: Grid | World | None = None
     ) -> tuple[list[GridNode], int]:
-        """The nodes of a cheapest path, or none; and `runs`, which is at most the original's."""
+        """Return the nodes of a cheapest path (empty if there is none) and `runs`, which is at most the original's."""
         self._check_support()
         self.start_time, self.runs = time.time(), 1
         self._check_limits()
@@ -95,10 +95,10 @@ class Finder:
             raise ExecutionTimeException(f"{name} took longer than {self.time_limit} seconds")
 
 
-def _grids_of(place: Any) -> dict[Any, Grid]:
-    grids = place.grids if isinstance(place, World) else {getattr(place, "_grid_id", None): place}
+def _grids_of(graph: Any) -> dict[Any, Grid]:
+    grids = graph.grids if isinstance(graph, World) else {getattr(graph, "_grid_id", None): graph}
     grids = grids if isinstance(grids, dict) else dict(enumerate(grids))
-    for each in (*grids.values(), *[place] * isinstance(place, World)):
+    for each in (*grids.values(), *[graph] * isinstance(graph, World)):
         if not isinstance(each, (Grid, World)):
             raise NotImplementedError(f"{type(each).__module__}.{type(each).__name__} is not supported; use this Grid")
         base = Grid if isinstance(each, Grid) else World
