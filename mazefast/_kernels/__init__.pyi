@@ -1,4 +1,4 @@
-"""The seam between the thin layer and a back end. `mazefast._fallback` has the same names."""
+"""The interface between the Python layer and a back end. `mazefast._fallback` has the same names."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,11 +13,11 @@ from .._grid.moves import Moves
 from .._grid.states import StateTable
 
 class Workspace:
-    """Memory for one thread's queries. If `reused`, each query clears only what it wrote."""
+    """A workspace holds the memory for one thread's queries. If `reused`, each query clears only what it wrote."""
 
-    accelerator: str | None  # compiled only: the kernel that answered last, unless that was its method's plainest
+    accelerator: str | None  # compiled only: the kernel that answered last, unless that was the general search
     work: int  # what its searches have reported doing, in about nanoseconds; the fallback's report nothing
-    corner_graph: tuple[GridMap, CornerGraph] | None  # for the thin layer; it goes when another map is searched
+    corner_graph: tuple[GridMap, CornerGraph] | None  # for the Python layer; it goes when another map is searched
     def __init__(self, reused: bool) -> None: ...
 
 def pack(grid: NDArray[np.uint8], bits: Bits) -> None:
@@ -36,13 +36,13 @@ def search(
 def search_many(
     space: Workspace, grid_map: GridMap, starts: Cells, goals: Cells, paths: bool, cancelled: bytearray
 ) -> Chunk:
-    """Each pair's cost and number of cells, all their paths end to end, and the method that ran for each."""
+    """Return each pair's cost and number of cells, all their paths end to end, and the method that ran for each."""
 
 def build_index(grid_map: GridMap, max_subgoals: int, budget: int, label_bytes: int) -> Index | None:
-    """The index for repeated queries, or None if the map can have none. `budget` bounds its work."""
+    """Return the index for repeated queries, or None if the map can have none. `budget` bounds the work."""
 
 def nearest_cells(space: Workspace, grid_map: GridMap, starts: Ends, goals: Ends, budget: int) -> Cells:
-    """Cells, all equally near a goal, than which none in reach is nearer. They are in reach if `budget` is enough."""
+    """Return the reachable cells closest to a goal. If `budget` is too small, they may be out of reach after all."""
 
 def flood(
     grid_map: GridMap, sources: Cells, initial: Floats | None, limit: float, outward: bool, distances: Floats
@@ -53,7 +53,7 @@ def find_parents(grid_map: GridMap, outward: bool, distances: Floats, parents: B
     """Write how each cell is reached into a padded array, in which only the sources are marked."""
 
 def descend(grid_map: GridMap, outward: bool, distances: Floats, parents: Bits | None, first: Cells) -> Cells:
-    """The path from a cell back along the marks; without them, down the distances for as long as they fall."""
+    """Return the path from a cell back along the marks; without marks, down the distances as long as they fall."""
 
 def edt_1d(squared: Floats, spacing: float, beyond: float) -> None:
     """Along the middle of three axes, lower each squared distance to what it is by way of any other cell's square.
@@ -68,28 +68,28 @@ def label_regions(grid_map: GridMap, labels: NDArray[np.int32]) -> None:
     """Number the connected regions from 1, in reading order, in a padded array of zeros."""
 
 def flood_continuous(grid_map: GridMap, sources: Cells, limit: float, distances: Floats) -> None:
-    """As `flood`, along lines in any direction. The map's moves cut corners, and its costs are means."""
+    """Do as `flood` does, along lines in any direction. The map's moves must cut corners, and its costs be means."""
 
 def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, sources: Any, cell: int) -> Cells:
-    """Return the hops down such a field from a flat cell. They end at a source, unless rounding hides the slope."""
+    """Return the hops down a continuous field from a flat cell: to a source, unless rounding hides the slope."""
 
 def sees(space: Workspace, grid_map: GridMap, cells: Cells, others: Cells, out: Bits) -> None:
-    """For each pair, whether the line between them is clear."""
+    """Write to `out`, for each pair of cells, whether the line between them is clear."""
 
 def mark_visible(space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], seen: Bits) -> None:
     """Set the cells in the window that an open cell sees."""
 
 def turning_points(path: Cells) -> Cells:
-    """Of a path of three cells or more: its ends, and where it turns."""
+    """Return the two ends and the turning points of a path of three cells or more."""
 
 def pull_taut(space: Workspace, grid_map: GridMap, points: Cells, rule: int) -> int:
     """Drop, in place, the points that a line under this corner rule can skip at no cost. Returns how many are left."""
 
 def cost_along(space: Workspace, grid_map: GridMap, points: Cells) -> float:
-    """The cost of the ground under the lines through these cells."""
+    """Return the cost of the ground under the lines through these cells."""
 
 class CornerGraph:
-    """The corners of one version of a flat map, for one thread."""
+    """A corner graph holds the wall corners of one version of a flat map, for one thread."""
 
     def __init__(self, grid_map: GridMap) -> None: ...
     def search(self, starts: Cells, goals: Cells, are_connected: Callable[[], bool]) -> tuple[Floats, float]:
@@ -118,9 +118,9 @@ def climb_down(heights: NDArray[Any], row: int, col: int, offsets: tuple[Cell, .
     """
 
 class GridTemplate:
-    """Moves and a cost model, with which plain arrays are searched in place. None in the fallback.
+    """A template holds moves and a cost model, for searching arrays in place.
 
-    A cell is open if its cost is finite and at least `cheapest`.
+    The fallback has None instead. A cell is open if its cost is finite and at least `cheapest`.
     """
 
     def __init__(self, full: Moves, straight: Moves, cost_model: int) -> None: ...
@@ -130,7 +130,7 @@ class GridTemplate:
         """Return the answer, and the bitmap or the costs' checksum; or None for anything unusual, or a bad cost."""
 
     def checksum(self, costs: Any) -> int:
-        """The tag that `search` gives for a large array of costs."""
+        """Return the checksum that `search` gives for a large array of costs."""
 
     def flood(
         self,
@@ -142,10 +142,13 @@ class GridTemplate:
         distances: Floats,
         parents: Bits | None,
     ) -> None:
-        """Likewise, `flood` outward and then `find_parents`."""
+        """Run `flood` outward on an array of costs, and then `find_parents` if `parents` is given."""
 
     def lower(self, costs: NDArray[Any], cheapest: float, heights: NDArray[Any]) -> bool:
-        """Spread the distances that a flat array has, in place. False, with nothing done, if one is on a wall."""
+        """Spread the finite distances of a flat array in place.
+
+        Return False, with nothing done, if one is on a wall.
+        """
 
     def search_stack(
         self,
@@ -157,43 +160,49 @@ class GridTemplate:
         bits: Bits,
         cancelled: bytearray,
     ) -> Chunk:
-        """As `search_many`, but a path is a byte for each step. Each map's padded bitmap is written to `bits`."""
+        """Do as `search_many` does on a stack of maps, but give each path as a byte for each step.
+
+        Each map's padded bitmap is written to `bits`.
+        """
 
     def flood_stack(
         self, walls: Bits, costs: NDArray[Any] | None, cells: Cells, out: Floats, cancelled: bytearray
     ) -> None:
-        """Write each map's distances to its cell."""
+        """Write to `out` each map's distances to its own cell in `cells`."""
 
 class Planner:
-    """Moves so many agents on one version of a map. _kernels/agents/fleet.pxd describes their tables."""
+    """A planner moves `count` agents on one version of a map. _kernels/agents/fleet.pxd describes their tables."""
 
     random_state: int
     def __init__(
         self, grid_map: GridMap, count: int, has_wide_tables: bool, random_state: int, max_bytes: int
     ) -> None: ...
     def sweep(self, goals: Flat, starts: Flat, tables: Bits, rows: NDArray[np.int64], lengths: Flat) -> int:
-        """Compiled only: fill in narrow tables on a flat map, and the steps from each start. Returns how many."""
+        """Fill in narrow tables on a flat map, and the steps from each start.
+
+        Return how many goals were done. Only the compiled back end has this method.
+        """
 
     def set_goals(self, goals: Flat, tables: Bits, rows: NDArray[np.int64]) -> None:
         """Give each agent its goal and its table's row, which is -1 if the goal is out of reach."""
 
     def tick(self, cells: Flat, order: Flat) -> tuple[Flat, Flat]:
-        """The next cells, and the next order of priority."""
+        """Move the agents by one tick, and return their next cells and their next order of priority."""
 
     def begin(self, starts: Flat, order: Flat, earliest: Flat) -> None:
         """Begin the search for a plan. `earliest` holds each agent's fewest steps."""
 
     def go_on(self) -> int:
-        """Search for a moment: SEARCHING, SOLVED or IMPOSSIBLE."""
+        """Search for a moment, and return SEARCHING, SOLVED or IMPOSSIBLE."""
 
     def improve(self, rounds: int) -> tuple[int, int]:
         """Refine the plan for a moment. Returns the rounds done, and the cost over the lower bound."""
 
     def positions(self) -> tuple[Cells, Flat]:
-        """The plan, and each agent's arrival."""
+        """Return the plan, and each agent's arrival tick."""
 
     def places(self, cells: Flat) -> Cells:
-        """As `Layout.cells_at`."""
+        """Return the coordinates of flat cells, as `Layout.cells_at` does."""
 
 class StateSearch:
     """One search over (cell, state). `slots` says which states' distances are kept; if `is_whole`, in 32 bits."""
@@ -201,12 +210,14 @@ class StateSearch:
     cost: float
     def __init__(self, grid_map: GridMap, table: StateTable, slots: NDArray[np.int32], is_whole: bool) -> None: ...
     def run(self, starts: NDArray[np.int64], goals: NDArray[np.int64]) -> bool:
-        """Between flat cells. False if a distance did not fit."""
+        """Search from `starts` to `goals`, which are flat cells. Return False if a distance did not fit."""
 
     def path(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The flat cells of a cheapest path, and its states."""
+        """Return the flat cells of a cheapest path, and its states."""
 
     def best_edges(self, tie: float, cells: Bits) -> Cells | int:
-        """In place of `path`: the graph of all cheapest paths, from node 0 to node 1, as (tail, head) pairs in an order
-        in which to count them. It marks their cells. If there is a free cycle, it returns a flat cell on that.
+        """Return the graph of all cheapest paths, and mark their cells.
+
+        Call this instead of `path`. The graph leads from node 0 to node 1, as (tail, head) pairs in an order in which
+        to count the paths. If there is a free cycle, the result is a flat cell on that cycle.
         """

@@ -25,7 +25,7 @@ cdef struct View:
     int heading            # 1 for south, -1 for north
     Buffer* beams
     Interrupts* interrupts
-    # It finds either the corners in sight,
+    # A view finds either the corners in sight,
     Bitmap corners
     Stack* found
     # or the centers of cells within a window.
@@ -59,7 +59,7 @@ cdef inline int64_t run_start(Bitmap bitmap, int64_t cell) noexcept nogil:
 
 
 cdef inline int64_t next_set(Bitmap bitmap, int64_t cell, int64_t last) noexcept nogil:
-    """Or a cell past the last."""
+    """Return the first set cell from `cell` to `last`, or a cell past `last` if there is none."""
     cdef uint64_t bits
     while cell <= last:
         bits = cells_from(bitmap, cell, 0) & scan_mask()
@@ -70,7 +70,7 @@ cdef inline int64_t next_set(Bitmap bitmap, int64_t cell, int64_t last) noexcept
 
 
 cdef inline Beam first_beam(const View* view, int64_t row, int64_t col) noexcept nogil:
-    """All that leaves the run of a cell that the eye is in, or on."""
+    """Return the beam of all rays that leave the run of a cell that the eye is in, or on."""
     cdef int64_t first = row_start(view.grid, 0, row), y = row + (view.heading > 0), near = llabs(2 * y - view.y)
     cdef int64_t left = run_start(view.grid.bitmap, first + col) - first
     cdef int64_t right = run_end(view.grid.bitmap, first + col) - first
@@ -78,7 +78,7 @@ cdef inline Beam first_beam(const View* view, int64_t row, int64_t col) noexcept
 
 
 cdef inline int look_around(View* view, int64_t row, int64_t col) except -1 nogil:
-    """From a cell's center."""
+    """Find what can be seen from a cell's center, to the north and to the south."""
     cdef int south
     cdef Beam beam
     view.x, view.y = 2 * col + 1, 2 * row + 1
@@ -104,7 +104,10 @@ cdef inline int cast(View* view, Beam beam) except -1 nogil:
 
 
 cdef inline int advance(View* view, Beam* beam) except -1 nogil:
-    """Through one row. False if nothing gets through. Where the beam splits, it sets aside all parts but one."""
+    """Move a beam through one row, and return False if nothing gets through.
+
+    Where the beam splits, all parts but one are set aside in `view.beams`.
+    """
     cdef Bitmap bitmap = view.grid.bitmap
     cdef Beam whole = beam[0], part
     cdef int64_t near = llabs(2 * whole.y - view.y), row = whole.y - (view.heading < 0), count = 0

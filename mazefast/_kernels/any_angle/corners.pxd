@@ -1,4 +1,4 @@
-# The visibility graph of the walls' convex corners, which are the only places where a shortest line bends. A line
+# The visibility graph of the walls' convex corners, which are the only points where a shortest line bends. A line
 # bends round a corner only if it is a tangent there, so it leaves into one of the two quadrants beside the wall.
 # A quadrant's edges are found when a search first needs them, and are kept for the next.
 
@@ -14,7 +14,7 @@ from mazefast._kernels.model cimport Grid, Place, cells_from, place_of
 
 cdef enum:
     UNKNOWN = -1
-    MAX_EDGES = 1 << 22  # that are kept. Past this, all are forgotten
+    MAX_EDGES = 1 << 22  # the most edges that are kept; past this, all are forgotten
 
 cdef struct Corner:
     double distance      # in the present search
@@ -49,7 +49,7 @@ cdef inline Corner* corners_of(const CornerGraph* graph) noexcept nogil:
 
 
 cdef inline int find_corners(CornerGraph* graph, View* view) except -1 nogil:
-    """Of the four cells around a convex corner, just one is a wall."""
+    """List the walls' convex corners. Of the four cells around a convex corner, just one is a wall."""
     cdef const Grid* grid = view.grid
     cdef int64_t word, cell, count = 0
     cdef uint64_t a, b, c, d, found
@@ -86,7 +86,7 @@ cdef inline int32_t number_at(const CornerGraph* graph, int64_t cell) noexcept n
 
 
 cdef inline double length_of(const Grid* grid, int64_t across, int64_t down) noexcept nogil:
-    """Of a gap in doubled units."""
+    """Return the length of a gap that is given in doubled units."""
     cdef double x = across * grid.spacing[2], y = down * grid.spacing[1]
     return 0.5 * sqrt(x * x + y * y)
 

@@ -77,7 +77,7 @@ cdef inline int go_on(LineSearch* line, int64_t budget) except -1 nogil:
 
 
 cdef inline int try_straight_lines(LineSearch* line) except -1 nogil:
-    """True if no line could be shorter than one of them."""
+    """Try the straight line from each start to each goal. Return True if a clear one is as short as any can be."""
     cdef const Grid* grid = line.view.grid
     cdef double length, least = INFINITY
     cdef int32_t start, goal
@@ -97,7 +97,7 @@ cdef inline int try_straight_lines(LineSearch* line) except -1 nogil:
 
 
 cdef inline int list_tangents(LineSearch* line, Point eye) except -1 nogil:
-    """The corners that a center sees, and can bend round, by their numbers in `view.found`."""
+    """Put in `view.found` the numbers of the corners that a cell's center sees and that a line can bend round."""
     cdef Stack* found = line.view.found
     cdef const Corner* corner
     cdef int64_t i, count = 0
@@ -175,7 +175,7 @@ cdef inline int expand(LineSearch* line, int32_t number) except -1 nogil:
 
 
 cdef inline int list_bends(const LineSearch* line, Stack* points) except -1 nogil:
-    """The y and x of each, from the goal back to the start."""
+    """List the y and x of each end and bend of the line, from the goal back to the start."""
     cdef Point kept = center_of(line.view.grid, line.goals, line.goal), here, before
     cdef int32_t number = line.last
     points.size = 0

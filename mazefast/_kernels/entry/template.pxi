@@ -1,4 +1,4 @@
-# The one way in for plain arrays: a single call's, a stack's, and those of other libraries' calls.
+# The one entry point for arrays without a Maze: from a single call, a stack, or a call in another library's style.
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
@@ -19,11 +19,11 @@ from mazefast._grid.codes import MAX_KEPT_CELLS
 
 
 cdef int64_t MAX_KEPT = MAX_KEPT_CELLS
-cdef int64_t MAX_CELLS = 1 << 30  # of a larger map a Maze is built, since that keeps its bitmap without a copy
+cdef int64_t MAX_CELLS = 1 << 30  # a larger map is built into a Maze, since that keeps its bitmap without a copy
 
 
 cdef class GridTemplate:
-    """How a traveler moves and pays, without a map. It never changes, so threads may share it."""
+    """A template holds how a traveler moves and pays, without a map. It never changes, so threads may share it."""
 
     cdef Workspace full, straight
     cdef int cost_model
@@ -38,7 +38,10 @@ cdef class GridTemplate:
             (<Workspace>space).bind_seams(None)
 
     cdef int open(self, Filling* filling, walls, costs, double cheapest) except -1:
-        """False if the arrays cannot be read in place. The filling is to be ended, even after a failure."""
+        """Begin a filling from the arrays, and return False if they cannot be read in place.
+
+        The caller must call `end_filling`, even after a failure.
+        """
         begin_filling(filling, &self.full.grid, &self.straight.grid)
         filling.cost_model, filling.cheapest, filling.may_drop_costs = self.cost_model, cheapest, False
         if walls is not None and not (type(walls) is ARRAY and open_view(walls, &filling.walls)):
@@ -59,7 +62,7 @@ cdef class GridTemplate:
             if not self.open(&filling, walls, costs, cheapest) or cells.ndim != grid.ndim:
                 return None
             if cheapest < 0 and costs is not None and cells.format[0] == b"?":
-                return None  # the thin layer refuses a mask of bools as costs
+                return None  # the Python layer refuses a mask of bools as costs
             count = cells.len // cells.itemsize
             if count > (MAX_KEPT if walls is not None and filling.walls.buffer.itemsize > 1 else MAX_CELLS):
                 return None  # numpy tells which of many numbers are 0 faster
@@ -170,7 +173,7 @@ cdef class GridTemplate:
 
 
 cdef object filled(Filling* filling):
-    """The bytes that hold its bitmap, or None if an array has a bad value."""
+    """Fill the map, and return the bytes that hold its bitmap, or None if an array has a bad value."""
     bits = PyBytes_FromStringAndSize(NULL, filling.grid.size >> 3)
     cdef uint8_t* address = <uint8_t*>PyBytes_AsString(bits)
     cdef bint is_sound

@@ -1,4 +1,4 @@
-# Where the thin layer's arrays become the kernels' structs.
+# The workspace turns the Python layer's arrays into the kernels' structs.
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
@@ -26,7 +26,7 @@ cdef bint ACCELERATED = os.environ.get("MAZEFAST_ACCELERATORS") != "off"
 
 
 cdef object choose_instructions():
-    """The best that the processor has; or, for tests, the one that MAZEFAST_SIMD names."""
+    """Return the SIMD module for the best instruction set here; or, for tests, the one that MAZEFAST_SIMD names."""
     wanted, names = os.environ.get("MAZEFAST_SIMD"), []
     for variant in ("avx2", "usual")[not has_avx2():]:
         module = importlib.import_module(f"mazefast._kernels.simd_{variant}")
@@ -41,12 +41,12 @@ cdef const void* SIMD_KERNELS = PyCapsule_GetPointer(SIMD.TABLE, NULL)
 
 
 cdef tuple with_layer(tuple by_axis, layer):
-    """A flat map has one layer."""
+    """Return a value for each of three axes, putting `layer` first if the map is flat."""
     return by_axis if len(by_axis) == 3 else (layer, by_axis[0], by_axis[1])
 
 
 cdef class Workspace:
-    """One thread's view of a map, and its memory for searching it."""
+    """A workspace holds one thread's view of a map, and the memory for searching that map."""
 
     def __cinit__(self, bint reused):
         self.scratch.reused, self.grid.features = reused, 0 if ACCELERATED else GENERAL_ONLY
@@ -65,7 +65,7 @@ cdef class Workspace:
         release_route(&self.route)
 
     cdef void reset(self) noexcept:
-        """After a search that failed, whose marks may be anywhere."""
+        """Free the search memory. Call this after a search that failed, whose marks may be anywhere."""
         release(&self.scratch)
         release_route(&self.route)
 

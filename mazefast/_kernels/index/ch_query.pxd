@@ -60,7 +60,10 @@ cdef inline double units_to_go(const Upward* upward, int64_t subgoal, int side) 
 
 cdef inline int reach_subgoal(Upward* upward, int64_t subgoal, int side, double distance, int32_t link,
                               Scratch* scratch) except -1 nogil:
-    """Distances here start from 1, so that 0 can mean unreached; less 1, its bits exceed any other's."""
+    """Record a distance to a subgoal and queue the subgoal, if that distance is its best and could beat `best`.
+
+    Distances here start from 1, so that 0 can mean unreached; less 1, the bits of 0 exceed any other's.
+    """
     cdef Visit* visit = &upward.visits[subgoal]
     cdef double at_least = distance + units_to_go(upward, subgoal, side)
     if (at_least < upward.best) & (bits_of(distance) <= bits_of(visit.distance[side]) - 1):

@@ -2,7 +2,7 @@
 #
 # Subgoals are taken out one at a time, the least important first. Where the only shortest way between two neighbors
 # led through the subgoal, a shortcut replaces it. The arcs that a subgoal has when it goes all lead to more important
-# subgoals, and those are the only arcs that a query follows. In dense clutter the last subgoals are too dear to take
+# subgoals, and those are the only arcs that a query follows. In dense clutter the last subgoals are too slow to take
 # out; they stay, with all their arcs, as the core.
 
 from libc.math cimport INFINITY
@@ -29,7 +29,7 @@ cdef struct Graph:
     int rule
     Buffer links
     Buffer headings    # for each end of each link, the directions in which it can set out from there
-    Buffer shortcuts   # those that the subgoal last tried needs
+    Buffer shortcuts   # those needed to take out the subgoal that was tried last
     Heap queue, witnesses
     Stack reached
     Stack order        # of the subgoals taken out
@@ -75,7 +75,7 @@ cdef inline uint8_t heading(const Graph* graph, int32_t link, int64_t subgoal, i
 
 
 cdef inline unsigned too_sharp(unsigned headings, unsigned around, int rule) noexcept nogil:
-    """The directions out of a subgoal in which no shortest path leaves, if it came along these headings."""
+    """Return the directions in which no shortest path leaves a subgoal, if the path came along these headings."""
     cdef unsigned straight = headings & 15, diagonal = headings >> 4, sides = around & 15
     cdef unsigned square = 15 if rule >= CUT else around >> 4  # diagonals across which a right angle can be cut
     if rule == FOUR:
@@ -116,7 +116,7 @@ cdef inline int witness_search(Graph* graph, int64_t source, int64_t avoided, do
 
 
 cdef inline bint has_witness(Graph* graph, const Node* node) noexcept nogil:
-    """Whether the last search came near enough to a subgoal, or to one of its neighbors."""
+    """Return True if the last witness search came near enough to a subgoal, or to one of its neighbors."""
     cdef int64_t i
     if node.distance <= node.wanted:
         return True

@@ -27,13 +27,16 @@ cdef struct Meeting:
 
 
 cdef inline double closeness(double units) noexcept nogil:
-    """Lengths are whole numbers below 2^53. Turned around like this, fresh zeros stand for infinity."""
+    """Return 2^53 less a length, so that fresh zeros stand for infinity. Lengths are whole numbers below 2^53."""
     return 2.0 ** 53 - units
 
 
 cdef inline int label_subgoals(const Index* index, const Stack* order, int64_t most, Labeling* made, int32_t* spans,
                                Scratch* scratch) except -1 nogil:
-    """`order` is that of contraction, and a hub is named by its place in it. False if there are over `most` entries."""
+    """Label every subgoal, and return False if that takes over `most` entries.
+
+    `order` is the order of contraction, and a hub is named by its index in that.
+    """
     cdef double* best = <double*>zeroed(order.size * (sizeof(double) + sizeof(Way)))
     cdef int64_t rank
     try:
@@ -86,7 +89,7 @@ cdef inline int add_entry(Labeling* made, int64_t hub, double units, Way way) ex
 
 
 cdef inline int measure_runs(const Grid* grid, uint16_t* runs, Scratch* scratch) except -1 nogil:
-    """For each cell and straight direction, the steps to the next jump point, or 0 if a wall comes first."""
+    """Write, for each cell and straight direction, the steps to the next jump point, or 0 if a wall comes first."""
     cdef int64_t i, cell, ahead, offset, beside
     cdef int direction
     for direction in range(4):
@@ -112,7 +115,10 @@ cdef inline int list_run(const Grid* grid, int64_t cell, int direction, Stack* f
 
 
 cdef inline int first_subgoals(const Grid* grid, Point end, Stack* found, Scratch* scratch) except -1 nogil:
-    """Those at which a path from an end may first turn: its straight jump points, far fewer than all that it sees."""
+    """List the subgoals at which a path from an end may first turn.
+
+    Those are the end's straight jump points, far fewer than all the subgoals that it sees.
+    """
     cdef int64_t cell, first = cell_of(grid.bitmap, end)
     cdef int direction, one, other
     if not is_open(grid.index.subgoals.plain, first):
@@ -166,7 +172,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 cdef inline Meeting compare_labels(const Grid* grid, const Point* ends, const Stack* found,
                                    double* best) noexcept nogil:
-    """`best` holds zeros, before and after."""
+    """Return the best meeting of the two ends' labels at a hub. `best` holds zeros before and after the call."""
     cdef Labels labels = grid.index.labels
     cdef Meeting meeting
     cdef double lead, near, nearest = 0, nearest_at_hub = 0
@@ -198,7 +204,10 @@ cdef inline Meeting compare_labels(const Grid* grid, const Point* ends, const St
 
 
 cdef inline void try_direct(const Grid* grid, const Point* ends, int64_t subgoal, Meeting* meeting) noexcept nogil:
-    """A path may turn only once, at a subgoal that is a jump point for the start but not for the goal."""
+    """Update `meeting` if the path that turns only once, at `subgoal`, is clear and shorter.
+
+    Such a subgoal may be a jump point for the start but not for the goal.
+    """
     cdef Point point = subgoal_at(&grid.index.subgoals, subgoal)
     cdef double units = leg_units(ends[START_SIDE], point, grid.rule) + leg_units(ends[GOAL_SIDE], point, grid.rule)
     if units < meeting.units and leg_is_clear(grid, ends[GOAL_SIDE], point, grid.bitmap):

@@ -71,7 +71,7 @@ cdef inline int64_t subgoal_number(const Grid* grid, const Subgoals* subgoals, i
 
 
 cdef inline int64_t plain_run(Bitmap plain, int64_t cell, bint forward, int64_t reach) noexcept nogil:
-    """How many plain cells follow this one; any number from `reach` up, if there are that many."""
+    """Return how many cells in a row after `cell` are set in `plain`. The count may stop early, from `reach` up."""
     cdef int64_t steps = 0
     cdef uint64_t stops
     while True:
@@ -88,7 +88,7 @@ cdef inline int64_t plain_run(Bitmap plain, int64_t cell, bint forward, int64_t 
 
 cdef inline int64_t run_to_subgoal(const Grid* grid, const Subgoals* subgoals, Point point, int64_t cell, int direction,
                                    int64_t reach, Stack* found) except -1 nogil:
-    """List the subgoal that a run meets within `reach` steps, if any, and return how many plain cells it passed."""
+    """List the subgoal that a run meets within `reach` steps, if any, and return how many other cells it passed."""
     cdef int64_t steps
     if direction & 1:
         steps = plain_run(subgoals.plain_columns, cell_at(subgoals.plain_columns, point.col, point.row),
@@ -105,7 +105,10 @@ cdef inline int64_t run_to_subgoal(const Grid* grid, const Subgoals* subgoals, P
 
 cdef inline int sweep_to_subgoals(const Grid* grid, const Subgoals* subgoals, Point point, int direction, int one,
                                   int other, const int64_t* reaches, Stack* found) except -1 nogil:
-    """No run need be longer than the one before it: what lies beyond is reached through the subgoal that stopped it."""
+    """Sweep in one direction, and list the subgoals that the runs off the sweep meet.
+
+    No run need be longer than the one before it: what lies beyond is reached through the subgoal that stopped that one.
+    """
     cdef int64_t cell = cell_of(grid.bitmap, point), one_reach = reaches[one], other_reach = reaches[other]
     while is_open(grid.bitmap, cell + grid.moves.offsets[direction]):
         if direction >= 4 and not ((one_reach and other_reach)

@@ -53,7 +53,7 @@ cdef inline int64_t offset_of(int64_t stride, int direction) noexcept nogil:
 
 
 cdef inline unsigned straight_moves(Bitmap bitmap, int64_t cell) noexcept nogil:
-    """Bit d is set if the neighbor in direction d is open."""
+    """Return a mask in which bit d is set if the neighbor in direction d is open."""
     cdef const uint8_t* west = bitmap.bits + ((cell - 1) >> 3)
     cdef int64_t down = bitmap.stride >> 3, place = (cell - 1) & 7
     return <unsigned>(((load_word(west) & BESIDE[place]) | (load_word(west - down) & IN_LINE[place])
@@ -61,13 +61,13 @@ cdef inline unsigned straight_moves(Bitmap bitmap, int64_t cell) noexcept nogil:
 
 
 cdef inline unsigned open_diagonals(Bitmap bitmap, int64_t cell) noexcept nogil:
-    """Bit k is set if the neighbor in direction 4 + k is open."""
+    """Return a mask in which bit k is set if the neighbor in direction 4 + k is open."""
     cdef uint64_t above = cells_from(bitmap, cell - 1, -1), below = cells_from(bitmap, cell - 1, 1)
     return <unsigned>((above & 1) | (above >> 1 & 2) | (below & 4) | (below & 1) << 3)
 
 
 cdef inline unsigned next_sides(unsigned straight) noexcept nogil:
-    """Bit k becomes that of side k + 1, so that both sides of each diagonal line up."""
+    """Rotate four bits so that bit k is that of side k + 1, which lines up the two sides of each diagonal."""
     return (straight >> 1 | straight << 3) & 15
 
 

@@ -20,7 +20,7 @@ cdef struct Strip:  # part of a row; the westernmost cell is bit 0
     uint64_t odd
     uint64_t waiting[2]  # to be entered in the next even round, and in the next odd one
 
-cdef struct Strips:  # a queue names a strip by its place, `row << PLACE_BITS | col // 64`
+cdef struct Strips:  # a queue names a strip by the key `row << PLACE_BITS | col // 64`
     Strip* first     # north to south and then west to east, with a spare one above and below the grid
     int64_t height
     Bitmap bitmap
@@ -44,7 +44,10 @@ cdef inline int64_t strip_gap(int64_t place, Point goal) noexcept nogil:
 
 
 cdef inline uint64_t free_cells(Strips strips, int64_t place) noexcept nogil:
-    """Bits past the end of the row are those of the next, but the wall between keeps them out of reach."""
+    """Return a strip's open cells that have not been entered.
+
+    Bits past the end of the row are those of the next row, but the wall between keeps them out of reach.
+    """
     cdef int64_t cell = cell_at(strips.bitmap, place >> PLACE_BITS, 64 * (place & (ONE_ROW - 1)))
     return load_word(strips.bitmap.bits + (cell >> 3)) & ~strip_at(strips, place).entered
 

@@ -30,7 +30,7 @@ from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
 cdef struct Jump:
     Point point
     double length    # from the start
-    int64_t parent   # its place in the list of jumps, shifted up by 4, and the direction of arrival
+    int64_t parent   # its index in the list of jumps, shifted up by 4, and the direction of arrival
 
 cdef struct Jumper:  # what each part of the search needs
     Bitmap bitmap, columns
@@ -53,7 +53,7 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
 
 
 cdef inline double heuristic(const Jumper* jumper, Point point) noexcept nogil:
-    """As in general/heuristic.pxd, without its loop over facets."""
+    """Return the heuristic of general/heuristic.pxd for a point, without its loop over facets."""
     cdef double least = INFINITY, saved = 0 if jumper.rule == FOUR else 2 - M_SQRT2  # by each diagonal step
     cdef int64_t rows, cols
     cdef int i
@@ -68,7 +68,7 @@ cdef inline double heuristic(const Jumper* jumper, Point point) noexcept nogil:
 
 
 cdef inline int64_t run_forward(Bitmap bitmap, int64_t cell, int early, int64_t reach) noexcept nogil:
-    """Steps to the next stop; if a wall comes first, minus the steps that are free."""
+    """Return the steps to the next stop; or, if a wall comes first, minus the number of steps before the wall."""
     cdef int64_t done = 0
     cdef uint64_t walls, above, below, stops
     while True:
@@ -134,14 +134,14 @@ cdef inline int run(const Jumper* jumper, Point point, int direction, double len
 
 
 cdef inline unsigned runs_of(int sweep_direction) noexcept nogil:
-    """The two directions that branch off a sweep."""
+    """Return a bit for each of the two directions that branch off a sweep."""
     if sweep_direction < 4:
         return 1 << WEST | 1 << EAST
     return 1 << (sweep_direction & 3) | 1 << ((sweep_direction + 1) & 3)
 
 
 cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direction, unsigned moves) noexcept nogil:
-    """The turns that no other path as short could make in this one's place."""
+    """Return the forced turns at a cell: those that no other path as short could make instead."""
     cdef unsigned forced = 0
     cdef int64_t behind
     cdef int hand, side, diagonal
@@ -162,7 +162,7 @@ cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direct
 
 cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
                           double bound) except -1 nogil:
-    """Returns its number of steps."""
+    """Sweep from a point, running off to both sides at each cell, and return the sweep's number of steps."""
     cdef int64_t cell = cell_of(jumper.bitmap, point), steps = 0
     cdef unsigned moves, runs = runs_of(direction)
     cdef int one = lowest_bit(runs), other = highest_bit(runs)

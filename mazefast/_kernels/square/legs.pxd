@@ -15,7 +15,7 @@ cdef struct Leg:
 
 
 cdef inline bint is_sweep(int direction, int rule) noexcept nogil:
-    """Sweeps are diagonal; with four neighbors, north or south."""
+    """Return True if a direction is that of a sweep: diagonal or, with four neighbors, north or south."""
     return direction & 1 if rule == FOUR else direction >= 4
 
 
@@ -34,7 +34,7 @@ cdef inline Leg leg_between(Point a, Point b, int rule) noexcept nogil:
 
 
 cdef inline bint leg_is_clear(const Grid* grid, Point a, Point b, Bitmap passable) noexcept nogil:
-    """Whether every step from a to b is legal, and every cell between them is set in `passable`."""
+    """Return True if every step from a to b is legal, and every cell between them is set in `passable`."""
     cdef Leg leg = leg_between(a, b, grid.rule)
     cdef int64_t cell = cell_of(grid.bitmap, a), last = cell_of(grid.bitmap, b), _
     cdef int part, direction

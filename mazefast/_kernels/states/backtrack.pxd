@@ -51,7 +51,7 @@ cdef inline Frame* top_frame(const Backtrack* back) noexcept nogil:
 
 
 cdef inline int step_back(Backtrack* back, int64_t way_in) except -1 nogil:
-    """Add to the trail the visit before its last, if this way leads to that."""
+    """Add to the trail the visit before its last one, and return True; or return False if `way_in` does not fit."""
     cdef const Product* product = back.product
     cdef Visit here = last_visit(back)[0], before = Visit(0, way_in // product.move_count, 0)
     cdef int step, wait = product.grid.moves.count
@@ -70,7 +70,10 @@ cdef inline int step_back(Backtrack* back, int64_t way_in) except -1 nogil:
 
 
 cdef inline int is_tight(Backtrack* back, int64_t trail_size, double distance) except -1 nogil:
-    """Go on back to a node. Whether the trail from there, as far as it had this size, ends at this distance."""
+    """Extend the trail back to a node, and return True if the arc from that node is tight.
+
+    The arc ends at the visit that was last when the trail had `trail_size` bytes, whose distance is `distance`.
+    """
     cdef const Product* product = back.product
     while product.slots[last_visit(back).state] < 0:
         if not step_back(back, back.ways_in[back.first_way_in[last_visit(back).state]]):
@@ -83,7 +86,7 @@ cdef inline int is_tight(Backtrack* back, int64_t trail_size, double distance) e
 
 
 cdef inline int enter(Backtrack* back) except -1 nogil:
-    """The trail's last node. True if it is a start."""
+    """Push a frame for the trail's last node, and return True if that node is a start."""
     cdef const Product* product = back.product
     cdef const Visit* visit = last_visit(back)
     cdef Frame frame = Frame(visit.cell, visit.state, distance_at(product, node_of(product, visit.cell, visit.state)),
@@ -93,7 +96,7 @@ cdef inline int enter(Backtrack* back) except -1 nogil:
 
 
 cdef inline int next_tight_arc(Backtrack* back) except -1 nogil:
-    """Into the top frame's node. If there is one, the trail then ends at its tail."""
+    """Return True if there is another tight arc into the top frame's node. The trail then ends at the arc's tail."""
     cdef Frame* frame = top_frame(back)
     while frame.way_in < back.first_way_in[frame.state + 1]:
         back.trail.size, frame.way_in = frame.trail_size, frame.way_in + 1
@@ -111,7 +114,10 @@ cdef inline int arrives_best(Backtrack* back, int64_t goal, int64_t state) excep
 
 
 cdef inline int find_path(Backtrack* back) except -1 nogil:
-    """On from `arrives_best`. Free steps may lead in a circle, so a node that has been entered loses its distance."""
+    """Extend the trail that `arrives_best` began back to a start, and return True if one is reached.
+
+    Free steps may lead in a circle, so a node that has been entered loses its distance.
+    """
     while not enter(back):
         set_distance(back.product, node_of(back.product, top_frame(back).cell, top_frame(back).state), INFINITY)
         while not next_tight_arc(back):
@@ -126,7 +132,7 @@ cdef inline int32_t* number_at(const Backtrack* back, int64_t cell, int64_t stat
 
 
 cdef inline int add_edge(Backtrack* back, int32_t tail) except -1 nogil:
-    """Into the top frame's node."""
+    """Add an edge from `tail` into the top frame's node, or into the sink if there is no frame."""
     cdef int32_t[2] edge = [tail, SINK]
     if back.frames.size:
         edge[1] = -number_at(back, top_frame(back).cell, top_frame(back).state)[0]
@@ -134,7 +140,10 @@ cdef inline int add_edge(Backtrack* back, int32_t tail) except -1 nogil:
 
 
 cdef inline int64_t list_edges(Backtrack* back) except -1 nogil:
-    """On from `arrives_best`. An edge is listed after all those into its tail. Returns a cell on a cycle, or 0."""
+    """List the edges of all cheapest paths to the goal of `arrives_best`.
+
+    Return a cell on a cycle, or 0. An edge is listed after all those into its tail.
+    """
     cdef const Visit* visit
     cdef int32_t* number
     while True:

@@ -66,7 +66,7 @@ cdef inline int lower(Product* product, Queue* queue, int64_t node, double dista
 
 
 cdef inline int search(Product* product, Queue* queue, Interrupts* interrupts) except -1 nogil:
-    """It goes a little past the best, so that ties can be told."""
+    """Run Dijkstra's algorithm a little past the best arrival, so that ties can be found."""
     cdef int64_t turn = 0, node, i
     cdef double distance
     cdef Stack* bucket
@@ -94,7 +94,7 @@ cdef inline int search(Product* product, Queue* queue, Interrupts* interrupts) e
 
 
 cdef inline int64_t expand(Product* product, Queue* queue, int64_t node, double distance) except -1 nogil:
-    """Returns its work."""
+    """Relax the arcs out of a node, walking through the states that are not kept. Return the work done."""
     cdef int64_t cell = quotient(node, product.slot_count), neighbor, after, work = 0
     cdef int64_t state = product.kept_states[node - cell * product.slot_count]
     cdef int step, wait = product.grid.moves.count
@@ -128,7 +128,7 @@ cdef inline int64_t expand(Product* product, Queue* queue, int64_t node, double 
 
 
 cdef inline int64_t expand_plain(Product* product, Queue* queue, Visit here) except -1 nogil:
-    """The same, by the list of arcs, and with what the loop reads in registers."""
+    """Do as `expand` does, but by the list of arcs, and with what the loop reads held in registers."""
     cdef Product plain = product[0]
     cdef Bitmap bitmap = plain.grid.bitmap
     cdef Costs costs = plain.grid.costs

@@ -32,7 +32,7 @@ cdef struct Product:
     const int32_t* kept_states  # of each slot
     int64_t slot_count
     const uint64_t* steps       # for each state, those that it may ever take
-    Arc* arcs                   # those of each state in turn; NULL unless the product is plain
+    Arc* arcs                   # those of each state in turn; NULL unless `list_arcs` could list them
     int64_t* first_arcs
     uint8_t* starts             # a bitmap
     uint8_t* goals
@@ -46,7 +46,10 @@ cdef struct Visit:
 
 
 cdef inline int list_arcs(Product* product) except -1 nogil:
-    """If it is plain: all cells are of one kind, and a step needs only to land on an open cell, whose cost it pays."""
+    """List each state's arcs, if they are the same from every cell.
+
+    That is so if all cells are of one kind, and a step needs only to land on an open cell, whose cost it pays.
+    """
     cdef const Grid* grid = product.grid
     cdef int64_t state, entry, count = 0
     cdef uint64_t steps
@@ -80,7 +83,7 @@ cdef inline double distance_at(const Product* product, int64_t node) noexcept no
 
 
 cdef inline bint is_below(const Product* product, int64_t node, double distance) noexcept nogil:
-    """Less 1, the 0 of a node that is out of reach is the greatest number."""
+    """Return True if `distance` is below a node's. Less 1, the 0 of an unreached node is the greatest number."""
     if product.is_whole:
         return <uint64_t><int64_t>distance < <uint64_t>(<const uint32_t*>product.distances)[node] - 1
     return bits_of(distance) < (<const uint64_t*>product.distances)[node] - 1
@@ -116,7 +119,7 @@ cdef inline bint is_arrival(const Product* product, int64_t cell, int64_t state)
 
 cdef inline int64_t take_step(const Product* product, int64_t cell, int64_t state, int step, int32_t move,
                               int64_t neighbor, double* cost) noexcept nogil:
-    """The state after a legal step or a wait, or FORBIDDEN."""
+    """Return the state after a legal step or a wait, and write its cost to `cost`; or return FORBIDDEN."""
     cdef const Grid* grid = product.grid
     cdef int64_t entry = (state * product.move_count + move) * product.kind_count + kind_of(product, neighbor)
     cdef int64_t after = product.following[entry]

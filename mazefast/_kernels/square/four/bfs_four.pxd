@@ -25,7 +25,7 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
 
 
 cdef inline int64_t span_for(const Grid* grid, const Query* query) noexcept nogil:
-    """2 if the map is tiny, and a lattice in which both ends are rooms."""
+    """Return the cells per step: 2 if the map is a tiny lattice in which both ends are rooms, and otherwise 1."""
     cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
     cdef Lattice lattice = Lattice(2, Point(start.row & 1, start.col & 1))
     if grid.size > TINY or has(query, MANY_ENDS) or is_door(lattice, goal):
@@ -87,7 +87,10 @@ cdef inline int64_t expand(Bitmap bitmap, uint8_t* parents, const SuccessorTable
 
 
 cdef inline bint holds_both_sides(const Stack* queue) noexcept nogil:
-    """Once one side has run dry without a meeting there is no path, however far the other could go."""
+    """Return True if both sides have entries in the queue.
+
+    Once one side has run dry without a meeting there is no path, however far the other could go.
+    """
     cdef int64_t i
     for i in range(1, queue.size):
         if side_of(queue.data[i]) != side_of(queue.data[0]):

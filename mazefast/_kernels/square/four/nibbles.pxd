@@ -41,7 +41,7 @@ cdef inline int64_t nibble_end(int64_t cell, int side) noexcept nogil:
 
 
 cdef inline uint8_t* begin_nibbles(const Grid* grid, const Query* query, Scratch* scratch) except NULL nogil:
-    """Blank marks, but for the goals' if the search is from one end."""
+    """Begin a search and return its blank marks. In a search from one end, the goals are marked already."""
     cdef uint8_t* parents = begin_search(scratch, grid.size >> 1)
     cdef int64_t i
     if not has(query, BOTH_ENDS):

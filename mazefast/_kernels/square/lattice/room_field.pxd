@@ -56,7 +56,10 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 
 
 cdef inline uint32_t expand(Rooms* rooms, uint32_t* levels, uint32_t level) noexcept nogil:
-    """As in square/lattice/room_search.pxd. A room that is not new has its level written to a spare place."""
+    """Take a batch of entries as square/lattice/room_search.pxd does, and return the level reached.
+
+    A room that is not new has its level written to a spare slot.
+    """
     cdef uint8_t* states = rooms.states
     cdef const Transition* table = rooms.transitions
     cdef uint32_t* head = rooms.head
@@ -86,7 +89,11 @@ cdef inline uint32_t expand(Rooms* rooms, uint32_t* levels, uint32_t level) noex
 
 cdef inline uint32_t note_level(uint32_t* levels, uint32_t level, uint32_t entry,
                                 const Transition* transition) noexcept nogil:
-    """The spare place is the one before the first, in the padding that ends the states."""
+    """Write the level of an entry's room, and return that level.
+
+    If the room is not new, the write goes to a spare slot: the one before the first, in the padding that ends the
+    states.
+    """
     level += (level ^ entry) & SIDE_BIT
     levels[<int64_t>(entry >> TAG_BITS) | (<int64_t>transition.is_new - 1)] = level
     return level
@@ -121,7 +128,7 @@ cdef inline int write_distances(const Rooms* rooms, const uint32_t* levels, doub
 
 cdef inline void measure_rooms(const Rooms* rooms, const uint32_t* levels, int64_t count, double length, double least,
                                double* out) noexcept nogil:
-    """The distances of a row of rooms that are `length` apart."""
+    """Write to `out` the distances of a row of rooms that are `length` apart."""
     cdef int64_t strip, col
     cdef double distance
     for strip in range((count + STRIP - 1) // STRIP):
@@ -134,9 +141,10 @@ cdef inline void measure_rooms(const Rooms* rooms, const uint32_t* levels, int64
 
 cdef inline void write_lattice_row(Bitmap bitmap, int64_t cell, int64_t count, bint has_rooms, const double* above,
                                    const double* below, double step, double* distances) noexcept nogil:
-    """In pairs: a door and the room east of it, or a post and the door east of it. The ends may fall on the padding.
+    """Write the distances of one row of a lattice.
 
-    `above` and `below` count the steps to the rooms over and under a row of doors; a row of rooms is `below`.
+    The cells go in pairs: a door and the room east of it, or a post and the door east of it. The ends may fall on the
+    padding. `above` and `below` count the steps to the rooms over and under a row of doors; a row of rooms is `below`.
     """
     cdef double[2] through = [INFINITY, 1]  # a door is one step farther than the nearer of its rooms, if it is open
     cdef uint64_t cells = 0

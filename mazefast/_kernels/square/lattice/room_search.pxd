@@ -81,7 +81,7 @@ cdef inline int search_on(Rooms* rooms, Lattice lattice, const Grid* grid, const
 
 
 cdef inline int64_t take_roots(Rooms* rooms, Ends ends, int side, bint spreads) except -1 nogil:
-    """Returns 1 + a room that is a root of the other side already, or 0."""
+    """Make the ends' rooms roots of one side. Return 1 + a room that is already a root of the other side, or 0."""
     cdef int64_t[2] beside
     cdef int64_t i, k
     for i in range(ends.count):
@@ -94,7 +94,10 @@ cdef inline int64_t take_roots(Rooms* rooms, Ends ends, int side, bint spreads) 
 
 
 cdef inline bint holds_both_sides(const Rooms* rooms) noexcept nogil:
-    """Once one side has run dry without a meeting there is no path, however far the other could go."""
+    """Return True if both sides have entries in the queue.
+
+    Once one side has run dry without a meeting there is no path, however far the other could go.
+    """
     cdef int64_t i
     for i in range(1, rooms.tail - rooms.head):
         if (rooms.head[i] ^ rooms.head[0]) & SIDE_BIT:
@@ -167,7 +170,7 @@ cdef inline int join_rooms(Rooms* rooms, const Query* query, int64_t shared, Scr
 
 
 cdef inline int64_t step_to_end(const Rooms* rooms, int64_t root, Ends ends, Buffer* steps) except -1 nogil:
-    """The end that a root stands for. If that is a door, the step to it is added."""
+    """Return the cell of the end that a root stands for. If that end is a door, add the step to it."""
     cdef Point end, point = point_of_room(rooms, root)
     cdef int64_t i
     if is_door(rooms.lattice, end_point(ends, 0)):

@@ -72,7 +72,7 @@ cdef inline uint64_t alternate_cells(int64_t first) noexcept nogil:
 
 
 cdef inline Lattice lattice_near(const Grid* grid, Point point) noexcept nogil:
-    """A guess from the cells around a point: the posts are the class of odd and even in which none is open."""
+    """Guess the lattice from the cells around a point: posts have the row and column parity with no open cell."""
     cdef int64_t row, left = max(point.col - 16, 0) & ~1
     cdef uint64_t[2] opened = [0, 0]
     cdef int odd_row, odd_col
@@ -104,7 +104,7 @@ cdef inline bint is_door(Lattice lattice, Point point) noexcept nogil:
 
 
 cdef inline bint are_alike(Lattice lattice, Ends ends) noexcept nogil:
-    """All in rooms or all in doors, so that the rooms they lead to are equally far."""
+    """Return True if the ends are all in rooms or all in doors, so that the rooms they lead to are equally far."""
     cdef int64_t i
     for i in range(1, ends.count):
         if is_door(lattice, end_point(ends, i)) != is_door(lattice, end_point(ends, 0)):
@@ -113,7 +113,7 @@ cdef inline bint are_alike(Lattice lattice, Ends ends) noexcept nogil:
 
 
 cdef inline int64_t pitch_for(int64_t room_rows) noexcept nogil:
-    """An odd number of cache lines, so that the strips do not crowd the same sets."""
+    """Return the pitch of a strip: an odd number of cache lines, so that the strips do not crowd the same sets."""
     return (room_rows + BLOCK_ROWS - 1) // BLOCK_ROWS * BLOCK_ROWS * STRIP + 64
 
 
@@ -122,13 +122,13 @@ cdef inline int64_t size_with(const Grid* grid, Lattice lattice) noexcept nogil:
 
 
 cdef inline bint fits(const Grid* grid, Lattice lattice) noexcept nogil:
-    """A long thin map would be mostly padding."""
+    """Return True if the map's rooms fit the size limits. A long thin map does not: it would be mostly padding."""
     return size_with(grid, lattice) <= min(MAX_CELLS, 2 * grid.size + 4096)
 
 
 cdef inline int begin_rooms(Rooms* rooms, const Grid* grid, Lattice lattice, bint is_field,
                             Scratch* scratch) except -1 nogil:
-    """A field also gets four bytes for each room, after the states."""
+    """Set up the rooms and the transitions for a search. A field also gets four bytes per room, after the states."""
     rooms.bitmap, rooms.rows, rooms.cols, rooms.lattice = grid.bitmap, grid.shape[1], grid.shape[2], lattice
     rooms.pitch, rooms.size = pitch_for(grid.shape[1] // lattice.span + 1), size_with(grid, lattice)
     rooms.states = begin_search(scratch, rooms.size * (5 if is_field else 1))
@@ -162,7 +162,10 @@ cdef inline int64_t room_offset(const Rooms* rooms, int direction, bint over_sea
 
 
 cdef inline void write_transitions(const Rooms* rooms, Transition* transitions, bint is_field) noexcept nogil:
-    """A field has no other side. There the side bit changes with each step, and so tells one level from the next."""
+    """Fill in the table of transitions.
+
+    A field has no other side, so there the side bit changes with each step, and tells one level from the next.
+    """
     cdef int state, tag, direction, side, count
     cdef Transition* transition
     memset(transitions, 0, (STATES << TAG_BITS) * sizeof(Transition))
@@ -184,12 +187,12 @@ cdef inline void write_transitions(const Rooms* rooms, Transition* transitions, 
 
 
 cdef inline uint64_t cells_of_row(const Rooms* rooms, int64_t row, int64_t left) noexcept nogil:
-    """The cell at `left` is bit 2."""
+    """Return the bits of a row's cells, with the cell in column `left` as bit 2; or 0 if the row is off the map."""
     return cells_from(rooms.bitmap, cell_at(rooms.bitmap, row, left - 2), 0) if 0 <= row < rooms.rows else 0
 
 
 cdef inline void pack_block(Rooms* rooms, int64_t room) noexcept nogil:
-    """The span is passed as a constant, so that each gets a loop of its own."""
+    """Pack the block that holds a room. The span is passed as a constant, so that each span gets its own loop."""
     if rooms.lattice.span == 2:
         pack_rows(rooms, room, 2)
     else:
@@ -197,7 +200,10 @@ cdef inline void pack_block(Rooms* rooms, int64_t room) noexcept nogil:
 
 
 cdef inline void pack_rows(Rooms* rooms, int64_t room, int64_t span) noexcept nogil:
-    """An exit needs its door and the room behind it open. The posts at each room's corners are checked."""
+    """Pack a block's rooms from the bitmap, and check the posts at their corners.
+
+    An exit needs both its door and the room behind the door to be open.
+    """
     cdef uint8_t[STRIP] columns
     cdef uint32_t[4] exits
     cdef int64_t strip = quotient(room, rooms.pitch), i
@@ -236,7 +242,7 @@ cdef inline const Transition* enter(Rooms* rooms, uint8_t* states, const Transit
 
 
 cdef inline int make_space(Rooms* rooms, int64_t entries) except -1 nogil:
-    """For taking so many entries. Returns whether the queue's live part was moved to its front."""
+    """Make space to take `entries` more entries. Return True if the queue's live part is now at its front."""
     cdef int64_t live = rooms.tail - rooms.head, taken = rooms.head - <uint32_t*>rooms.queue.data
     if taken >= live:
         memmove(rooms.queue.data, rooms.head, 4 * live)
