@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._backend import kernels
 from ._check.arrays import read_only
 from ._check.cells import as_cell, as_public
 from ._check.options import COST_MODELS, Links, MapOptions, StepCost
-from ._check.search import DEFAULT_ORDER, search_options
+from ._check.search import DEFAULT_ORDER, USUAL_SEARCH, SearchOptions
 from ._check.values import check_count, check_number, dimensions
 from ._errors import MazeError, escaped
 from ._grid.codes import Cell, Diagonal, Mask
@@ -47,7 +48,7 @@ from ._results.crowd import Crowd
 from ._results.field import Field
 from ._results.plan import Plan
 from ._results.polyline import Polyline
-from ._results.solution import Solution
+from ._results.solution import Solution, solution_of
 from ._results.solutions import Solutions
 from ._stored import State, map_state, maze_state, view_from
 from ._threads import check_workers
@@ -295,11 +296,16 @@ class Maze(Drawable):
         >>> maze.solve((15, 1)).path[-1].tolist() == list(maze.goal)
         True
         """
-        options = search_options(method, order, trace, closest, rules)
-        if (answer := self._shared.read(quick_path, start, goal, options)) is not None:
-            return Solution._from(self, answer)
+        if method == "auto" and order is DEFAULT_ORDER and rules is None and not (trace or closest):
+            options, answer = USUAL_SEARCH, self._shared.read(kernels.search, start, goal)  # It declines odd ends.
+        else:
+            options = SearchOptions(method, order, bool(trace), bool(closest), rules)
+            answer = self._shared.read(quick_path, start, goal, options)
+        # In a picture, an end may only seem cut off, by a letter that is drawn round it.
+        if answer is not None and (answer.found or self._shared.source.picture is None):
+            return solution_of(self, answer)
         view, answer = self._shared.read(resolve_and_find_path, start, goal, options)
-        return Solution._from(self._owner_of(view), answer)
+        return solution_of(self._owner_of(view), answer)
 
     def best_paths(
         self, start: ArrayLike | None = None, goal: ArrayLike | None = None, *, rules: Automaton | None = None
@@ -447,7 +453,7 @@ class Maze(Drawable):
         [[[0, 0], [0, 1], [0, 2]], [[0, 1], [0, 2]]]
         """
         queries, count = (
-            (starts, goals, search_options(method, order, trace, closest, rules), bool(paths)),
+            (starts, goals, SearchOptions(method, order, bool(trace), bool(closest), rules), bool(paths)),
             check_workers(workers),
         )
         if executor is None:

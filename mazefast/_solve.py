@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ._check.options import Links, MapOptions, StepCost
-from ._check.search import DEFAULT_ORDER, search_options
+from ._check.search import DEFAULT_ORDER, USUAL_SEARCH, SearchOptions
 from ._grid.codes import Diagonal, PathAnswer
 from ._grid.methods import Method
 from ._map.view import MapView
@@ -16,7 +16,7 @@ from ._maze import Maze
 from ._queries.arrays import map_of_kept_arrays, search_in_place
 from ._queries.path import resolve_and_find_path
 from ._queries.rules.automaton import Automaton
-from ._results.solution import Solution
+from ._results.solution import Solution, solution_of
 
 
 def solve(
@@ -137,16 +137,16 @@ def solve(
     >>> near.found, near.path.tolist()
     (False, [[0, 0], [0, 1]])
     """
-    search = search_options(method, order, trace, closest, rules)
-    if spacing is None and step_cost is None and moves is None and wrap is None and links is None and wall is None:
-        found = search_in_place(grid, cost, diagonal, start, goal, search)
-        if found is not None:
-            return Solution._from((_maze_of_arrays, found), found[0])
+    is_usual = method == "auto" and order is DEFAULT_ORDER and rules is None and not (trace or closest)
+    search = USUAL_SEARCH if is_usual else SearchOptions(method, order, bool(trace), bool(closest), rules)
+    is_plain = spacing is None and step_cost is None and moves is None and wrap is None and links is None
+    if is_plain and wall is None and (searched := search_in_place(grid, cost, diagonal, start, goal, search)):
+        return solution_of((_maze_of_arrays, searched), searched[0])  # Its maze is made only if it is asked for.
     options = MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall)
     if isinstance(grid, Maze) and not options.are_given():
         return grid.solve(start, goal, **search._asdict())
     view, answer = resolve_and_find_path(Maze._view_of(grid, options), start, goal, search)
-    return Solution._from(Maze._on(replace(view, default_ends=answer.ends)), answer)
+    return solution_of(Maze._on(replace(view, default_ends=answer.ends)), answer)
 
 
 def _maze_of_arrays(answer: PathAnswer, *kept: Any) -> Maze:

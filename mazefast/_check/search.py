@@ -29,14 +29,7 @@ class SearchOptions(NamedTuple):
     rules: Any = None
 
 
-USUAL_SEARCH = SearchOptions()
-
-
-def search_options(method: Any, order: Any, trace: Any, closest: Any, rules: Any) -> SearchOptions:
-    """Gather the options. The defaults give `USUAL_SEARCH` itself, which callers test for with `is`."""
-    if method == "auto" and order is DEFAULT_ORDER and rules is None and not (trace or closest):
-        return USUAL_SEARCH
-    return SearchOptions(method, order, bool(trace), bool(closest), rules)
+USUAL_SEARCH = SearchOptions()  # Callers pass this very object for the defaults, since `is` is the quickest test.
 
 
 def codes_for_map(options: SearchOptions, grid_map: GridMap) -> SearchCodes:

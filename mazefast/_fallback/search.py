@@ -16,14 +16,12 @@ from .grid import NOWHERE, Grid, Workspace
 from .unweighted import Trace, bfs, bibfs, dfs, flood_order, trail
 
 
-def search(
-    space: Workspace, grid_map: GridMap, starts: Any, goals: Any, options: SearchCodes | None = None
-) -> PathAnswer | None:
+def search(view: Any, starts: Any, goals: Any, options: SearchCodes | None = None) -> PathAnswer | None:
     """Find a path. Return None unless the CHECKED flag is set, as the fallback has no shortcut for unchecked ends."""
     if options is None or not options.flags & CHECKED:
         return None
-    path, cost, method, events = _search(space, grid_map, starts, goals, options)
-    return PathAnswer(len(path) > 0, path, cost, method, events, grid_map.version, (starts, goals))
+    path, cost, method, events = _search(view.space, view.grid_map, starts, goals, options)
+    return PathAnswer(len(path) > 0, path, cost, method, events, view.grid_map.version, (starts, goals))
 
 
 def _search(

@@ -26,11 +26,9 @@ def pack(grid: NDArray[np.uint8], bits: Bits) -> None:
 def transpose(source: Bits, target: Bits) -> None:
     """Transpose rows of bits."""
 
-def search(
-    space: Workspace, grid_map: GridMap, start: Any, goal: Any, options: SearchCodes | None = None
-) -> PathAnswer | None:
-    """Find a path. Unless the options say that the ends are checked, they may be anything, and the answer is None
-    unless each is one open cell.
+def search(view: Any, start: Any, goal: Any, options: SearchCodes | None = None) -> PathAnswer | None:
+    """Find a path on a `MapView`. Unless the options say that the ends are checked, they may be anything, and the
+    answer is None unless each is one open cell.
     """
 
 def search_many(

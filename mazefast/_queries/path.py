@@ -3,7 +3,7 @@
 from typing import Any
 
 from .._backend import kernels
-from .._check.search import USUAL_SEARCH, SearchOptions, codes_for_map
+from .._check.search import SearchOptions, codes_for_map
 from .._grid.codes import Ends, PathAnswer
 from .._map.view import MapView
 from .ends import resolve_ends
@@ -13,15 +13,10 @@ from .search import search, search_closest
 
 
 def quick_path(view: MapView, start: Any, goal: Any, options: SearchOptions) -> PathAnswer | None:
-    """Answer the commonest query, between two open cells, with no check in Python. Return None for any other."""
-    if options is USUAL_SEARCH:
-        answer = kernels.search(view.space, view.grid_map, start, goal)
-    elif options.closest or options.rules is not None:
+    """Answer a query between two open cells, with no check of them in Python. Return None for any other."""
+    if options.closest or options.rules is not None:
         return None
-    else:
-        answer = kernels.search(view.space, view.grid_map, start, goal, codes_for_map(options, view.grid_map))
-    # In a picture, an end may only seem cut off, by a letter that is drawn round it.
-    return answer if answer is None or answer.found or view.source_as_read.picture is None else None
+    return kernels.search(view, start, goal, codes_for_map(options, view.grid_map))
 
 
 def find_path(view: MapView, ends: tuple[Ends, Ends], options: SearchOptions) -> PathAnswer:

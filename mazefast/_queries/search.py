@@ -15,7 +15,7 @@ CHEAPEST = SearchCodes("auto", b"", 0)
 def search(view: MapView, start: Ends, goal: Ends, codes: SearchCodes = CHEAPEST) -> PathAnswer:
     """Call the kernel, for ends and options that have been checked."""
     checked = SearchCodes(codes.method, codes.order, codes.flags | CHECKED)
-    return cast(PathAnswer, kernels.search(view.space, view.grid_map, start, goal, checked))
+    return cast(PathAnswer, kernels.search(view, start, goal, checked))
 
 
 def search_closest(view: MapView, start: Ends, goal: Ends, codes: SearchCodes) -> PathAnswer:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,10 @@ from .._check.values import counted
 from .._errors import MazeError
 from .._grid.codes import EXPLORED, ON_PATH, Bits, Cell, Cells, PathAnswer
 from .._queries.lines.waypoints import waypoints_of
-from .base import Result, as_numpy
+from .base import DeferredMaze, Result, as_numpy
+
+if TYPE_CHECKING:
+    from .base import Maze
 
 
 class Solution(Result[PathAnswer], Sequence[Cell]):
@@ -190,3 +193,10 @@ class Solution(Result[PathAnswer], Sequence[Cell]):
         """
         may_skip = self.states is None and self.order is None  # a shortcut could miss a key or a stop
         return self.maze._shared.read(lambda view: waypoints_of(self._require_current(view), self.path, may_skip))
+
+
+def solution_of(maze: Maze | DeferredMaze, answer: PathAnswer, new: Any = object.__new__) -> Solution:
+    """Do as `Solution._from` does. A plain function is quicker, which shows in the time of a tiny query."""
+    solution: Solution = new(Solution)
+    solution._maze, solution._answer = maze, answer
+    return solution

@@ -6,6 +6,7 @@ import pytest
 from mazefast import Maze, _kernels, generate
 from mazefast._check.search import ORDERS
 from mazefast._grid.codes import SearchCodes
+from mazefast._map.view import MapView
 
 pytestmark = pytest.mark.accelerated
 UNHEARD_OF = 1 << 15
@@ -35,7 +36,7 @@ def test_a_flag_that_no_accelerator_knows_sends_a_query_to_a_general_search(acce
     maze, space, answers = make(), _kernels.Workspace(True), {}
     for flags in (0, UNHEARD_OF):
         options = SearchCodes(method, ORDERS["ESWN"], flags)
-        answer = _kernels.search(space, maze._shared.grid_map, (1, 1), (maze.shape[0] - 2,) * 2, options)
-        answers[space.accelerator] = answer[2]
+        answer = _kernels.search(MapView(maze._shared.grid_map, space=space), (1, 1), (maze.shape[0] - 2,) * 2, options)
+        answers[space.accelerator] = answer.cost
     assert list(answers) == [accelerator, None]
     assert answers[None] == pytest.approx(answers[accelerator], rel=1e-12)

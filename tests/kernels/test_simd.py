@@ -10,6 +10,7 @@ import pytest
 from mazefast import Maze, MazeError, _kernels, generate, solve
 from mazefast._check.search import ORDERS
 from mazefast._grid.codes import SearchCodes
+from mazefast._map.view import MapView
 
 from support import oracle
 
@@ -40,7 +41,7 @@ def scattered(rng, shape):
 
 def accelerator_of(maze, start, goal, method="auto"):
     space = _kernels.Workspace(True)
-    _kernels.search(space, maze._shared.grid_map, start, goal, SearchCodes(method, ORDERS["ESWN"], 0))
+    _kernels.search(MapView(maze._shared.grid_map, space=space), start, goal, SearchCodes(method, ORDERS["ESWN"], 0))
     return space.accelerator
 
 

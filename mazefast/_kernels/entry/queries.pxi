@@ -1,5 +1,6 @@
 # Queries as the Python layer asks them. Every named method comes through `answer`.
 
+cimport cython
 from cpython.bytes cimport PyBytes_AsString
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.math cimport INFINITY
@@ -23,10 +24,28 @@ from mazefast._grid.methods import METHODS
 
 
 cdef object ARRAY = np.ndarray
-cdef object PATH_ANSWER = codes.PathAnswer
 cdef object INTEGER = np.integer
 cdef tuple METHOD_NAMES = (*METHODS, "index")
-cdef object new_tuple = tuple.__new__
+
+
+@cython.no_gc
+cdef class Answer:
+    """The twin of `PathAnswer`. Making that named tuple would add a tenth to the time of a tiny query."""
+
+    cdef readonly bint found
+    cdef readonly double cost
+    cdef readonly object path, method, trace, version, states, order
+    cdef object start, goal
+
+    @property
+    def ends(self):
+        return self.start, self.goal
+
+    def _asdict(self):
+        return {name: getattr(self, name) for name in codes.PathAnswer._fields}
+
+    def _replace(self, **changes):
+        return codes.PathAnswer(**self._asdict() | changes)
 
 
 cdef int answer(const Grid* grid, Method method, Query query, Scratch* scratch, Route* route) except -1 nogil:
@@ -126,15 +145,19 @@ cdef object search_grid(const Grid* grid, Scratch* scratch, Route* route, start,
             found = answer(grid, method, query, scratch, route)
             if not scratch.reused:
                 release(scratch)  # before the path takes its memory
-    trace = trace_array(grid, route) if query.flags & TRACE else None
-    cdef double cost = route_cost(grid, route) if found else INFINITY
-    path, name = path_array(grid, route, found), METHOD_NAMES[route.method]
-    return new_tuple(PATH_ANSWER, (found, path, cost, name, trace, version, (start, goal), None, None))
+    cdef Answer made = Answer.__new__(Answer)
+    made.found, made.path, made.method = found, path_array(grid, route, found), METHOD_NAMES[route.method]
+    made.cost = route_cost(grid, route) if found else INFINITY
+    made.version, made.start, made.goal = version, start, goal
+    if query.flags & TRACE:
+        made.trace = trace_array(grid, route)
+    return made
 
 
-def search(Workspace space not None, grid_map, start, goal, options=None):
+def search(view, start, goal, options=None):
+    cdef Workspace space = <Workspace?>view.space
     try:
-        space.bind(grid_map)
+        space.bind(view.grid_map)
         return search_grid(&space.grid, &space.scratch, &space.route, start, goal, options, space.version)
     except BaseException:
         space.reset()
