@@ -266,3 +266,23 @@ def test_version_2_whole_mazes_and_notes():
 def test_version_2_printed_page():
     pytest.importorskip("pypdfium2")
     check_maze(mazefast.load(STORED / "2-lines.pdf"), MAZE.walls, ends=ENDS)
+
+
+def test_version_3_results(kept):
+    maze, walls = Maze(MAZE), MAZE.walls
+    check_maze(kept["3 maze"], walls, HEIGHTS, "cut", ENDS)
+    oracle.check(kept["3 solution"], walls, *ENDS, method="dfs")
+    assert np.array_equal(kept["3 solution"].trace, maze.solve(method="dfs", trace=True).trace)
+    assert kept["3 turning"].states == maze.solve(rules=mazefast.rules.turns(2)).states
+    assert kept["3 tour"].order == maze.tour([(1, 1), (5, 7), (1, 7)]).order
+    assert kept["3 solutions"].steps.tolist() == [oracle.cheapest(walls, *ENDS), 0]
+    for solution in kept["3 stack"][1], kept["3 stack"][1].maze.solve():
+        oracle.check(solution, walls, *ENDS, cost=HEIGHTS, spacing=2)
+    distances = oracle.distances(walls, ENDS[1])
+    assert np.array_equal(kept["3 field"].distance, np.where(distances <= 4, distances, np.inf))
+    assert np.allclose(kept["3 continuous"].distance, maze.continuous_field(ENDS[1]).distance)
+    assert (kept["3 line"].cost, kept["3 best"].count) == (maze.solve_any_angle().cost, maze.best_paths().count)
+    assert np.array_equal(kept["3 plan"].positions[[0, -1]], [ENDS, ENDS[::-1]])
+    assert np.abs(kept["3 crowd"].positions - ENDS).sum(axis=1).tolist() == [1, 1]
+    rule = mazefast.rules.turns(2) & mazefast.rules.breaks(1)
+    assert maze.solve(rules=kept["3 rules"]).cost == maze.solve(rules=rule).cost
