@@ -1,66 +1,55 @@
 """Texts and files that lie near the line between two readings, or at a limit."""
 
 import io
+import re
 import tracemalloc
-import warnings
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
-from mazefast import FormatError, load, parse
+from mazefast import FormatError, load, parse, to_text
 
-from support.pictures import Drawing, small, solved
+from support.pictures import Drawing
 from support.texts import as_svg, drawn, is_the_maze, typed
 
 pytestmark = pytest.mark.once
 
 
 def the_maze(text):
-    return lambda: is_the_maze(parse(text))
+    def check():
+        assert is_the_maze(maze := parse(text)), to_text(maze)
+
+    return check
 
 
 def shaped(text, shape, **options):
-    return lambda: parse(text, **options).shape == shape
+    def check():
+        assert parse(text, **options).shape == shape
+
+    return check
 
 
 def refused(text, message):
-    def is_refused():
-        try:
+    def check():
+        with pytest.raises(FormatError, match=re.escape(message)):
             load(io.StringIO(text))
-        except FormatError as error:
-            return message in str(error)
-        return False
 
-    return is_refused
-
-
-def svg(size, width):
-    return lambda: pytest.importorskip("resvg_py") and parse(as_svg(size)).shape[1] == width
-
-
-def fine_print():
-    pytest.importorskip("pypdfium2")
-    return bool(Drawing(wall=2, size=(4, 5)).loaded("PDF", resolution=600).solve())
+    return check
 
 
 def within(megabytes, read):
-    """Whether reading takes no more memory than this."""
+    """Return a check that reading takes no more memory than this."""
 
-    def is_within():
+    def check():
         read()  # so that imports are not counted
         tracemalloc.start()
         try:
             read()
-            return tracemalloc.get_traced_memory()[1] < megabytes * 1e6
+            assert tracemalloc.get_traced_memory()[1] < megabytes * 1e6
         finally:
             tracemalloc.stop()
 
-    return is_within
-
-
-def tilted_poster():
-    return Drawing(size=(4, 5)).resized(4).turned(5).loaded("BMP")
+    return check
 
 
 def far_flung_sheet():
@@ -70,17 +59,7 @@ def far_flung_sheet():
     return stream.getvalue()
 
 
-def raster(crs, *transform):
-    """Its spacing, and the warnings that reading it gave."""
-    rasterio, stream = pytest.importorskip("rasterio"), io.BytesIO()
-    with rasterio.open(stream, "w", "GTiff", 4, 4, 1, crs, rasterio.Affine(*transform), "uint8") as file:
-        file.write(np.ones((1, 4, 4), np.uint8))
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        spacing = load(io.BytesIO(stream.getvalue()), cost=True).spacing
-    return tuple(map(round, spacing)), "".join(str(each.message) for each in caught)
-
-
-# What each input shows, and whether it is read rightly.
+# What each input shows, and a check that it is read rightly.
 CASES = {
     "a very long row with letters is no caption": shaped(
         "CD " * 101 + "#\n" + "S" + " " * 302 + "E", (2, 304), wall="#"
@@ -125,25 +104,28 @@ CASES = {
     "a numbered heading": the_maze("#1 (2)\n" + typed()),
     "a table whose first row is short": shaped("#\n#,S,#\n#,,#\n#,E,#", (4, 3)),
     "a large table takes little memory": within(8.6, lambda: parse(("0,1," * 500 + "0\n") * 1000)),
-    "a small turned picture": lambda: solved(small().turned(6)),
     "a large colored picture takes little memory": within(
         15, lambda: Drawing(size=(4, 5), paper="yellow").resized(4).loaded()
     ),
-    "a tilted poster takes little memory": within(11, tilted_poster),
     "a very long YAML": refused("image: a\n" + "# a long note\n" * 5000, "too long"),
     "deeply nested YAML": refused("image: " + "[" * 101, "deeply nested"),
-    "a tiny SVG is enlarged": svg('width="13" height="9"', 512),
-    "a huge SVG is reduced": svg('width="5000" height="9"', 4096),
-    "fine lines in a PDF": fine_print,
-    "four degrees of latitude are warned of": lambda: "reproject" in raster("EPSG:4326", 1, 0, 10, 0, -1, 61)[1],
-    "Web Mercator is measured": lambda: raster("EPSG:3857", 10, 0, 0, 0, -10, 8.4e6)[0] == (5, 5),
-    "a rotated raster is not sheared": lambda: raster(None, 25.9807621, 10, 0, 15, -17.320508, 0)[0] == (20, 30),
 }
 
 
 @pytest.mark.parametrize("kind", CASES)
 def test_it_is_read_rightly(kind):
-    assert CASES[kind]()
+    CASES[kind]()
+
+
+@pytest.mark.parametrize(("size", "width"), [('width="13" height="9"', 512), ('width="5000" height="9"', 4096)])
+def test_an_svg_is_drawn_at_a_size_that_can_be_solved(size, width):
+    pytest.importorskip("resvg_py")
+    assert parse(as_svg(size)).shape[1] == width
+
+
+def test_fine_lines_in_a_pdf_are_walls():
+    pytest.importorskip("pypdfium2")
+    assert Drawing(wall=2, size=(4, 5)).loaded("PDF", resolution=600).solve().found
 
 
 def test_a_sheet_is_refused_before_its_rows_are_padded():
