@@ -50,11 +50,8 @@ def test_a_result_knows_its_maze_and_pickles_with_it(name):
 @pytest.mark.compiled
 @pytest.mark.parametrize("name", ["solution", "solutions", "field", "polyline"])
 def test_a_results_pickle_leaves_out_the_index(name):
-    walls = np.random.default_rng(1).random((120, 120)) < 0.01
-    walls[:10, :10] = False
-    unprepared, prepared = (
-        QUERIES[name](maze) for maze in (Maze(walls, diagonal=True), Maze(walls, diagonal=True).prepare())
-    )
+    walls = mazefast.generate(60, 60, seed=1, loops=0.1).walls
+    unprepared, prepared = (QUERIES[name](maze) for maze in (Maze(walls), Maze(walls).prepare()))
     assert len(pickle.dumps(prepared)) < 1.1 * len(pickle.dumps(unprepared)) + 500
     assert len(pickle.dumps(prepared.maze)) > 10 * len(pickle.dumps(unprepared.maze))
 
