@@ -1,17 +1,27 @@
 """Costs and distance fields."""
 
+import io
 import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
+import rasterio
+from rasterio.transform import from_bounds
 from skimage.graph import MCP_Geometric
 
 import mazefast
 
 from . import baselines, grids, peers
-from .measure import Entry, fastest, geometric_mean, heading, peak_memory, race, row, times_as_fast
+from .measure import Entry, fastest, geometric_mean, heading, peak_memory, race, row, take_turns, times_as_fast
+
+PLACES = {
+    "degrees": ("EPSG:4326", (0, 20, 40, 60)),
+    "Web Mercator": ("EPSG:3857", (0, 2e6, 6e6, 8e6)),
+    "globe": ("EPSG:4326", (-180, -90, 180, 90)),
+    "sinusoidal": ("ESRI:54008", (3e6, 2e6, 7e6, 6e6)),
+}
 
 
 def _field_of(grid: Any, source: grids.Cell, **options: Any) -> np.ndarray:
@@ -68,6 +78,32 @@ def _priced_fields() -> None:
         row(name, 1000 * seconds, times_as_fast(times[""], seconds), 1000 * times[""])
 
 
+def _on_earth(cost: np.ndarray, crs: str, bounds: tuple[float, ...], **options: Any) -> mazefast.Maze:
+    (rows, cols), stream = cost.shape, io.BytesIO()
+    with rasterio.open(stream, "w", "GTiff", cols, rows, 1, crs, from_bounds(*bounds, cols, rows), cost.dtype) as file:
+        file.write(cost, 1)
+    return mazefast.load(io.BytesIO(stream.getvalue()), **options)
+
+
+def _uneven_fields() -> None:
+    """The same map with even cells is the peer. Its answers are other ones, so they are not compared."""
+    columns = "uneven", "even", "times as long", "bytes per cell", "on even cells"
+    heading("A whole field where cells differ in size (ms)", "terrain", "raster", *columns)
+    terrains = [(name, cost, {"cost": True}) for name, cost in grids.terrains()]
+    terrains.append(("no costs", np.ones_like(terrains[0][1], np.uint8), {}))
+    cases = [(*terrain, "degrees") for terrain in terrains] + [(*terrains[2], kind) for kind in list(PLACES)[1:]]
+    for name, cost, options, kind in [*cases, (*terrains[2], "degrees, continuous")]:
+        maze = _on_earth(cost, *PLACES[kind.partition(",")[0]], **options)
+        ask = mazefast.Maze.continuous_field if "continuous" in kind else mazefast.Maze.field
+        calls = [
+            partial(ask, each, (len(cost) // 2,) * 2) for each in (maze, mazefast.Maze(maze, spacing=maze.spacing))
+        ]
+        (uneven, even), _ = take_turns(calls)
+        row(
+            name, kind, 1000 * uneven, 1000 * even, uneven / even, *(peak_memory(call)[0] / cost.size for call in calls)
+        )
+
+
 def _plain_fields() -> None:
     heading("A whole distance field (ms)", "grid", "mazefast", "ratio", "tcod", "dijkstra3d", "numba", "ratio to it")
     ratios = []
@@ -85,4 +121,5 @@ def run() -> None:
     _paths()
     _near_ends()
     _priced_fields()
+    _uneven_fields()
     _plain_fields()

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from ._check.options import Links, MapOptions, StepCost
 from ._grid.codes import Diagonal, Floats
+from ._map.source import SourceInfo
 from ._map.view import MapView
 from ._maze import Maze
 from ._queries.stack import check_stack, flood_stack, solve_stack
@@ -66,7 +67,7 @@ def solve_batch(
     """
     stack = check_stack(grids, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall))
     answer = solve_stack(stack, starts, goals, bool(paths), check_workers(workers))
-    return Solutions._from(Maze._on(MapView(stack.empty_map)), answer)
+    return Solutions._from(Maze._on(MapView(stack.empty_map, SourceInfo(frame=stack.frame))), answer)
 
 
 def distance_batch(

@@ -12,7 +12,7 @@ from typing import Any
 from ._errors import MazeError
 
 PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML", "resvg_py": "resvg-py"}
-EXTRAS = {"rasterio": "geo", "resvg_py": "svg"}
+EXTRAS = {"rasterio": "geo", "pyproj": "geo", "resvg_py": "svg"}
 
 _is_quiet = ContextVar("is_quiet", default=False)
 _lock = threading.RLock()

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._backend import kernels
 from ._check.arrays import read_only
-from ._check.cells import as_cell, as_public
+from ._check.cells import as_public, parse_cells, refuse_set
 from ._check.options import COST_MODELS, Links, MapOptions, StepCost
 from ._check.search import DEFAULT_ORDER, USUAL_SEARCH, SearchOptions
 from ._check.values import check_count, check_number, dimensions
@@ -22,9 +22,11 @@ from ._grid.methods import Method
 from ._grid.moves import DIAGONAL_OF_RULE
 from ._grid.seams import Link
 from ._map.build import copy_with, costs_as_doubles, map_from_arguments
+from ._map.data_array import placed
 from ._map.frame import Frame
 from ._map.lock import SharedMap
 from ._map.prepare import prepared, regions_of
+from ._map.source import NO_FILE
 from ._map.update import plan_edit
 from ._map.view import DefaultEnds, MapView
 from ._queries.agents.crowd import set_out
@@ -79,7 +81,8 @@ class Maze(Drawable):
 
         A function ``f(here, there, length)`` takes the place of `cost`. It gets numpy indices for the cells left and
         entered by one kind of move. It returns those steps' whole costs, with `inf` for forbidden. Its results are
-        kept, at 8 bytes for each cell and move. `update` then takes only walls.
+        kept, at 8 bytes for each cell and move. `update` then takes only walls. Where a raster's cells differ in
+        size, `length` is an array too.
     moves : {"hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q"} or list of offsets, optional
         In place of `diagonal`. Hexagons have six neighbors one unit away. Their odd or even rows (r) are shifted
         right, or their columns (q) down.
@@ -161,12 +164,15 @@ class Maze(Drawable):
     def _view_of(grid: Any, options: MapOptions) -> MapView:
         """Build a map of its own from an array, or from another maze."""
         if not isinstance(grid, Maze):
-            return MapView(map_from_arguments(grid, options))
-        if not callable(options.step_cost):
-            return grid._shared.read(lambda view: view.on(copy_with(view.grid_map, options)))
-        # A function may ask things of that maze, so it is called on a copy, with no lock held.
-        copy = grid._shared.read(lambda view: view.on(replace(view.grid_map, open_bits=view.grid_map.open_bits.copy())))
-        return copy.on(copy_with(copy.grid_map, options))
+            options, frame = placed(grid, options)
+            return MapView(map_from_arguments(grid, options), replace(NO_FILE, frame=frame) if frame else NO_FILE)
+        options, frame = placed(None, options, grid.frame)
+        if callable(options.step_cost):  # It may ask things of that maze, so it is called on a copy, with no lock held.
+            view = grid._shared.read(lambda it: it.on(replace(it.grid_map, open_bits=it.grid_map.open_bits.copy())))
+            view = view.on(copy_with(view.grid_map, options))
+        else:
+            view = grid._shared.read(lambda it: it.on(copy_with(it.grid_map, options)))
+        return view if frame is grid.frame else replace(view, source_as_read=replace(view.source, frame=frame))
 
     @staticmethod
     def _on(view: MapView) -> Maze:
@@ -210,7 +216,7 @@ class Maze(Drawable):
 
     @property
     def spacing(self) -> tuple[float, ...]:
-        """A cell's size along each axis."""
+        """A cell's size along each axis. Where a raster's cells differ in size, it is that of the middle one."""
         return self._shared.grid_map.moves.spacing
 
     @property
@@ -850,19 +856,20 @@ class Maze(Drawable):
         """
         self._shared.edit(plan_edit, where, wall, cost)
 
-    def nearest_open(self, cell: ArrayLike) -> Cell:
+    def nearest_open(self, cell: ArrayLike) -> Any:
         """Find the open cell nearest in a straight line. On a tie it is the first in reading order.
 
-        That line goes by `spacing`, but not by wrapping or the shift of hexagons.
+        That line goes by `spacing`, but not by wrapping or the shift of hexagons. Where a raster's cells differ in
+        size, it goes by their size at `cell`.
 
         Parameters
         ----------
-        cell : (row, col)
+        cell : (row, col), or list of them
             Any cell. If it is open, it is the answer.
 
         Returns
         -------
-        tuple of int
+        tuple of int; or, for a list, ndarray of int32
 
         Examples
         --------
@@ -872,7 +879,12 @@ class Maze(Drawable):
         >>> maze.solve(maze.nearest_open((0, 0)), (0, 3)).path.tolist()
         [[0, 2], [0, 3]]
         """
-        return self._shared.read(nearest_open, as_cell(cell, "cell", self.shape))
+        refuse_set(cell, "cell")
+        cells = parse_cells(cell, "cell", self.shape)
+        found = self._shared.read(
+            lambda view: [nearest_open(view, tuple(each)) for each in np.atleast_2d(cells).tolist()]
+        )
+        return found[0] if cells.ndim == 1 else np.array(found, np.int32).reshape(cells.shape)
 
     def inflated(self, radius: float | None = None, *, size: int | None = None) -> Maze:
         """Make a maze for an agent that needs room. It takes no hexagons.

@@ -7,7 +7,7 @@ be added, but they keep their meaning. A new pickle names only public modules.
 - Version 2 adds the moves beyond `diagonal`, labels, landmarks, a frame's transform, a picture's gaps and outside, and
   a field's `initial`. It keeps costs in their own type, and a batch's methods by name.
 - Version 3 stores every result as a dict: its "maze" and the fields of its answer. Before that, five classes were
-  called with their fields as arguments, and a map's "version" was called "edits".
+  called with their fields as arguments, and a map's "version" was called "edits". It adds "uneven".
 """
 
 import sys
@@ -28,6 +28,7 @@ from ._grid.index import Index, Labels, Landmarks
 from ._grid.layout import Layout
 from ._grid.movement import Movement
 from ._grid.moves import DIAGONAL_OF_RULE, HEXAGONS
+from ._grid.uneven import UnevenCells
 from ._map.build import cell_costs, map_from_bitmap
 from ._map.costs import step_costs
 from ._map.frame import Frame
@@ -120,6 +121,7 @@ def map_state(grid_map: GridMap) -> State:
         "cost": None if cost is None else cost.copy(),
         "diagonal": DIAGONAL_OF_RULE[movement.diagonal_rule],
         "spacing": movement.spacing,
+        "uneven": movement.uneven and (movement.uneven.sides, movement.uneven.shifts, movement.uneven.corner),
         "step_cost": _step_cost_of(grid_map),  # a name, or for each step's offset its cost from every cell
         "moves": movement.moves,
         "wrap": movement.wrap,
@@ -149,6 +151,7 @@ def map_from(state: State) -> GridMap:
         check_diagonal(state["diagonal"]),
         COST_MODELS[step_cost] if isinstance(step_cost, str) else PER_STEP,
         hexagons=HEXAGONS.get(given),
+        uneven=UnevenCells(aligned(state["uneven"][0]), *state["uneven"][1:]) if state.get("uneven") else None,
         offsets=None if given in HEXAGONS else given or None,
         **{name: state[name] for name in ("spacing", "wrap", "links") if name in state},
     )

@@ -218,13 +218,13 @@ def test_every_real_file(run, data, backend):
 
 
 @pytest.mark.compiled
-@pytest.mark.filterwarnings("ignore:.*free_thresh")
 @pytest.mark.parametrize("name", ["expected_hard.tsv", "expected_found.tsv"])
 def test_every_hard_file(run, data, name):
     with open(data / name) as table:
         rows = list(csv.reader(table, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
     assert rows
     for file, arguments, steps, refusal in rows:
+        arguments += " --corners none" * file.endswith(".asc")  # The table counts steps to four neighbors.
         status, out, err = run("solve", data / file, *shlex.split(arguments), "--json")
         refusal = "--literal" if file == "found/r69.jpg" else refusal  # its way leaves an outline with six gaps
         if not (status == 2 and refusal and refusal in err):
@@ -264,7 +264,7 @@ def test_corners_step_cost_and_wrap(run, tmp_path):
     [
         ("grid.mat --start 5,1 --goal 5,9", 24),
         ("level.tmx --wall 7 --start 5,1 --goal 5,9", 24),
-        ("friction.asc --cost --start 0,0 --goal 3,4", 9),
+        ("friction.asc --cost --start 0,0 --goal 3,4", 7),
         ("slab.3dmap --start 0,0,0 --goal 2,0,0", 10),
     ],
 )

@@ -286,3 +286,9 @@ def test_version_3_results(kept):
     assert np.abs(kept["3 crowd"].positions - ENDS).sum(axis=1).tolist() == [1, 1]
     rule = mazefast.rules.turns(2) & mazefast.rules.breaks(1)
     assert maze.solve(rules=kept["3 rules"]).cost == maze.solve(rules=rule).cost
+
+
+def test_version_3_uneven_cells(kept):
+    for maze in kept["3 uneven"], mazefast.load(STORED / "3-uneven.npz"):
+        meters = [maze.solve((row, 0), (row, 1)).cost / 2 for row in range(3)]
+        assert meters == pytest.approx([55800, 96486, 111319], abs=2)  # a degree east at 60, 30 and 0 degrees north

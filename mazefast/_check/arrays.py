@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError, warn
+from .._errors import MazeError
 from .._grid.codes import Cell, Mask
 from .._grid.movement import Movement
+from .data_array import is_georeferenced, masked_values
 
 MAX_SIDE = 2**28
 MAX_CELLS = 2**36
@@ -47,6 +48,8 @@ def as_bytes(value: Any) -> Any:
 
 def with_mask(value: Any) -> NDArray[Any]:
     """Convert a value as `np.asarray` does, but keep its mask, also within a list of rows or a Dask array."""
+    if is_georeferenced(value):
+        return masked_values(value)
     if hasattr(value, "__dask_graph__") and value.__dask_graph__() is not None:
         value = value.compute()
     if isinstance(value, (list, tuple)) and _holds_masks(value):
@@ -98,6 +101,10 @@ def as_matrix(value: Any, name: str, *, volumes: bool = False) -> NDArray[Any]:
         array = with_mask(as_bytes(value))
     except (ValueError, TypeError) as error:
         raise MazeError(_why_ragged(value, name) or f"{name} cannot be read as an array: {error}") from None
+    if array.ndim > 2 and is_georeferenced(value):
+        if array.size > math.prod(array.shape[-2:]):
+            raise MazeError(f"{name} is a DataArray with the axes {value.dims}; select one map from it")
+        array = array.reshape(array.shape[-2:])
     if array.size == 0:
         raise MazeError(f"{name} is empty: its shape is {array.shape}")
     if array.dtype.kind not in "biufc":
@@ -108,23 +115,12 @@ def as_matrix(value: Any, name: str, *, volumes: bool = False) -> NDArray[Any]:
             f"{name} must be 2-D{' or 3-D' * volumes}, but it is {array.ndim}-D with shape {array.shape}{hint}"
         )
     check_size(array.shape, name)
-    if type(value) is not np.ndarray and _is_georeferenced(value):
-        warn(
-            f"{name} is a georeferenced DataArray, and its place, cell size and no data are dropped; give it to load()"
-        )
     return filled(array)
 
 
 def as_grid(value: Any, name: str) -> NDArray[Any]:
     """Convert a flat grid or a volume."""
     return as_matrix(value, name, volumes=True)
-
-
-def _is_georeferenced(value: Any) -> bool:
-    """Return True if the value is an xarray that has a coordinate reference system."""
-    if not hasattr(value, "coords") or not hasattr(value, "encoding"):
-        return False
-    return not {"spatial_ref", "crs", "grid_mapping"}.isdisjoint([*value.coords, *value.attrs, *value.encoding])
 
 
 def _why_ragged(value: Any, name: str) -> str | None:
@@ -159,7 +155,8 @@ def _why_not_numbers(value: Any, array: NDArray[Any], name: str) -> str:
 
 def greatest_safe_cost(cells: int, movement: Movement) -> float:
     """Return the greatest cost at which no sum along a path can overflow."""
-    return sys.float_info.max / (2 * cells) / max(1, *(movement.spacing or (1,))) / (64 if movement.moves else 1)
+    sizes = (movement.uneven.sides.max(),) if movement.uneven else movement.spacing or (1,)
+    return sys.float_info.max / (2 * cells) / max(1, *map(float, sizes)) / (64 if movement.moves else 1)
 
 
 def check_costs(cost: NDArray[Any], safe: float, locate: Callable[[Mask], Cell] = first_where) -> None:

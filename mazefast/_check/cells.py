@@ -42,6 +42,9 @@ def check_cells(value: Any, name: str, grid_map: GridMap, *, on_walls: bool = Fa
         return cells
     number = int(is_open.argmin())
     cell = tuple(cells[number].tolist())
+    if grid_map.is_raster:
+        hints = " or on no data; Maze.nearest_open() moves one cell, or a list of them, to the nearest that is open"
+        raise EndpointError(f"{_label(name, checked, number)} {cell} is on a wall{hints}")
     if grid_map.open_bits is not grid_map.passable_bits and layout.at(grid_map.open_bits, cell):
         hints = "; its cost is inf"
     elif given and not grid_map.version and grid_map.costs is None and not is_open.any():

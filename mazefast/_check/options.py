@@ -16,6 +16,7 @@ from .._grid.costs import ENTERED_CELL, MEAN_OF_CELLS, PER_STEP
 from .._grid.movement import Movement
 from .._grid.moves import DIAGONAL_OF_RULE, FOUR, HEXAGONS, LONGEST_REACH, MAX_STEPS, Hexagons, with_opposites
 from .._grid.seams import Link
+from .._grid.uneven import UnevenCells
 from .arrays import as_any_array
 from .cells import as_cell
 from .values import as_float, listed
@@ -67,8 +68,10 @@ def check_movement(shape: Cell, options: MapOptions, movement: Movement = PLAIN)
         changes["hexagons"] = _checked_hexagons(options.moves, len(shape))
     elif options.moves is not None:
         changes["offsets"] = _checked_offsets(options.moves, len(shape))
-    if options.spacing is not None:
-        changes["spacing"] = _checked_spacing(options.spacing, len(shape))
+    if isinstance(options.spacing, UnevenCells):
+        changes |= {"spacing": options.spacing.spacing, "uneven": options.spacing}
+    elif options.spacing is not None:
+        changes |= {"spacing": _checked_spacing(options.spacing, len(shape)), "uneven": None}
     if options.step_cost is not None:
         changes["cost_model"] = PER_STEP if options.price_by_step() else _checked_cost_model(options.step_cost)
     elif options.cost is not None and movement.cost_model == PER_STEP:
@@ -147,6 +150,7 @@ def _checked_links(links: Any, shape: Cell) -> tuple[Link, ...]:
 def _check_together(movement: Movement, shape: Cell) -> None:
     if movement.hexagons:
         across = 1 - movement.hexagons.axis
+        refuse_uneven(movement, f"moves={movement.moves!r}")
         if movement.spacing and len(set(movement.spacing)) > 1:
             raise MazeError(f"moves={movement.moves!r} cannot honor spacing={movement.spacing}; hexagons have one size")
         if movement.wrap and movement.wrap[across] and shape[across] % 2:
@@ -159,6 +163,14 @@ def _check_together(movement: Movement, shape: Cell) -> None:
     for cell, count in Counter(cell for cell, _ in pairs).most_common(1):
         if count > (room := MAX_STEPS - len(movement.table(len(shape)).steps)):
             raise MazeError(f"links join {cell} to {count} cells; with these moves the limit is {room}")
+
+
+def refuse_uneven(movement: Movement, name: str) -> None:
+    if movement.uneven:
+        raise MazeError(
+            f"{name} needs cells of one size, and this raster's differ on the Earth; reproject it, or accept the size "
+            "at its middle with Maze(maze, spacing=maze.spacing)"
+        )
 
 
 def check_diagonal(diagonal: Any) -> int:

@@ -10,6 +10,7 @@ from .._grid.grid_map import GridMap
 from .._grid.methods import METHODS, METHODS_WITH_COSTS, METHODS_WITH_ORDER, TRAITS, Method
 from .._grid.movement import Movement
 from .._grid.moves import COMPASS, MAX_STEPS
+from .options import refuse_uneven
 from .values import check_choice, listed
 
 DEFAULT_ORDER = "ESWN"
@@ -47,6 +48,8 @@ def check_search(options: SearchOptions, movement: Movement, ndim: int, has_cost
     if options.rules is not None and (not traits.takes_rules or options.trace or options.closest):
         option = "trace" if options.trace else "closest" if options.closest else f"method {method!r}"
         raise MazeError(f"rules cannot honor {option}; they are searched by Dijkstra's algorithm, to a goal")
+    if options.closest:
+        refuse_uneven(movement, "closest")
     if has_costs and not traits.takes_costs:
         option = "step_cost" if movement.cost_model == PER_STEP else "cost"
         raise MazeError(f"method {method!r} cannot honor {option}; use {listed(METHODS_WITH_COSTS)}")

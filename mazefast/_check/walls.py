@@ -42,7 +42,7 @@ def named_walls(value: Any, name: str, wall: Any, convert: Callable[[Any, str], 
     if type(value) is np.ndarray:
         walls = cells_holding(array, values)
     else:
-        walls = cells_holding(array, values) | np.ma.getmaskarray(with_mask(as_bytes(value)))
+        walls = cells_holding(array, values) | np.ma.getmaskarray(with_mask(as_bytes(value))).reshape(array.shape)
     if array.dtype.kind in "fc" and (is_unknown := np.isnan(array) & ~walls).any():
         raise MazeError(f"{name} has NaN at {first_where(is_unknown)}; if that is a wall, add float('nan') to wall")
     return walls

@@ -83,7 +83,8 @@ def parser() -> Parser:
     add(
         "--corners",
         choices=solving.CORNERS,
-        help="allow diagonal steps: strict avoids wall corners, cut may pass one, squeeze may pass between two",
+        help="diagonal steps: none; strict avoids wall corners; cut may pass one; squeeze may pass between two "
+        "(default: none, but squeeze on a raster)",
     )
     add(
         "--step-cost",
@@ -91,6 +92,9 @@ def parser() -> Parser:
         help="cost of a step: the cost of the cell entered, or the mean of both cells as in GIS",
     )
     add("--wrap", action="store_true", help="wrap around at the edges (on a raster, only east and west)")
+    add(
+        "--unknown", default="wall", choices=("wall", "open"), help="what a ROS map's unknown cells are (default: wall)"
+    )
     add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
     add("--wall", metavar="W", help="wall values, such as 11,12, or wall symbols in a text file, such as '#*'")
     add(

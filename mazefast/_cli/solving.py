@@ -15,7 +15,7 @@ from .._check.values import check_number
 from .._errors import EndpointError, MazeError
 from .._grid.codes import Cell
 from .._grid.methods import METHODS_WITH_ORDER
-from .._internal import are_open, ask, costs_of, ends_of, maze_on, source_info_of
+from .._internal import are_open, ask, costs_of, ends_of, grid_map_of, maze_on, source_info_of
 from .._maze import Maze
 from .._queries.ends import resolve_ends
 from .._queries.outside import WALLED_OFF
@@ -26,10 +26,10 @@ from .._write.data import facts_of
 from .._write.save import save
 from .._write.writers import suffix_of
 from ..rules import turns
-from .summary import ENDS, Route, is_walled_off, meters_per_unit, source_of_end, summary
+from .summary import ENDS, Route, is_walled_off, source_of_end, summary
 from .terminal import check_output, fits, say, show, source_of
 
-CORNERS = {"strict": True, "cut": "cut", "squeeze": "squeeze"}
+CORNERS = {"none": False, "strict": True, "cut": "cut", "squeeze": "squeeze"}
 
 
 def solve(options: Namespace) -> int:
@@ -79,7 +79,8 @@ def _check_flags(options: Namespace) -> None:
 def _load(options: Namespace) -> Maze:
     ends = () if options.world else (*(options.start or ()), *(options.goal or ()))
     reading = options.invert, options.wall, options.threshold, options.cost, options.encoding, options.layer
-    loaded = load_with(source_of(options.file), Options(*reading, options.literal, ends))
+    unknown = None if options.unknown == "wall" else options.unknown
+    loaded = load_with(source_of(options.file), Options(*reading, options.literal, unknown, floor=ends))
     if options.world and loaded.frame is None:
         raise MazeError("--world needs a map with coordinates of its own: a raster or a ROS map")
     return loaded
@@ -110,7 +111,7 @@ def _timed(maze: Maze, start: Any, goal: Any, method: Any, trace: bool, options:
 
 
 def _any_angle(maze: Maze, start: Any, goal: Any) -> Route:
-    if costs_of(maze) is None and len(maze.shape) == 2:
+    if costs_of(maze) is None and len(maze.shape) == 2 and not grid_map_of(maze).movement.uneven:
         return maze.solve_any_angle(start, goal)
     view, (starts, goals) = ask(maze, resolve_ends, start, goal)
     starts, field = as_array(starts), maze_on(view).continuous_field(goals)
@@ -125,7 +126,7 @@ def _with_moves(loaded: Maze, options: Namespace) -> Maze:
         changes["diagonal"] = CORNERS[options.corners or "strict"]
     if options.step_cost:
         changes["step_cost"] = options.step_cost
-    if options.wrap:
+    if options.wrap and not loaded.links:
         changes["wrap"] = (False, True) if loaded.frame and loaded.frame.transform else True
     return Maze(loaded, **changes) if changes else loaded
 
@@ -146,8 +147,7 @@ def _cell(numbers: tuple[Any, ...], maze: Maze, world: bool) -> Cell:
 
 def _with_room(maze: Maze, radius: float, are_gaps: list[bool]) -> Maze:
     """Inflate the walls. An end that is a gap in the outer wall moves to just inside it, if the gap is wide enough."""
-    own_units = check_number(radius, "--radius") / (meters_per_unit(maze) or 1)
-    roomy, cells = maze.inflated(own_units), own_units / min(maze.spacing)
+    roomy, cells = maze.inflated(check_number(radius, "--radius")), radius / min(maze.spacing)
     moved = {}
     for name, ends, is_gap in zip(ENDS, ends_of(roomy), are_gaps, strict=True):
         if len(ends) and not are_open(roomy, cell := tuple(ends[len(ends) // 2].tolist())):

@@ -7,7 +7,8 @@ import numpy as np
 from .._check.cells import as_array
 from .._check.values import counted, dimensions
 from .._grid.codes import WALL, Ends
-from .._internal import ask, costs_of, ends_of, source_info_of
+from .._internal import ask, ends_of, grid_map_of, source_info_of
+from .._map.earth import Surveyor
 from .._maze import Maze
 from .._queries.outside import WALLED_OFF, is_only_walled_off
 from .._results.polyline import Polyline
@@ -30,10 +31,8 @@ def summary(loaded: Maze, solution: Route, options: Namespace, seconds: float) -
     outcome = counted(count, piece) if solution else "no path"
     if solution and (solution.cost != count or piece == "leg"):
         outcome += f", cost {solution.cost:.2f}"
-    if solution and (meters := meters_per_unit(loaded)):
-        moves = np.diff(np.asarray(solution), axis=0)
-        moves = moves != 0 if piece == "step" else moves  # a step that wraps is one cell long too
-        outcome += f", {meters * np.linalg.norm(moves * np.array(loaded.spacing), axis=1).sum():.2f} m"
+    if solution and loaded.frame and (loaded.frame.crs or not loaded.frame.transform):
+        outcome += f", {_meters_along(loaded, solution):.2f} m"
     read = source_info_of(loaded)
     return (
         f"{outcome} from {start} to {goal}, by {facts_of(solution)['method']} in {1000 * seconds:.2f} ms; "
@@ -70,11 +69,13 @@ def _corner_hint(solution: Solution) -> str:
     return "; with --corners squeeze there is a path, between walls that meet at a corner" if is_found else ""
 
 
-def meters_per_unit(maze: Maze) -> float | None:
-    """Return the meters in one of the maze's units. A ROS map measures in cells, and a raster of costs in meters."""
-    if maze.frame is None or maze.frame.transform is None:
-        return None if maze.frame is None else maze.frame.resolution
-    return 1 if maze.frame.crs and costs_of(maze) is not None else None
+def _meters_along(maze: Maze, route: Route) -> float:
+    points = np.asarray(route)
+    if maze.frame and (grid_map_of(maze).movement.uneven or maze.links):
+        return float(Surveyor(maze.frame).between(points[:-1], points[1:]).sum()) if len(points) > 1 else 0
+    moves = np.diff(points, axis=0)
+    moves = moves != 0 if isinstance(route, Solution) else moves  # a step that wraps is one cell long too
+    return float(np.linalg.norm(moves * np.array(maze.spacing), axis=1).sum())
 
 
 def source_of_end(maze: Maze, end: str) -> str:

@@ -23,7 +23,7 @@ def _simplices(grid: Grid) -> Iterator[Simplex]:
     spacing, numbers = grid.moves.spacing, {step.deltas: number for number, step in enumerate(grid.moves.steps)}
     orders = list(permutations(range(len(spacing))))
     for signs in product((-1, 1), repeat=len(spacing)):
-        for some in [orders] if len(set(spacing)) == 1 else [[order] for order in orders]:
+        for some in [orders] if len(set(spacing)) == 1 and not grid.uneven else [[order] for order in orders]:
             kinds = [{frozenset(order[: count + 1]) for order in some} for count in range(len(spacing))]
             steps = [
                 [numbers[tuple(sign * (k in axes) for k, sign in enumerate(signs))] for axes in kind] for kind in kinds
@@ -40,6 +40,16 @@ def _arrival(levels: list[float], sizes: list[float], cost: float) -> float:
     rest = max(cost * cost - (y * d) ** 2, 0)
     x = min(max((s - f) / (b * b), mean, y), math.sqrt(rest) / math.hypot(a, b))
     return min(side, min(face, cube + y * d * d) + x * b * b) + a * math.sqrt(max(rest - (x * b) ** 2, 0))
+
+
+def _through_far_side(side: float, face: float, cost: float, to_side: float, to_face: float, between: float) -> float:
+    """Return the distance at a cell by a line across a triangle of any shape. _kernels/simd/uneven.pxd explains it."""
+    slope, foot = (side - face) / between, (to_face**2 - to_side**2 - between**2) / (2 * between)
+    if not (abs(slope) < cost and abs(foot) < to_side):
+        return math.inf
+    altitude, rise = math.sqrt(to_side**2 - foot**2), math.sqrt(cost**2 - slope**2)
+    is_inside = foot * rise < slope * altitude < (foot + between) * rise
+    return side + slope * foot + altitude * rise if is_inside else math.inf
 
 
 def _cost(grid: Grid, cell: int) -> float:
@@ -59,16 +69,28 @@ def flood_continuous(grid_map: GridMap, sources: Cells, limit: float, distances:
         neighbor = cell + grid.offsets[step]
         if not grid.legal[False][cell] >> step & 1:
             return math.inf
-        return found[neighbor] + grid.lengths[step] * (_cost(grid, neighbor) - _cost(grid, cell)) / 2
+        return found[neighbor] + grid.length(cell, neighbor, step) * (_cost(grid, neighbor) - _cost(grid, cell)) / 2
+
+    def arrival(cell: int, steps: list[list[int]], sizes: list[float]) -> float:
+        levels, cost = [min([level(cell, step) for step in kind]) for kind in steps], _cost(grid, cell)
+        if not grid.uneven:
+            return _arrival(levels, sizes, cost)
+        corners = [(level, cell + grid.offsets[step], step) for level, [step] in zip(levels, steps, strict=True)]
+        lengths = {other: grid.length(cell, other, step) for level, other, step in corners if level < math.inf}
+        least = min(
+            (level + cost * lengths[other] for level, other, _ in corners if other in lengths), default=math.inf
+        )
+        if len(lengths) < 2:
+            return least
+        (side, face), (to_side, to_face) = lengths, lengths.values()
+        between = grid.length(side, face, grid.offsets.index(face - side))
+        return min(least, _through_far_side(levels[0], levels[1], cost, to_side, to_face, between))
 
     while heap:
         key, cell = heapq.heappop(heap)
         for step, neighbor in grid.neighbors(cell) if key == found[cell] else ():
             if level(neighbor, step ^ 2) < found[neighbor]:
-                distance = min(
-                    _arrival([min([level(neighbor, k) for k in kind]) for kind in steps], sizes, _cost(grid, neighbor))
-                    for steps, sizes in with_step[step ^ 2]
-                )
+                distance = min(arrival(neighbor, *simplex) for simplex in with_step[step ^ 2])
                 if distance * (1 + 2**-44) < found[neighbor] and distance <= limit:
                     found[neighbor] = distance
                     heapq.heappush(heap, (distance, neighbor))

@@ -13,6 +13,7 @@ from .._grid.codes import Cell, Ends
 from .._grid.costs import MEAN_OF_CELLS, PER_STEP
 from .._grid.grid_map import GridMap
 from .._grid.seams import Seams
+from .._grid.uneven import is_forward
 
 NOWHERE = 0  # the parent of an end point; cell 0 lies in the margin
 TIE_ORDER = (2, 3, 0, 1, 5, 6, 7, 4)  # E, S, W, N, then clockwise from NE; any other steps follow
@@ -26,6 +27,7 @@ class Grid:
         self.layout, self.moves, self.costs = layout, moves, grid_map.costs
         self.offsets = [int(np.dot(step.deltas, layout.strides)) for step in moves.steps]
         self.lengths = [step.length for step in moves.steps]
+        self.uneven = grid_map.movement.uneven
         self.wrap = grid_map.movement.wraps(len(layout.shape))
         self.plane: Any = None if self.costs is None else self.costs.plane.data
         self.is_open = np.unpackbits(grid_map.passable_bits, bitorder="little").tobytes()
@@ -93,10 +95,19 @@ class Grid:
             return [neighbor - cell for _, neighbor in self.neighbors(cell, backward)]
         return self._listed_offsets(self.legal[backward][cell])
 
+    def lengths_near(self, cell: int) -> Any:
+        """Return the length of each step that is kept at a cell."""
+        if self.uneven is None or self.moves.lengths_by_block is None:
+            return self.lengths
+        return self.moves.lengths_by_block[self.uneven.block_of(*self.place(cell))]
+
+    def length(self, cell: int, neighbor: int, step: int) -> float:
+        return float(self.lengths_near(cell if is_forward(self.moves.steps[step].deltas) else neighbor)[step])
+
     def edge_cost(self, cell: int, neighbor: int, step: int, backward: bool = False) -> float:
         if step >= len(self.offsets):
             return self.links[cell][step - len(self.offsets)][2][backward]
-        weight: float = self.lengths[step]
+        weight = self.length(cell, neighbor, step) if self.uneven else self.lengths[step]
         if self.costs is None:
             return weight
         if self.costs.cost_model == PER_STEP:

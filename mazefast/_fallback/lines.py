@@ -22,11 +22,14 @@ def line_cost(grid: Grid, start: int, end: int, rule: int) -> float:
             crossings[half * ticks // (2 * abs(span))].append(stride if span > 0 else -stride)
     cell, time, total = start, 0, 0.0
     for leaving, offsets in [*sorted(crossings.items()), (ticks, [])]:
-        total += (leaving - time) * (1 if grid.plane is None else grid.plane[cell])
+        stretch = (
+            math.sqrt(max(float(spans @ grid.uneven.metric_at(grid.place(cell)) @ spans), 0)) if grid.uneven else 1
+        )
+        total += (leaving - time) * (1 if grid.plane is None else grid.plane[cell]) * stretch
         if not grid.is_open[cell + sum(offsets)] or (len(offsets) > 1 and not _may_cross(grid, cell, offsets, rule)):
             return math.inf
         cell, time = cell + sum(offsets), leaving
-    return total / ticks * math.hypot(*(span * size for span, size in zip(spans, grid.moves.spacing, strict=True)))
+    return total / ticks * (1 if grid.uneven else math.hypot(*np.multiply(spans, grid.moves.spacing)))
 
 
 def _may_cross(grid: Grid, cell: int, offsets: list[int], rule: int) -> bool:

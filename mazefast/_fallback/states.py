@@ -47,9 +47,8 @@ class StateSearch:
         moves = self._moves[grid.place(cell)[1 - hexagons.axis] & 1 if hexagons else 0]
         options = [(moves[step], other, grid.edge_cost(cell, other, step)) for step, other in grid.neighbors(cell)]
         if moves[-1] != FORBIDDEN:
-            options.append(
-                (moves[-1], cell, grid.moves.length_range[0] * (1 if grid.plane is None else grid.plane[cell]))
-            )
+            shortest = float(min(length for length in grid.lengths_near(cell) if length))
+            options.append((moves[-1], cell, shortest * (1 if grid.plane is None else grid.plane[cell])))
         for move, other, cost in options:
             after = self._following[state][move][kind := self._kind(other)]
             if after == FORBIDDEN or self._is_struck(other, after):

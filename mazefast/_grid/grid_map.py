@@ -42,6 +42,7 @@ class GridMap:
     regions: NDArray[np.int32] | None = None  # padded
     index: Index | None = None
     landmarks: Landmarks | None = None
+    is_raster: bool = False  # then a wall may be no data, as errors say
     version: int = 0  # goes up by one with each edit
     history: History = field(default_factory=History)
 

@@ -6,6 +6,7 @@ from .codes import Cell
 from .costs import ENTERED_CELL
 from .moves import FOUR, Hexagons, Moves, hex_moves, listed_moves, square_moves
 from .seams import Link
+from .uneven import UnevenCells
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Movement:
     links: tuple[Link, ...] = ()
     lengths: tuple[float, ...] = ()  # of each offset; set to match a library whose lengths are not Euclidean
     hexagons: Hexagons | None = None  # in place of `diagonal_rule` too
+    uneven: UnevenCells | None = None  # in place of `spacing`, which is then the size of a cell at the middle
 
     @property
     def moves(self) -> str | tuple[Cell, ...] | None:
@@ -30,8 +32,10 @@ class Movement:
         if self.hexagons:
             return hex_moves(self.hexagons, spacing[0])
         if self.offsets:
-            return listed_moves(self.offsets, spacing, self.lengths)
-        return square_moves(self.diagonal_rule, spacing, self.diagonal_length)
+            moves = listed_moves(self.offsets, spacing, self.lengths)
+        else:
+            moves = square_moves(self.diagonal_rule, spacing, self.diagonal_length)
+        return self.uneven.measured(moves) if self.uneven else moves
 
     def wraps(self, ndim: int) -> tuple[bool, ...]:
         return self.wrap or (False,) * ndim

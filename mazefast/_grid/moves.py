@@ -55,6 +55,7 @@ class Moves:
     diagonal_rule: int = NOT_SQUARE  # like `rule`, but set for cubes too
     hexagons: Hexagons | None = None
     allowed_on_odd_lines: tuple[int, int] | None = None
+    lengths_by_block: Floats | None = None  # on uneven cells; each step's own length is then the least of its
 
     @cached_property
     def used(self) -> list[Step]:
@@ -63,7 +64,8 @@ class Moves:
 
     @cached_property
     def length_range(self) -> tuple[float, float]:
-        return min(step.length for step in self.used), max(step.length for step in self.used)
+        longest = [step.length for step in self.used] if self.lengths_by_block is None else self.lengths_by_block
+        return min(step.length for step in self.used), float(np.max(longest))
 
     @cached_property
     def reach(self) -> int:
@@ -72,8 +74,8 @@ class Moves:
     @cached_property
     def isotropic(self) -> bool:
         """True if the cells are squares, and each step's length is proportional to its Euclidean length."""
-        unit = self.steps[0].length
-        return self.rule != NOT_SQUARE and all(
+        unit, are_squares = self.steps[0].length, self.rule != NOT_SQUARE and self.lengths_by_block is None
+        return are_squares and all(
             math.isclose(step.length, unit * math.hypot(*step.deltas), rel_tol=1e-15) for step in self.steps
         )
 

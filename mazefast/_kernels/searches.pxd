@@ -17,6 +17,7 @@ cdef class Workspace:
     cdef const int32_t[::1] regions
     cdef const uint64_t[::1] by_neighborhood
     cdef const double[:, ::1] facets, link_weights
+    cdef const double[:, :, ::1] lengths_by_block, sides
     cdef const uint8_t[::1] irregular, steps_back
     cdef const int64_t[::1] link_cells, link_others
     cdef const uint8_t[::1] plain, plain_columns, in_core, unpacked_steps
@@ -30,6 +31,7 @@ cdef class Workspace:
 
     cdef const Grid* bind(self, grid_map) except NULL
     cdef int bind_moves(self, moves) except -1
+    cdef int bind_uneven(self, cells) except -1
     cdef int bind_seams(self, seams) except -1
     cdef int bind_costs(self, costs) except -1
     cdef int bind_landmarks(self, landmarks) except -1

@@ -1,7 +1,7 @@
 """Building a map from a user's arrays."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +12,18 @@ from .._check.arrays import as_grid
 from .._check.options import MapOptions, StepCosts, check_movement
 from .._check.walls import grid_and_cost
 from .._errors import MazeError
-from .._grid.codes import Bits, Floats
+from .._grid.codes import Bits, Cell, Floats, Mask
 from .._grid.costs import PER_STEP, Costs
 from .._grid.grid_map import GridMap
 from .._grid.layout import Layout, Window
 from .._grid.movement import Movement
 from .._grid.moves import FOUR, STRICT, Moves
 from .._grid.seams import seams_of
-from .costs import cost_plane, edge_cost_planes
+from .costs import cost_plane, costs_in, edge_cost_planes, type_for
 from .packing import all_open, has_open_square, pack_grid, transposed
 
 CostSource = NDArray[Any] | Callable[..., Any] | StepCosts | Costs | None
+Strip = tuple[Mask, NDArray[Any] | None]  # the walls of some rows, and their costs
 
 
 def map_from_arguments(grid: Any, options: MapOptions) -> GridMap:
@@ -39,12 +40,33 @@ def map_from_arrays(grid: NDArray[Any] | None, cost: CostSource, movement: Movem
     return map_from_bitmap(layout, all_open(layout) if grid is None else pack_grid(grid, layout), cost, movement)
 
 
+def map_from_strips(shape: Cell, strips: Iterable[Strip], movement: Movement) -> GridMap:
+    """Build a flat map from strips of its rows, from the top down, so that no other whole copy of it is ever held."""
+    layout, top, extremes = Layout(shape, movement.table(2).reach), 0, []
+    open_bits, plane = layout.new_bits(), np.zeros(0, np.uint8)
+    for walls, costs in strips:
+        rows, top = slice(top, top + len(walls)), top + len(walls)
+        layout.rows_of(open_bits)[rows, : -(-shape[1] // 8)] = np.packbits(~walls, axis=1, bitorder="little")
+        if costs is not None:
+            dtype = np.result_type(plane.dtype, type_for(costs))
+            plane = plane.astype(dtype, copy=False) if len(plane) else np.zeros(layout.size, dtype)
+            layout.unpadded(plane)[rows] = costs
+            extremes += [costs.min(), costs.max()]
+    if not extremes:
+        return _assembled(layout, open_bits, open_bits, None, movement)
+    return _assembled(layout, open_bits, *costs_in(layout, open_bits, plane, extremes, movement), movement)
+
+
 def map_from_bitmap(layout: Layout, open_bits: Bits, cost: CostSource, movement: Movement) -> GridMap:
-    bits, moves, seams = open_bits, movement.table(len(layout.shape)), None
     if isinstance(cost, np.ndarray):
-        bits, cost = cost_plane(layout, open_bits, cost, movement)
-    elif callable(cost) or isinstance(cost, StepCosts):
+        return _assembled(layout, open_bits, *cost_plane(layout, open_bits, cost, movement), movement)
+    if callable(cost) or isinstance(cost, StepCosts):
         cost = edge_cost_planes(cost, layout, open_bits, movement)
+    return _assembled(layout, open_bits, open_bits, cost, movement)
+
+
+def _assembled(layout: Layout, open_bits: Bits, bits: Bits, cost: Costs | None, movement: Movement) -> GridMap:
+    moves, seams = movement.table(len(layout.shape)), None
     if movement.wrap or movement.links:
         seams = seams_of(layout, movement.wraps(len(layout.shape)), movement.links, len(moves.steps))
     elif moves.rule == STRICT and not has_open_square(layout.rows_of(bits)):
@@ -102,9 +124,10 @@ def snapshot(grid_map: GridMap, window: Window) -> GridMap:
             for part, plane in zip(planes, costs.plane.reshape(-1, whole.size), strict=True):
                 layout.unpadded(part)[:] = whole.unpadded(plane)[window]
             costs = replace(costs, plane=planes.ravel())
-    return GridMap(
-        layout, bits, bits, grid_map.movement, grid_map.moves, None, costs, grid_map.seams, version=grid_map.version
-    )
+    movement = grid_map.movement
+    if movement.uneven:
+        movement = replace(movement, uneven=movement.uneven.from_corner(tuple(span.start for span in window)))
+    return GridMap(layout, bits, bits, movement, grid_map.moves, None, costs, grid_map.seams, version=grid_map.version)
 
 
 def costs_as_doubles(grid_map: GridMap) -> Floats | None:

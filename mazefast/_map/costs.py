@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,36 +11,50 @@ from numpy.typing import NDArray
 from .._check.arrays import check_costs, first_where, greatest_safe_cost
 from .._check.options import StepCosts
 from .._errors import MazeError
-from .._grid.codes import Bits
+from .._grid.codes import Bits, Cell, Mask
 from .._grid.costs import COST_TYPES, PER_STEP, Costs
 from .._grid.layout import Layout
 from .._grid.movement import Movement
 from .._grid.moves import Moves
-from .packing import bands, pack_grid
+from .._grid.uneven import is_forward
+from .packing import bands
 
 
 def cost_plane(layout: Layout, open_bits: Bits, cost: NDArray[Any], movement: Movement) -> tuple[Bits, Costs]:
     """Check a cost array and copy it into the padded layout. Return the bitmap of passable cells, and the costs."""
     if cost.shape != layout.shape:
         raise MazeError(f"cost has shape {cost.shape}, but the grid has shape {layout.shape}")
-    safe, dtype = greatest_safe_cost(cost.size, movement), _type_for(cost)
-    if dtype != cost.dtype:  # the conversion could hide a bad cost
-        check_costs(cost, safe)
+    if (dtype := type_for(cost)) != cost.dtype:  # the conversion could hide a bad cost
+        check_costs(cost, greatest_safe_cost(cost.size, movement))
     plane, extremes = np.zeros(layout.size, dtype), []
     copy = layout.unpadded(plane)  # from here on only the copy is read, since another thread may write into `cost`
     for band in bands(cost):  # each band is measured while it is in the cache
         copy[band] = cost[band]
         extremes += [copy[band].min(), copy[band].max()]
-    least, greatest = float(np.min(extremes)), float(np.max(extremes))
-    if not 0 <= least <= greatest <= safe:
-        check_costs(copy, safe)
-    bits = open_bits & pack_grid(np.isinf(copy), layout) if greatest == math.inf else open_bits.copy()
+    return costs_in(layout, open_bits, plane, extremes, movement)
+
+
+def costs_in(
+    layout: Layout, open_bits: Bits, plane: NDArray[Any], extremes: list[Any], movement: Movement
+) -> tuple[Bits, Costs]:
+    """Do the rest of `cost_plane`'s work, on a padded plane whose least and greatest values are among `extremes`."""
+    cost, bits = layout.unpadded(plane), open_bits.copy()
+    least, greatest, safe = float(np.min(extremes)), float(np.max(extremes)), greatest_safe_cost(cost.size, movement)
+    for band in () if 0 <= least <= greatest <= safe else bands(cost):
+        check_costs(cost[band], safe, partial(_first_from, band.start))
+        is_finite = np.packbits(cost[band] < np.inf, axis=-1, bitorder="little")
+        layout.rows_of(bits)[band, ..., : is_finite.shape[-1]] &= is_finite
     if not 0 < greatest <= 256 * least < math.inf:  # walls often hold a 0 or a huge number that no path pays
-        least, greatest = _range_paid(layout, bits, copy)
+        least, greatest = _range_paid(layout, bits, cost)
     return bits, Costs(plane, movement.cost_model, (least, greatest))
 
 
-def _type_for(cost: NDArray[Any]) -> np.dtype[Any]:
+def _first_from(top: int, mask: Mask) -> Cell:
+    first, *rest = first_where(mask)
+    return top + first, *rest
+
+
+def type_for(cost: NDArray[Any]) -> np.dtype[Any]:
     """Return the narrowest type that the kernels read and that holds every cost exactly."""
     if cost.dtype.kind in "iu" and cost.dtype not in COST_TYPES:
         return next(each for each in COST_TYPES if np.can_cast(np.min_scalar_type(max(cost.max(), 0)), each))
@@ -63,7 +78,7 @@ def edge_cost_planes(
     planes = np.full((len(moves.steps), layout.size), np.inf)
     safe, forbidden = greatest_safe_cost(is_open.size, Movement()), np.broadcast_to(np.inf, layout.shape)
     for number, here, there in _kinds_of_step(layout, moves, movement):
-        deltas, length = moves.steps[number][:2]
+        deltas, length = moves.steps[number].deltas, _length_of(number, here, there, layout, movement)
         are_open = is_open[here] & is_open[there]
         with np.errstate(invalid="ignore"):  # such as inf - inf, on walls; any other NaN is refused below
             weights: Any = np.ma.asarray(
@@ -87,6 +102,16 @@ def edge_cost_planes(
             )
         layout.unpadded(planes[number])[here] = np.where(bad, np.inf, weights)
     return step_costs(planes, moves)
+
+
+def _length_of(number: int, here: Any, there: Any, layout: Layout, movement: Movement) -> Any:
+    """Return the length of one kind of step. On uneven cells it is an array, with a length for each such step."""
+    moves = movement.table(len(layout.shape))
+    if movement.uneven is None or moves.lengths_by_block is None:
+        return moves.steps[number].length
+    keepers = here if is_forward(moves.steps[number].deltas) else there
+    rows, cols = (np.arange(side)[index].ravel() for side, index in zip(layout.shape, keepers, strict=True))
+    return moves.lengths_by_block[(*movement.uneven.block_of(rows[:, None], cols), number)]
 
 
 def step_costs(planes: NDArray[np.float64], moves: Moves) -> Costs:

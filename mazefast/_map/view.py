@@ -21,6 +21,10 @@ class MapView:
     space: Any = field(default_factory=lambda: kernels.Workspace(False))
     spare_spaces: list[Any] = field(default_factory=list)  # for the threads that help this one with a batch
 
+    def __post_init__(self) -> None:
+        if (frame := self.source_as_read.frame) and frame.transform:  # The checks on cells see only the map.
+            self.grid_map.is_raster = True
+
     @property
     def shape(self) -> Cell:
         return self.grid_map.layout.shape

@@ -6,6 +6,7 @@ import numpy as np
 
 from mazefast._backend import kernels
 
+from .._check.options import refuse_uneven
 from .._errors import MazeError
 from .._grid.codes import Cell, Floats, Mask
 from .._grid.grid_map import GridMap
@@ -17,14 +18,16 @@ TOUCHING = 1 - 1e-12  # a disc that just touches a wall fits
 
 def nearest_open(view: MapView, cell: Cell) -> Cell:
     """Return the open cell nearest to a cell. The box searched grows until its edge is as far as the best find."""
-    grid_map, spacing, reach = view.grid_map, view.grid_map.moves.spacing, 0
+    grid_map, uneven, reach = view.grid_map, view.grid_map.movement.uneven, 0
+    metric = uneven.metric_at(cell) if uneven else np.diag(np.square(grid_map.moves.spacing))
+    least = metric.diagonal().min() - metric[0, 1] ** 2 / metric.diagonal().max()  # the square of one line's thickness
     while True:
         window = grid_map.layout.dilated(tuple(slice(along, along + 1) for along in cell), reach)
         found = np.argwhere(~grid_map.walls(window)) + [span.start for span in window]
         everywhere = window == grid_map.layout.whole
         if len(found):
-            squares = np.square((found - cell) * spacing).sum(axis=1)
-            if everywhere or squares.min() <= (reach * min(spacing)) ** 2:
+            squares = np.einsum("ni,ij,nj->n", found - cell, metric, found - cell)
+            if everywhere or squares.min() <= reach**2 * least:
                 return tuple(found[squares.argmin()].tolist())
         elif everywhere:
             raise MazeError("the maze has no open cell")
@@ -39,6 +42,7 @@ def _refuse_hexagons(grid_map: GridMap, name: str) -> None:
 def clearance(grid_map: GridMap) -> Floats:
     """Measure from each cell's center to the nearest wall's square, or to an edge that does not wrap."""
     _refuse_hexagons(grid_map, "clearance()")
+    refuse_uneven(grid_map.movement, "clearance()")
     shape = grid_map.layout.shape
     margins = [side // 2 + 1 if wraps else 0 for side, wraps in zip(shape, _wraps(grid_map), strict=True)]
     squared = np.where(np.pad(grid_map.walls(), [(each, each) for each in margins], "wrap"), 0, np.inf)
@@ -55,6 +59,7 @@ def _wraps(grid_map: GridMap) -> tuple[bool, ...]:
 
 def walls_for_disc(grid_map: GridMap, radius: float) -> Mask:
     _refuse_hexagons(grid_map, "inflated()")
+    refuse_uneven(grid_map.movement, "a radius (--radius)")
     spacing = grid_map.moves.spacing
     if spacing == (spacing[0],) * 2 and not grid_map.movement.wrap and radius <= SHORT_RADIUS * spacing[0]:
         return _shifted(grid_map.walls(), radius / spacing[0])

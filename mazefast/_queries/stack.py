@@ -29,6 +29,8 @@ from .._grid.grid_map import GridMap
 from .._grid.layout import Layout
 from .._grid.moves import SQUARE_STEPS
 from .._map.build import map_from_arrays
+from .._map.data_array import placed
+from .._map.frame import Frame
 from .._map.packing import pack_grid
 from .._map.view import MapView
 from .._threads import in_parts, raise_if_cancelled
@@ -45,6 +47,7 @@ class Stack:
     grids: NDArray[Any]
     cost: NDArray[Any] | None  # a stack too, which may hold just one array for all
     empty_map: GridMap  # with no walls; it holds the options that all the grids share
+    frame: Frame | None
 
     @property
     def shape(self) -> Cell:
@@ -53,7 +56,8 @@ class Stack:
     def template(self) -> Any:
         """Return the template that searches the grids in place, or None if a map must be built for each."""
         movement = self.empty_map.movement
-        return None if movement.beyond_squares() or movement.cost_model == PER_STEP else template_for(movement, 2)
+        is_unusual = movement.beyond_squares() or movement.cost_model == PER_STEP or movement.uneven
+        return None if is_unusual else template_for(movement, 2)
 
     def costs(self, part: Any) -> NDArray[Any] | None:
         return None if self.cost is None else np.broadcast_to(self.cost, self.grids.shape)[part]
@@ -90,6 +94,7 @@ class Stack:
 
 
 def check_stack(grids: Any, options: MapOptions) -> Stack:
+    options, frame = placed(grids, options)
     walls, costs = grid_and_cost(grids, options.cost, options.wall, _as_stack)
     if walls is None:
         walls = np.broadcast_to(False, np.shape(costs))  # type: ignore[arg-type]
@@ -104,7 +109,7 @@ def check_stack(grids: Any, options: MapOptions) -> Stack:
             check_costs(costs, greatest_safe_cost(math.prod(shape), movement))
         costs = costs.reshape(-1, *shape)
     by_step = options.step_cost if options.price_by_step() else None
-    return Stack(walls, costs, map_from_arrays(np.broadcast_to(False, shape), by_step, movement))
+    return Stack(walls, costs, map_from_arrays(np.broadcast_to(False, shape), by_step, movement), frame)
 
 
 def _as_stack(value: Any, name: str) -> NDArray[Any]:
@@ -180,7 +185,7 @@ def view_of_grid(empty: MapView, batch: BatchAnswer, index: int) -> MapView:
     grids = PackedGrids(*batch.grids or ())
     cost = None if grids.cost is None else grids.cost[index % len(grids.cost)]
     ends = tuple(batch.starts[index].tolist()), tuple(batch.goals[index].tolist())
-    return MapView(_map_of_grid(empty.grid_map, grids.walls(slice(index, index + 1))[0], cost), default_ends=ends)
+    return MapView(_map_of_grid(empty.grid_map, grids.walls(slice(index, index + 1))[0], cost), empty.source, ends)
 
 
 def mark_paths(cell_states: Bits, batch: BatchAnswer) -> Bits:

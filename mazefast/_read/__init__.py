@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._check.cells import check_ends
+from .._check.data_array import is_data_array
 from .._check.options import MapOptions
-from .._check.values import check_number
-from .._check.walls import check_wall
+from .._check.values import check_choice, check_number
+from .._check.walls import check_wall, infinite_on
 from .._errors import FormatError, MazeError
 from .._internal import maze_on
 from .._map.build import map_from_arguments
 from .._map.view import MapView
 from .._maze import Maze
-from .raster import xarray
-from .readers import FILE_READERS, HEAD_BYTES, read_text
+from .classes import check_classes, costs_of_classes
+from .readers import DATA_ARRAY, FILE_READERS, HEAD_BYTES, read_text
 from .reading import Options, Reading
 from .source import Source, decode, opened
 
@@ -33,9 +34,10 @@ def load(
     wall: str | ArrayLike | None = None,
     threshold: float | None = None,
     encoding: str | None = None,
-    cost: bool = False,
+    cost: bool | Mapping[Any, float] = False,
     layer: str | int | None = None,
     literal: bool = False,
+    unknown: Literal["wall", "open"] = "wall",
 ) -> Maze:
     """Read a maze from text, a spreadsheet, a picture, a raster, an array's file, or a game's or a robot's map.
 
@@ -53,14 +55,17 @@ def load(
         with a lower value than this are walls.
     encoding : str, optional
         That of a text file, such as "cp437". By default chardet tells it.
-    cost : bool
-        The file's values are costs, and no data, NaN and wall symbols are walls. A raster also sets `spacing`.
+    cost : bool or dict
+        The file's values are costs, and no data, NaN and wall symbols are walls. With a dict such as ``{41: 2.0}``
+        they are classes, and it gives the cost of each.
     layer : str or int, optional
         A raster's band, a TIFF's channel or time point, a workbook's sheet, a Tiled map's layer or a MATLAB file's
         variable: by name, or counted from 1. In a text with several mazes, the number of one.
     literal : bool
         Make no guess. Dark pixels and wall symbols are walls, and nothing is removed, walled off or taken for an end.
         Ends that the format itself states are kept. It also reads a drawing that cannot give its maze back.
+    unknown : {"wall", "open"}
+        What a ROS map's unknown cells are.
 
     Returns
     -------
@@ -91,18 +96,21 @@ def load(
     5.0
     """
     encoding = "utf-8" if isinstance(file, io.TextIOBase) else encoding  # which is how `opened` copies text
-    return load_with(file, Options(bool(invert), _as_text(wall), threshold, bool(cost), encoding, layer, bool(literal)))
+    is_open, classes = check_choice(unknown, "unknown", ("wall", "open")) == "open", check_classes(cost)
+    has_costs = classes is not None or bool(cost)
+    options = Options(bool(invert), _as_text(wall), threshold, has_costs, encoding, layer, bool(literal))
+    return load_with(file, replace(options, unknown="open" if is_open else None, classes=classes))
 
 
 def load_with(file: Source | Any, options: Options) -> Maze:
     options = _checked(options)
-    if xarray.is_data_array(file):
-        return _built(xarray.read(file, options))
+    if is_data_array(file):
+        return _built(DATA_ARRAY.read(file, None, DATA_ARRAY.checked(options)), options)
     with opened(file) as (stream, path):
         head = stream.read(HEAD_BYTES)
         stream.seek(0)
         reader = next(reader for reader in FILE_READERS if reader.recognizes(head))
-        return _built(reader.read(stream, path, reader.checked(options)))
+        return _built(reader.read(stream, path, reader.checked(options)), options)
 
 
 def parse(
@@ -110,7 +118,7 @@ def parse(
     *,
     invert: bool = False,
     wall: str | ArrayLike | None = None,
-    cost: bool = False,
+    cost: bool | Mapping[Any, float] = False,
     layer: str | int | None = None,
     literal: bool = False,
 ) -> Maze:
@@ -143,8 +151,10 @@ def parse(
         text = repr(list(map(list, text)))
     if not isinstance(text, (str, bytes)):
         raise FormatError(f"parse() takes text, not {type(text).__name__}; Maze() takes arrays, and load() files")
-    options = _checked(Options(bool(invert), _as_text(wall), cost=bool(cost), layer=layer, literal=bool(literal)))
-    return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, options))
+    classes = check_classes(cost)
+    options = Options(bool(invert), _as_text(wall), None, classes is not None or bool(cost), None, layer, bool(literal))
+    options = _checked(replace(options, classes=classes))
+    return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, options), options)
 
 
 def _is_row_of_symbols(row: object) -> bool:
@@ -170,7 +180,12 @@ def _checked(options: Options) -> Options:
     return replace(options, threshold=level)
 
 
-def _built(reading: Reading) -> Maze:
+def _built(reading: Reading | MapView, options: Options) -> Maze:
+    if isinstance(reading, MapView):  # A raster's reader builds the map itself, strip by strip.
+        return maze_on(reading)
+    if options.classes is not None and reading.cost is not None:
+        walls = reading.walls != 0
+        reading.cost = infinite_on(walls, costs_of_classes(reading.cost, walls, options.classes))
     try:
         grid_map = map_from_arguments(reading.walls, MapOptions(reading.cost, **reading.options))
         start, goal = (  # an edit before the maze was saved may have put a wall on an end

@@ -6,6 +6,7 @@ It is stored data, to which members may be added. "version" rises only if older 
 - "walls": bools. A cell that is closed only by its cost is false here.
 - "note": JSON as in notes.py, with "source" for how the maze was read, and the "gaps" of its picture.
 - "cost"; or, for a step_cost function, "step_offsets" and "step_costs", which has each step's cost from every cell.
+- "sides" and "shifts", if cells differ in size: see _grid/uneven.py. They take the place of the note's spacing.
 - "picture" and "outside", if the maze came from a picture.
 - "path", if a solution was saved.
 """
@@ -22,6 +23,7 @@ from numpy.lib import format as npy_format
 from .._check.cells import parse_cells
 from .._check.options import StepCosts
 from .._errors import FormatError
+from .._grid.uneven import WHOLE_AXIS, UnevenCells
 from . import notes
 from .reading import Options, Reading
 from .source import check_claim, size_of
@@ -63,6 +65,12 @@ def _maze_in(arrays: dict[str, Any]) -> Reading:
     if "step_costs" in arrays:
         offsets, planes = arrays["step_offsets"].tolist(), arrays["step_costs"].reshape(-1, *walls.shape)
         reading.options["step_cost"] = StepCosts(zip(map(tuple, offsets), planes, strict=True))
+    if "sides" in arrays:
+        sides, shifts = np.ascontiguousarray(arrays["sides"], float), tuple(map(int, arrays["shifts"]))
+        blocks = tuple((side - 1 >> shift) + 1 for side, shift in zip(walls.shape, shifts, strict=True))
+        if sides.shape != (*blocks, 4) or max(shifts) > WHOLE_AXIS or not ((sides > 1e-30) & (sides < 1e30)).all():
+            raise ValueError("the lengths of its steps do not fit its walls")
+        reading.options["spacing"] = UnevenCells(sides, shifts)
     picture, outside, stated = arrays.get("picture"), arrays.get("outside"), note["source"]
     if picture is not None and (picture.dtype != np.uint8 or picture.shape not in (walls.shape, (*walls.shape, 3))):
         raise ValueError("its picture does not fit its walls")

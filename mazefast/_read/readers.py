@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
-from .._errors import FormatError, warn
+from .._check.data_array import is_data_array
+from .._errors import FormatError
+from .._map.view import MapView
 from . import matlab, movingai, notes, npy, npz, rooms, ros, sheet, tiff, tiled, unread
 from .picture import image, vector
 from .picture import maze as picture
-from .raster import gdal, local
+from .raster import gdal, local, xarray
 from .reading import Options, Reading
 from .source import as_text, normalized
 from .text import costs, grid, several
@@ -23,36 +24,29 @@ RASTER_OPTIONS = "invert", "wall", "threshold", "cost", "layer"
 class Reader:
     kind: str  # for messages
     recognizes: Callable[[Any], object]  # a file's head, or the whole of a text
-    read: Callable[[Any, Path | None, Options], Reading]  # a stream or a text, and its path
+    read: Callable[[Any, Path | None, Options], Reading | MapView]  # It takes a stream or a text, and its path.
     takes: tuple[str, ...]  # the options that it honors
 
     def checked(self, options: Options) -> Options:
         for name, value in vars(options).items():
-            if name not in (*self.takes, "literal", "floor") and value is not None and value is not False:
+            if name not in (*self.takes, "literal", "floor", "classes") and value is not None and value is not False:
                 raise FormatError(f"this is {self.kind}, to which {name} (--{name}) does not apply")
         return options
 
 
-def read_text(text: str, path: Path | None, options: Options) -> Reading:
+def read_text(text: str, path: Path | None, options: Options) -> Reading | MapView:
     text = normalized(text)
     reader = next(reader for reader in TEXT_READERS if reader.recognizes(text))
     return reader.read(text, path, reader.checked(options))
 
 
-def _read_text_file(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
+def _read_text_file(stream: IO[bytes], path: Path | None, options: Options) -> Reading | MapView:
     unread.check_bytes(stream.read(HEAD_BYTES))
     return read_text(as_text(stream, options.encoding), path or Path("-"), replace(options, encoding=None))
 
 
-def _read_sheet(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
+def _read_sheet(stream: IO[bytes], path: Path | None, options: Options) -> Reading | MapView:
     return read_text(sheet.as_csv(stream, options.layer, is_trimmed=options.cost), path, replace(options, layer=None))
-
-
-def _read_ascii_raster(text: str, path: Path | None, options: Options) -> Reading:
-    if options.cost or options.threshold is not None or find_spec("rasterio"):
-        return gdal.read_ascii_grid(text, path, options)
-    warn(f"{path or 'this text'} is a raster, whose place and code for no data only mazefast[geo] reads")
-    return grid.read(text, path, options)
 
 
 def _read_cells(text: str, path: Path | None, options: Options) -> Reading:
@@ -63,6 +57,7 @@ def _read_cells(text: str, path: Path | None, options: Options) -> Reading:
     return replace(reading, source=replace(reading.source, summary=reading.source.summary + remark))
 
 
+DATA_ARRAY = Reader("a DataArray", is_data_array, xarray.read, RASTER_OPTIONS)
 FILE_READERS = (
     Reader("a TIFF", tiff.looks_like, tiff.read, RASTER_OPTIONS),
     Reader(
@@ -78,15 +73,15 @@ FILE_READERS = (
     Reader("a MATLAB file", matlab.looks_like, matlab.read, ("invert", "wall", "cost", "layer")),
     Reader("a spreadsheet", sheet.looks_like, _read_sheet, ("invert", "wall", "cost", "layer")),
     Reader("a micromouse maze", rooms.is_micromouse, rooms.read_micromouse, ()),
-    Reader("text", bool, _read_text_file, ("invert", "wall", "threshold", "cost", "encoding", "layer")),
+    Reader("text", bool, _read_text_file, ("invert", "wall", "threshold", "cost", "encoding", "layer", "unknown")),
 )
 TEXT_READERS = (
     Reader("a Moving AI map", movingai.looks_like, movingai.read, ("invert", "wall")),
     Reader("a Moving AI volume", movingai.is_volume, movingai.read_volume, ("invert",)),
-    Reader("an ASCII raster", gdal.is_ascii_grid, _read_ascii_raster, RASTER_OPTIONS),
+    Reader("an ASCII raster", gdal.is_ascii_grid, gdal.read_ascii_grid, RASTER_OPTIONS),
     Reader("a Tiled map", tiled.looks_like, tiled.read, ("invert", "wall", "layer")),
     Reader("an SVG", vector.is_svg, vector.read_svg, ("invert", "wall", "threshold")),
-    Reader("a ROS map", ros.looks_like, ros.read, ("wall",)),
+    Reader("a ROS map", ros.looks_like, ros.read, ("wall", "unknown")),
     Reader("pyamaze's list of rooms", rooms.is_pyamaze, rooms.read_pyamaze, ()),
     Reader("a hex digit for each room", rooms.is_hex, rooms.read_hex, ()),
     Reader("text", lambda text: True, _read_cells, ("invert", "wall", "cost", "layer")),

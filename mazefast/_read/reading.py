@@ -23,6 +23,8 @@ class Options:
     encoding: str | None = None
     layer: str | int | None = None
     literal: bool = False
+    unknown: str | None = None  # None stands for "wall"
+    classes: dict[float, float] | None = None  # the table that `cost` was
     floor: tuple[Cell, ...] = field(default=(), compare=False)  # the command's ends, which never choose a reader
 
 

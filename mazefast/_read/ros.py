@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import FormatError, warn
+from .._errors import FormatError
 from .._libraries import require
 from .._map.frame import Frame
 from .._map.source import SourceInfo
@@ -53,29 +53,29 @@ def read(text: str, path: Path | None, options: Options) -> Reading:
     gray = np.arange(255 * channels + 1) / channels  # by the sum of a pixel's channels
     shade = gray.astype(np.float32) / np.float32(255)  # Nav2 compares in single precision
     occupancy, low, high = shade if int(negate) else 1 - shade, np.float32(free), np.float32(occupied)
+    is_unknown = np.zeros(len(gray), bool)
     if mode == "raw":
-        is_wall, alpha = np.round(gray) > min(100 * occupied, 99), None
+        is_wall, is_unknown, alpha = np.round(gray) > min(100 * occupied, 99), np.round(gray) > 100, None
     elif mode == "scale":
         is_wall = (occupancy > low) & (100 * (occupancy - low) >= 99.5 * (high - low))  # it rounds to 100 percent
     else:
-        is_wall = occupancy > low
+        is_wall, is_unknown = occupancy > low, (occupancy > low) & (occupancy < high)
+        is_unknown[UNKNOWN_GRAY * channels] |= not int(negate)
     sums = pixels if channels == 1 else pixels.sum(axis=2, dtype=np.uint16)
-    walls, unknown = is_wall[sums], UNKNOWN_GRAY * channels
-    is_unknown_open = mode != "raw" and not int(negate) and not is_wall[unknown] and (sums == unknown).any()
-    if is_unknown_open and mode == "trinary" and options.wall is None:
-        warn(
-            f"{path}: free_thresh is {free:g}, so gray {UNKNOWN_GRAY}, which usually means unknown, counts as free; "
-            "0.196 would make it a wall"
-        )
-    summary = f"ROS map at {resolution:g} m a cell, " + (
-        f"occupied cells are walls and gray {UNKNOWN_GRAY} is free"
-        if is_unknown_open
-        else "occupied and unknown cells are walls"
+    walls, unknown = is_wall[sums], is_unknown[sums]
+    words = (
+        "occupied cells are walls and unknown ones open" if options.unknown else "occupied and unknown cells are walls"
     )
     if options.wall is not None:
-        walls, summary = image.walls_named(pixels, options.wall), f"ROS map, walls are {options.wall}"
-    source = SourceInfo(summary, picture=pixels, frame=Frame(resolution, (x, y, yaw), walls.shape))
-    return Reading(walls if alpha is None else walls | (alpha < 255), source)
+        walls, unknown, words = (
+            image.walls_named(pixels, options.wall),
+            np.zeros_like(walls),
+            f"walls are {options.wall}",
+        )
+    unknown = unknown if alpha is None else unknown | (alpha < 255)
+    frame = Frame(resolution, (x, y, yaw), walls.shape)
+    source = SourceInfo(f"ROS map at {resolution:g} m a cell, {words}", picture=pixels, frame=frame)
+    return Reading(walls & ~unknown if options.unknown else walls | unknown, source, options={"spacing": resolution})
 
 
 def _fields(text: str) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """A TIFF may be a georeferenced raster, a stack of pages that is a volume, a scientific image or just a picture."""
 
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError, warn
+from .._errors import FormatError
 from .._libraries import require
+from .._map.earth import options_on_earth
 from .._map.source import SourceInfo
+from .._map.view import MapView
 from . import tiff_pages
 from .picture import image
 from .picture import maze as picture
@@ -27,25 +28,22 @@ def looks_like(head: bytes) -> bool:
     return local.driver_for(head) == "GTiff"
 
 
-def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
+def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading | MapView:
     with tiff_pages.opened(stream) as tiff:
         is_raster, is_in_color = _is_raster(tiff, gdal.on_disk(stream, path)), tiff_pages.is_in_color(tiff)
         is_geotiff, is_shallow = _is_geotiff(tiff), tiff.pages.first.bitspersample <= 8
+    if not is_raster:
+        return _read_plain(stream, path, options)
     wants_a_band = options.cost or options.wall is not None or options.layer is not None
-    if is_raster and (wants_a_band or find_spec("rasterio")):
-        if wants_a_band or not (is_in_color or (is_shallow and not is_geotiff)):
-            return _read_band(stream, path, options)
-        if is_geotiff and options.threshold is None and _has_many_colors(stream):
-            raise FormatError(
-                "it is a georeferenced picture in many colors; give threshold (--threshold) to make walls of the "
-                "darker ones, or layer (--layer) to choose a band"
-            )
-        return _read_scan(stream, path, options, is_in_color) or _read_band(stream, path, options)
-    if is_raster:
-        warn(f"{path or 'this TIFF'} may have a place or cells with no data, which only mazefast[geo] reads")
-        if is_geotiff and options.threshold is None and _has_many_colors(stream):
-            raise FormatError(f"it is a raster of many values; {band.WAYS_TO_READ}")
-    return _read_plain(stream, path, options)
+    if wants_a_band or not (is_in_color or (is_shallow and not is_geotiff)):
+        return _read_band(stream, path, options)
+    require("rasterio", "reading a TIFF that has a place or cells of no data")
+    if is_geotiff and options.threshold is None and _has_many_colors(stream):
+        raise FormatError(
+            "it is a georeferenced picture in many colors; give threshold (--threshold) to make walls of the "
+            "darker ones, or layer (--layer) to choose a band"
+        )
+    return _read_scan(stream, path, options, is_in_color) or _read_band(stream, path, options)
 
 
 def _is_geotiff(tiff: Any) -> bool:
@@ -67,23 +65,29 @@ def _read_scan(stream: IO[bytes], path: Path | None, options: Options, is_in_col
     with gdal.opened(stream, path) as raster:
         frame = gdal.frame_in(raster)
         no_data = raster.dataset_mask() == 0 if frame or raster.count == 1 or raster.nodata is not None else False
-    if not is_in_color and np.any(no_data):
+    if not is_in_color and (np.any(no_data) or (frame and options.threshold is None and not _has_many_colors(stream))):
         return None
     reading = _read_plain(stream, path, options)
+    summary = reading.source.summary
     if np.any(no_data) and (reading.walls | no_data).all():
-        warn(f"all the floor in {path or 'this TIFF'} has its color for no data, so that color is not taken for wall")
+        summary += ", its color for no data is all its floor and so no wall"
     else:
         reading.walls = reading.walls | no_data
-    return band.placed(reading, frame)
+    if frame is not None:
+        moves, remark = options_on_earth(frame)
+        # Its walls are drawn lines, which a step between two corners would leak through.
+        reading.options, summary = moves._asdict() | {"diagonal": True}, f"{summary}, {remark}"
+        del reading.options["cost"]
+    return replace(reading, source=replace(reading.source, summary=summary, frame=frame))
 
 
-def _read_band(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
-    """A raster of two values and nothing missing is read as a picture too."""
-    plane = gdal.read_band(stream, path, options.layer)
-    is_whole = plane.stored.dtype.kind != "c" and not np.any(plane.no_data) and not np.isnan(plane.stored).any()
-    if is_whole and options == Options(options.invert) and (plane.frame is None or few_values(plane.stored)):
-        return band.placed(_read_plain(stream, path, options), plane.frame)
-    return band.read(plane, options, min)
+def _read_band(stream: IO[bytes], path: Path | None, options: Options) -> Reading | MapView:
+    """Read one band. With no options, one that has no place and nothing missing is read as a picture."""
+    with gdal.opened(stream, path) as raster:
+        plane = gdal.band_of(raster, options.layer)
+        if plane.frame or options != Options(options.invert) or any(each[-1].any() for each in plane.strips()):
+            return band.read(plane, options)
+    return _read_plain(stream, path, options)
 
 
 def _has_many_colors(stream: IO[bytes]) -> bool:

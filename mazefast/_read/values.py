@@ -34,20 +34,22 @@ def some_of(words: Sequence[object]) -> str:
     return ", ".join(map(str, words[:MAX_LISTED])) + ", ..." * (len(words) > MAX_LISTED)
 
 
-def walls_named_in(wall: str, *arrays: NDArray[Any]) -> Mask:
-    """Mark the cells that hold a number from a list such as "11,12", in the first of the arrays that has any."""
+def numbers_in(wall: str) -> list[float]:
     try:
-        numbers = [float(word) for word in wall.replace(",", " ").split()]
+        return [float(word) for word in wall.replace(",", " ").split()]
     except ValueError:
         raise FormatError(f"wall (--wall) is {wall!r}, but this file holds numbers; list some, as in 11,12") from None
-    if arrays[0].dtype.kind not in "biuf":
-        raise FormatError(f"it holds {arrays[0].dtype} values, not real numbers")
-    for mask in (cells_holding(array, numbers) for array in arrays):
-        if mask.any():
-            return np.asarray(mask)
-    raise FormatError(
-        f"no cell is {wall!r}, which wall (--wall) names; it has {some_of(np.unique(arrays[0]).tolist())}"
-    )
+
+
+def walls_named_in(wall: str, array: NDArray[Any]) -> Mask:
+    """Mark the cells that hold a number from a list such as "11,12"."""
+    if array.dtype.kind not in "biuf":
+        raise FormatError(f"it holds {array.dtype} values, not real numbers")
+    if not (walls := cells_holding(array, numbers_in(wall))).any():
+        raise FormatError(
+            f"no cell is {wall!r}, which wall (--wall) names; it has {some_of(np.unique(array).tolist())}"
+        )
+    return walls
 
 
 def named_reading(values: NDArray[Any], options: Options, remark: str = "") -> Reading:

@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 from itertools import pairwise
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -78,3 +80,13 @@ def write_field(stream: IO[bytes], field: AnyField) -> None:
         with file.open(driver="GTiff", compress="deflate", predictor=3, bigtiff="if_safer", **profile) as raster:
             raster.write(bands)
         stream.write(file.getbuffer())
+
+
+def remove_sidecars(file: str | os.PathLike[str]) -> None:
+    """Remove the overviews, mask and statistics of the raster that a file used to hold, as GDAL does on writing."""
+    for ending in (".ovr", ".msk", ".msk.ovr", ".aux.xml"):
+        stale = Path(os.fspath(file) + ending)
+        try:
+            stale.unlink(missing_ok=True)
+        except OSError as error:
+            raise FormatError(f"{stale} is now out of date, but cannot be removed: {error.strerror}") from None

@@ -14,7 +14,7 @@ from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import svg
 from .drawing import ROUTE_WIDTH, WALL_WIDTH, Drawing, heading
-from .notes import has_costs, write_png_of
+from .notes import arrays_of, write_png_of
 from .palette import check_pixels, usual_scale
 from .scene import HEX_COLORS, MAX_DRAWN_CELLS, Scene
 from .shapes import hexagonal, rings, square
@@ -30,7 +30,7 @@ def drawing_of(scene: Scene, style: str) -> Drawing:
     if is_round != (style == "round"):
         advice = "its columns wrap, so use style 'round'" if is_round else "it needs a maze of shape 'round'"
         raise FormatError(f"style {style!r} cannot show this maze: {advice}")
-    if (maze.moves and not hexagons) or (maze.wrap and not is_round) or maze.links or has_costs(maze):
+    if (maze.moves and not hexagons) or (maze.wrap and not is_round) or maze.links or arrays_of(maze):
         raise FormatError(f"style {style!r} cannot show cost, moves, wrap or links; use style 'blocks'")
     rooms = rooms_of(walls, hexagons)
     is_whole = min(walls.shape) > 1 and len(walls) % 2 and walls.shape[1] % 2 != bool(is_round or hexagons)

@@ -4,7 +4,7 @@ import json
 from typing import IO, Any
 
 from .._errors import FormatError
-from .._internal import costs_of
+from .._internal import costs_of, grid_map_of
 from .._libraries import require
 from .._maze import Maze
 from .._read.notes import KEY, checksum, packed
@@ -22,13 +22,15 @@ def options_of(maze: Maze) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value}
 
 
-def has_costs(maze: Maze) -> bool:
-    return costs_of(maze) is not None or maze.step_cost == "function"
+def arrays_of(maze: Maze) -> list[str]:
+    """Return, in words, the parts of a maze that are too large for a note."""
+    has_costs = costs_of(maze) is not None or maze.step_cost == "function"
+    return ["costs"] if has_costs else ["uneven cells"] if grid_map_of(maze).movement.uneven else []
 
 
 def lacking(maze: Maze, *kept: str) -> str:
     """Return, in words, what a format would lose if it held only the maze's walls, its ends and the `kept` options."""
-    names = ["costs"] if has_costs(maze) else []
+    names = arrays_of(maze)
     names += [*options_of(maze), "frame"] if maze.frame else options_of(maze)
     return " and ".join(WORDS.get(name, name) for name in names if name not in (*kept, "step_cost"))
 
@@ -54,8 +56,8 @@ def note_of(scene: Scene, **more: Any) -> str:
 
 def drawing_note(scene: Scene, *, is_thin: bool = False, **more: Any) -> str:
     """Return the note for a drawing. Thin walls show a maze's shape; blocks show only its walls."""
-    if has_costs(scene.maze) or len(scene.maze.shape) == 3:
-        return json.dumps({"start": [], "goal": [], "lacks": "costs" if has_costs(scene.maze) else "cells"})
+    if (arrays := arrays_of(scene.maze)) or len(scene.maze.shape) == 3:
+        return json.dumps({"start": [], "goal": [], "lacks": arrays[0] if arrays else "cells"})
     if "checksum" in more:
         more["walls"] = packed(scene.walls())
     unseen = lacking(scene.maze, *(("moves", "wrap") if is_thin else ()))

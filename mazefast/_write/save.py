@@ -16,6 +16,7 @@ from .._errors import CONTROLS, FormatError, MazeError
 from .._internal import kind_of
 from .._maze import Maze
 from .._results.base import Kind, Result
+from . import geo
 from .agents import AgentScene
 from .files import replacing, writing_into
 from .scene import Scene
@@ -95,6 +96,8 @@ def save(
             scene.check_flat(f"a {writer.suffix}", hexagons=writer.hexagons)
     with replacing(file) if isinstance(file, (str, os.PathLike)) else writing_into(file) as stream:
         writer.write(stream, shown, **{option: options[option] for option in writer.takes})
+    if isinstance(file, (str, os.PathLike)) and writer.write is geo.write_field:
+        geo.remove_sidecars(file)
 
 
 def _name_of(file: Any) -> str | None:

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import sys
 import threading
+import tracemalloc
 import warnings
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -96,7 +97,7 @@ def test_without_rasterio_a_raster_is_never_silently_plain(kind, monkeypatch):
     monkeypatch.setitem(sys.modules, "rasterio", None)
     with pytest.raises(MazeError, match=r"mazefast\[geo\]"):
         load(name, cost=True)
-    with warnings.catch_warnings(action="error"), pytest.raises((UserWarning, MazeError), match=r"mazefast\[geo\]"):
+    with pytest.raises(MazeError, match=r"mazefast\[geo\]"):
         load(name)
 
 
@@ -127,12 +128,113 @@ def test_a_cell_with_no_data_does_not_open_for_nothing():
         load(write(nodata=255), cost=True).update((10, 0), wall=False)
 
 
-def test_two_values_are_walls_only_by_a_convention_of_the_format():
+def test_which_of_two_values_is_wall_must_be_said():
     ones = (LAND == 1).astype(np.uint8)
-    assert np.array_equal(load(as_format("AAIGrid", "land.asc", ones)).walls, ones)
-    assert np.array_equal(load(write(np.where(RIVER, np.nan, ones))).walls, ones == 0)
-    with pytest.raises(FormatError, match=r"values 0 and 1.*--wall"):
-        load(as_format("HFA", "land.img", ones))
+    for make in (
+        lambda: as_format("AAIGrid", "land.asc", ones),
+        lambda: as_format("HFA", "land.img", ones),
+        lambda: write(ones),
+        lambda: write(ones, PROFILE="BASELINE", TFW="YES"),
+    ):
+        with pytest.raises(FormatError, match=r"values 0 and 1.*--wall"):
+            load(make())
+        assert np.array_equal(load(make(), wall=1).walls, ones)
+
+
+def test_a_raster_is_searched_as_gis_tools_do(capsys):
+    road = np.where(np.eye(20, 30), 2, 255).astype(np.uint8)
+    for options, cost in ({"cost": True}, 2), ({}, 1):
+        maze = load(write(road, nodata=255), **options)
+        assert (maze.diagonal, maze.step_cost) == ("squeeze", "mean")
+        assert maze.solve((0, 0), (19, 19)).cost == pytest.approx(19 * 30 * 2**0.5 * cost)
+    assert main(["solve", "land.tif", "--start", "0,0", "--goal", "19,19", "--corners", "none"]) == 1
+    with pytest.raises(MazeError, match=r"cells\[1\] \(0, 5\) is on a wall or on no data.*nearest_open"):
+        maze.field([(0, 0), (0, 5)])
+    assert maze.nearest_open([(0, 0), (0, 4)]).tolist() == [[0, 0], [2, 2]]
+
+
+def test_a_table_gives_each_class_its_cost():
+    table = {value: value / 10 for value in range(1, 9)} | {9: np.inf}
+    expected = np.where(LAND < 9, LAND / 10, np.inf)
+    np.savetxt("land.csv", LAND, "%d", ",")
+    for maze in load(write(nodata=255), cost=table), load("land.csv", cost=table, wall=255):
+        assert np.array_equal(maze.cost, expected)
+        assert np.array_equal(maze.walls, LAND >= 9)
+    for file in "land.tif", "land.csv":
+        with pytest.raises(FormatError, match="lacks the class 8, 9;"):
+            load(file, cost=dict.fromkeys([*range(8), 255], 1))
+    for cost, message in ({1: -1}, "class 1 costs -1"), ({"1": 1}, "must be a number"), (LAND, "True, or a dict"):
+        with pytest.raises(MazeError, match=message):
+            load("land.tif", cost=cost)
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "f4"])
+def test_an_alpha_band_of_any_type_is_no_data(dtype):
+    with rasterio.open(write(np.stack([LAND, 255 * ~RIVER]).astype(dtype), alpha="YES"), "r+") as file:
+        file.colorinterp = rasterio.enums.ColorInterp.gray, rasterio.enums.ColorInterp.alpha
+    assert np.array_equal(load("land.tif", cost=True).walls, RIVER)
+
+
+def test_the_missing_tiles_of_a_mosaic_are_no_data(folder):
+    write(np.ones((2, 2), np.uint8), "tile.tif")
+    tiles = "".join(
+        '<SimpleSource><SourceFilename relativeToVRT="1">tile.tif</SourceFilename><SourceBand>1</SourceBand>'
+        f'<SrcRect xOff="0" yOff="0" xSize="2" ySize="2"/><DstRect xOff="{x}" yOff="{y}" xSize="2" ySize="2"/>'
+        "</SimpleSource>"
+        for x, y in [(0, 0), (0, 2), (2, 2)]
+    )
+    (folder / "mosaic.vrt").write_text(
+        f'<VRTDataset rasterXSize="4" rasterYSize="4"><VRTRasterBand band="1">{tiles}</VRTRasterBand></VRTDataset>'
+    )
+    assert np.argwhere(load("mosaic.vrt", cost=True).walls).tolist() == [[0, 2], [0, 3], [1, 2], [1, 3]]
+
+
+def test_a_data_array_is_scaled_once():
+    rioxarray = pytest.importorskip("rioxarray")
+    with rasterio.open(write(np.full((3, 3), 50, np.int16), nodata=-1), "r+") as file:
+        file.scales = [0.1]
+    for options in {}, {"masked": True}, {"mask_and_scale": True}:
+        with rioxarray.open_rasterio("land.tif", **options) as array:
+            assert load(array, cost=True).cost[0, 0] == Maze(None, cost=array).cost[0, 0] == pytest.approx(5)
+    with rioxarray.open_rasterio("land.tif") as array, pytest.raises(FormatError, match="applied already"):
+        load((array * 0.1).assign_attrs(array.attrs), cost=True)
+
+
+def test_saving_a_field_removes_the_overviews_of_the_last(folder):
+    maze = load(write(np.ones((64, 64), np.uint8)))
+    save("reach.tif", maze.field((0, 0)))
+    with rasterio.Env(TIFF_USE_OVR=True), rasterio.open("reach.tif", "r+") as file:
+        file.build_overviews([4])
+    save("reach.tif", maze.field((63, 63)))
+    with rasterio.open("reach.tif") as file:
+        assert file.read(1, out_shape=(16, 16))[0, 0] > 2500
+
+
+def test_an_ascii_grid_with_a_byte_order_mark_keeps_its_prj(folder):
+    copy(write(crs="EPSG:2263"), "feet.asc", driver="AAIGrid")
+    (folder / "feet.asc").write_text((folder / "feet.asc").read_text(), "utf-8-sig")
+    assert load("feet.asc", cost=True).spacing == pytest.approx((9.144, 9.144), rel=1e-5)
+
+
+def test_control_points_are_refused():
+    points = [rasterio.control.GroundControlPoint(row, col, 30 * col, -30 * row) for row in (0, 9) for col in (0, 9)]
+    with rasterio.open("gcp.tif", "w", "GTiff", 30, 20, 1, "EPSG:32633", dtype="uint8", gcps=points) as file:
+        file.write(LAND, 1)
+    with pytest.raises(FormatError, match="control points"):
+        load("gcp.tif", cost=True)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "u1"])
+def test_loading_takes_little_more_memory_than_the_maze_keeps(dtype):
+    costs = np.ones((2500, 2500), dtype)
+    costs[-5:] = 0
+    load(write(costs, nodata=0, tiled=True), cost=True)  # so that imports are not counted
+    tracemalloc.start()
+    maze = load("land.tif", cost=True)
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.35 * kept < 6 * costs.size
+    assert maze.walls.sum() == 12500
 
 
 def test_layer_chooses_a_band():
@@ -164,7 +266,7 @@ def test_an_ascii_grid_as_people_save_it(folder):
     for text, message in (
         (ASCII.replace("6", "NA"), "line 8: 'NA'"),
         (ASCII + "7 8 9", "9 values"),
-        (ASCII[:-7], "truncated"),
+        (ASCII[:-7], "3 values, but its header says 6"),
     ):
         with pytest.raises(FormatError, match=message):
             parse(text, cost=True)
@@ -282,20 +384,6 @@ def test_mosaics_with_a_missing_part_or_a_circle(folder):
         load(io.StringIO(mosaic(write())), cost=True)
 
 
-@pytest.mark.parametrize(
-    ("crs", "transform", "error"),
-    [
-        ("+proj=sinu +R=6371007.181 +units=m", (463.3, 0, -8.9e6, 0, -463.3, 5e6), "[3-9][0-9]%"),
-        ("EPSG:3857", (1.8e5, 0, -2e6, 0, -1.8e5, 4.5e6), "20%"),
-        ("EPSG:3031", (1.8e5, 0, -4.5e6, 0, -1.8e5, 4.5e6), "1[0-9]%"),
-    ],
-    ids=["sinusoidal", "wide Mercator", "polar"],
-)
-def test_lengths_that_are_off_are_warned_of(crs, transform, error):
-    with pytest.warns(UserWarning, match=f"off by up to {error}; reproject"):
-        load(write(np.ones((50, 50), "f4"), crs=crs, transform=transform), cost=True)
-
-
 def in_degrees(west, cols=30, size=0.1):
     return write(np.ones((3, cols), "f4"), crs="EPSG:4326", transform=(size, 0, west, 0, -size, 1.5 * size))
 
@@ -328,15 +416,12 @@ def test_geojson_longitudes_are_within_180():
     assert {tuple(point) for point in geometry_of(ending_on_the_cut)["coordinates"]} == {(179, 0), (180, 0)}
 
 
-def test_a_raster_round_the_globe_says_that_it_can_wrap(capsys):
-    command = ["solve", in_degrees(-180, 360, 1), "--cost", "--world", "--start", "179.5,0", "--goal", "-179.5,0"]
-    assert main(command) == main([*command, "--wrap"]) == 0
-    long, short = capsys.readouterr().out.splitlines()[-2:]
-    assert long.startswith("359 steps")
-    assert "--wrap" in long
-    assert short.startswith("1 step, cost 111313.87, 111313.87 m")
-    main(["solve", in_degrees(-180, 350, 1), "--cost", "--start", "0,0", "--goal", "0,1"])
-    assert "--wrap" not in capsys.readouterr().out
+def test_only_a_raster_round_the_globe_wraps(capsys):
+    assert (
+        main(["solve", in_degrees(-180, 360, 1), "--cost", "--world", "--start", "179.5,0", "--goal", "-179.5,0"]) == 0
+    )
+    assert capsys.readouterr().out.startswith("1 step, cost 111319.49, 111319.49 m")
+    assert not any(load(in_degrees(-180, 350, 1), cost=True).wrap or ())
 
 
 def test_a_data_array_keeps_its_place():
@@ -351,8 +436,7 @@ def test_a_data_array_keeps_its_place():
             assert load(array[0, ::2, 3:], cost=True).spacing == (60, 30)
             with pytest.raises(FormatError, match="not evenly spaced"):
                 load(array[0, [0, 1, 9]], cost=True)
-            with pytest.warns(UserWarning, match=r"place.*load\(\)"):
-                Maze(None, cost=array[0, :9])
+            assert np.array_equal(Maze(None, cost=array).walls, RIVER)
 
 
 def test_a_data_array_with_bands_or_with_no_place():
@@ -362,7 +446,7 @@ def test_a_data_array_with_bands_or_with_no_place():
         with pytest.raises(FormatError, match=r"2 bands.*--layer"):
             load(array, cost=True)
     assert Maze(xarray.DataArray(np.eye(3))).shape == (3, 3)
-    with pytest.raises(FormatError, match=r"no place.*Maze\(\)"):
+    with pytest.raises(FormatError, match=r"no x and y.*Maze\(\)"):
         load(xarray.DataArray(np.eye(3)))
 
 
@@ -379,8 +463,9 @@ def test_a_scan_with_a_world_file_is_still_a_picture(mode, threshold, folder):
 
 
 def test_a_plan_whose_paper_has_the_color_for_no_data():
-    with pytest.warns(UserWarning, match="color for no data"):
-        assert np.array_equal(load(write(np.stack([PLAN] * 3), photometric="RGB", nodata=255)).walls, PLAN == 0)
+    maze = load(write(np.stack([PLAN] * 3), photometric="RGB", nodata=255))
+    assert np.array_equal(maze.walls, PLAN == 0)
+    assert "color for no data" in maze.reading
 
 
 def test_a_data_array_with_a_scale_for_each_band_or_a_rotation():
@@ -399,7 +484,7 @@ def test_a_data_array_with_a_scale_for_each_band_or_a_rotation():
 
 def test_giving_the_ends_does_not_change_how_a_scan_is_read(capsys):
     save("scan.png", generate(6, 6, seed=2), style="lines", scale=8)
-    write(np.uint8(255) * (np.asarray(Image.open("scan.png").convert("L")) > 128), "scan.tif")
+    write(np.stack([np.uint8(255) * (np.asarray(Image.open("scan.png").convert("L")) > 128)] * 3), "scan.tif")
     path = load("scan.tif").solve().path
     ends = [",".join(map(str, cell)) for cell in path[[0, -1]]]
     assert main(["solve", "scan.tif", "--start", ends[0], "--goal", ends[1], "--json"]) == 0

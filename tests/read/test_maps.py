@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from mazefast import EndpointError, FormatError, Maze, load, parse
-from mazefast._internal import source_info_of
+from mazefast._cli import main
 
 from support.texts import MARKED, UNMARKED
 
@@ -64,7 +64,7 @@ def ros(tmp_path):
     ("text", "walls"),
     [
         (YAML, [1, 1, 1, 1, 0, 0]),
-        (YAML.replace("0.196", "0.25"), [1, 1, 1, 0, 0, 0]),
+        (YAML.replace("0.196", "0.25"), [1, 1, 1, 1, 0, 0]),
         (YAML.replace("negate: 0", "negate: true"), [0, 1, 1, 1, 1, 1]),
         (YAML + "mode: scale", [1, 1, 0, 0, 0, 0]),
         (YAML + "mode: raw", [0, 0, 1, 1, 1, 1]),
@@ -73,7 +73,6 @@ def ros(tmp_path):
         ("# saved by map_saver\n" + YAML.replace("0.5", "5e-1"), [1, 1, 1, 1, 0, 0]),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*free_thresh")
 def test_ros_thresholds_and_modes(ros, text, walls):
     assert ros(text).walls[0].tolist() == walls
 
@@ -82,10 +81,10 @@ def test_ros_thresholds_and_modes(ros, text, walls):
     ("mode", "occupied", "free", "first_open"),
     [("trinary", 1.0, 0.0, 255), ("trinary", 0.6, 0.2, 204), ("scale", 1.0, 0.0, 2), ("scale", 0.6, 0.2, 103)],
 )
-@pytest.mark.filterwarnings("ignore:.*free_thresh")
 def test_ros_grays_on_a_threshold_are_read_as_nav2_reads_them(ros, mode, occupied, free, first_open):
     text = YAML.replace("0.65", str(occupied)).replace("0.196", str(free)) + f"mode: {mode}"
-    assert np.array_equal(ros(text, [range(256)]).walls[0], np.arange(256) < first_open)
+    walls = (np.arange(256) < first_open) | ((np.arange(256) == 205) & (mode == "trinary"))
+    assert np.array_equal(ros(text, [range(256)]).walls[0], walls)
 
 
 def test_a_raw_ros_value_of_100_is_always_occupied(ros):
@@ -108,9 +107,21 @@ def test_ros_takes_pixels_as_they_are_stored(ros, tmp_path):
     assert load(tmp_path / "map.yaml").walls.tolist() == [[1, 1]]
 
 
-def test_unknown_gray_that_counts_as_free_is_a_warning(ros):
-    with pytest.warns(UserWarning, match=r"free_thresh is 0\.25, so gray 205"):
-        assert "unknown" not in source_info_of(ros(YAML.replace("0.196", "0.25"))).summary
+@pytest.mark.parametrize("free", ["0.196", "0.25"])
+def test_a_robot_may_explore_unknown_cells(ros, free, capsys, tmp_path):
+    assert ros(YAML.replace("0.196", free), [[254, 205, 128, 254, 0]]).walls[0].tolist() == [0, 1, 1, 0, 1]
+    [file] = tmp_path.glob("*.yaml")
+    assert load(file, unknown="open").walls[0].tolist() == [0, 0, 0, 0, 1]
+    assert main(["solve", str(file), "--unknown", "open", "--start", "0,0", "--goal", "0,3"]) == 0
+    assert "3 steps, cost 1.50, 1.50 m" in capsys.readouterr().out
+    with pytest.raises(FormatError, match=r"unknown \(--unknown\) does not apply"):
+        load(io.StringIO("S E"), unknown="open")
+
+
+def test_a_ros_map_is_in_meters(ros):
+    maze = ros(YAML, np.full((9, 9), 254))
+    assert (maze.solve((0, 0), (0, 8)).cost, maze.clearance()[4, 4]) == (4, 2.25)
+    assert np.argwhere(~maze.inflated(1.75).walls)[[0, -1]].tolist() == [[3, 3], [5, 5]]
 
 
 def test_the_frame(ros):
@@ -148,11 +159,10 @@ def test_bad_ros_maps(ros, text, message):
         ros(text)
 
 
-@pytest.mark.filterwarnings("ignore:.*free_thresh")
 def test_the_real_ros_maps(data):
-    for name, gray_is_wall in (("depot", False), ("tb3_sandbox", True)):
+    for name in "depot", "tb3_sandbox":
         pixels = np.asarray(Image.open(data / f"ros/{name}.pgm"))
-        assert np.array_equal(load(data / f"ros/{name}.yaml").walls, pixels <= 205 if gray_is_wall else pixels < 205)
+        assert np.array_equal(load(data / f"ros/{name}.yaml").walls, pixels <= 205)
 
 
 def as_npy(array):

@@ -51,7 +51,9 @@ def test_a_geotiff_gives_costs_walls_spacing_and_a_frame(dtype, nodata, options,
     maze = pickle.loads(pickle.dumps(load(geotiff(values, nodata=float(values[5, 1]), **options), cost=True)))
     assert np.argwhere(maze.walls).tolist() == [[5, col] for col in range(1, 30)]
     assert maze.spacing == (20, 30)
-    oracle.check(maze.solve((0, 9), (19, 9)), maze.walls, (0, 9), (19, 9), cost=VALUES, spacing=(20, 30))
+    oracle.check(
+        maze.solve((0, 9), (19, 9)), maze.walls, (0, 9), (19, 9), "squeeze", VALUES, spacing=(20, 30), step_cost="mean"
+    )
     assert maze.frame.to_world((1, 2)).tolist() == [500075, 5199970]
     assert "32633" in maze.frame.crs
     assert maze.frame.to_cell([500000, 500075], [5200000, 5199970]).tolist() == [[0, 0], [1, 2]]
@@ -68,25 +70,25 @@ def test_spacing_is_in_meters_whatever_the_crs(geotiff):
     assert load(geotiff(crs="EPSG:2263"), cost=True).spacing == pytest.approx((20 * 0.3048, 30 * 0.3048), rel=1e-5)
     degrees = {"crs": "EPSG:4326", "transform": (0.001, 0, 10, 0, -0.001, 60.01)}
     assert load(geotiff(**degrees), cost=True).spacing == pytest.approx((111.41, 55.80), rel=1e-3)
-    with pytest.warns(UserWarning, match="in degrees.*reproject"):
-        load(geotiff(crs="EPSG:4326", transform=(0.1, 0, 10, 0, -0.1, 61)), cost=True)
+    with pytest.raises(FormatError, match="beyond a pole"):
+        load(geotiff(crs="EPSG:4326"), cost=True)
 
 
 def test_a_geotiff_of_many_values_needs_cost_or_threshold(geotiff):
     with pytest.raises(FormatError, match=r"cost \(--cost\).*threshold \(--threshold\)"):
         load(geotiff())
     assert np.array_equal(load(geotiff(VALUES * 100), threshold=450).walls, VALUES < 5)
-    binary = load(geotiff(np.where(VALUES < 2, 0, 255).astype(np.uint8)))
+    binary = load(geotiff(np.where(VALUES < 2, 0, 255).astype(np.uint8)), wall=0)
     assert np.array_equal(binary.walls, VALUES < 2)
     assert binary.frame
-    assert binary.spacing == (1, 1)
+    assert binary.spacing == (20, 30)
 
 
 def test_bad_geotiffs(geotiff):
     for file, message in [
         (geotiff(np.stack([VALUES] * 2)).read_bytes(), "2 bands"),
         (geotiff(-VALUES).read_bytes(), r"cost at \(0, 0\) is -"),
-        (geotiff(transform=(30, 9, 0, 0, -30, 0)).read_bytes(), "sheared"),
+        (geotiff(transform=(30, 9, 0, 0, -30, 0), crs=None).read_bytes(), "sheared"),
         (geotiff().read_bytes()[:-400], "truncated or damaged"),
     ]:
         with pytest.raises(FormatError, match=message):
@@ -128,7 +130,8 @@ def test_a_field_is_saved_with_its_place(geotiff, tmp_path):
 def test_real_rasters_agree_with_scikit_image(name, data):
     pytest.importorskip("rasterio")
     graph = pytest.importorskip("skimage.graph")
-    maze = Maze(load(data / f"rasters/{name}.tif", cost=True), diagonal="squeeze", step_cost="mean")
+    maze = load(data / f"rasters/{name}.tif", cost=True)
+    maze = Maze(maze, spacing=maze.spacing)  # scikit-image has only even cells
     source = maze.nearest_open((200, 200))
     theirs = graph.MCP_Geometric(np.where(maze.walls, -1, maze.cost), sampling=maze.spacing).find_costs([source])[0]
     assert np.allclose(maze.field(source).distance, theirs, rtol=1e-11, atol=0)
@@ -349,8 +352,8 @@ def test_web_mercator_is_measured_on_the_ground(geotiff):
 
 
 def test_no_data_is_wall_in_a_raster_of_two_values(geotiff):
-    for values in (np.where(VALUES == 9, 255, 1), np.where(VALUES == 9, 255, VALUES > 1)):
-        assert np.array_equal(load(geotiff(values.astype(np.uint8), nodata=255)).walls, values != 1)
+    for values, wall in (np.where(VALUES == 9, 255, 1), None), (np.where(VALUES == 9, 255, VALUES > 1), 0):
+        assert np.array_equal(load(geotiff(values.astype(np.uint8), nodata=255), wall=wall).walls, values != 1)
 
 
 @pytest.mark.parametrize(

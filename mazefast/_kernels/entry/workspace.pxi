@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t, uint64_t
 from mazefast._kernels.base cimport has_avx2
 from mazefast._kernels.index.arrays cimport Arc, Labels, Link, Way
 from mazefast._kernels.model cimport (FLOAT32, FLOAT64, GENERAL_ONLY, INT32, MAX_STEPS, NOT_SQUARE, UINT8, UINT16, UNIT,
-                                      Bitmap, Grid, Moves, Route, describe, find_offsets, release, release_route,
-                                      stride_for, use_costs, write_path)
+                                      Bitmap, Grid, Moves, Route, Uneven, describe, find_offsets, release,
+                                      release_route, stride_for, use_costs, write_path)
 
 import importlib
 import os
@@ -87,6 +87,7 @@ cdef class Workspace:
         if grid_map.moves is not self.moves:
             self.bind_moves(grid_map.moves)
         find_offsets(grid)
+        self.bind_uneven(grid_map.movement.uneven)
         self.bind_seams(grid_map.seams)
         self.bind_costs(grid_map.costs)
         self.bind_index(grid_map.index)
@@ -120,6 +121,17 @@ cdef class Workspace:
         table.by_neighborhood = NULL if self.by_neighborhood is None else &self.by_neighborhood[0]
         table.facets, table.facet_count = &self.facets[0, 0], <int>self.facets.shape[0]
         self.moves = moves
+        return 0
+
+    cdef int bind_uneven(self, cells) except -1:
+        cdef Uneven* uneven = &self.grid.uneven
+        uneven.lengths = NULL
+        if cells is not None:
+            self.lengths_by_block, self.sides = self.moves.lengths_by_block, cells.sides
+            uneven.lengths, uneven.sides = &self.lengths_by_block[0, 0, 0], &self.sides[0, 0, 0]
+            uneven.blocks[0], uneven.blocks[1] = self.sides.shape[0], self.sides.shape[1]
+            uneven.corner[0], uneven.corner[1] = cells.corner
+            uneven.shifts[0], uneven.shifts[1] = cells.shifts
         return 0
 
     cdef int bind_seams(self, seams) except -1:

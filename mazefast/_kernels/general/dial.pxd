@@ -20,8 +20,8 @@ from mazefast._kernels.general.search_tree cimport (AHEAD, begin_parents, entry_
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.model cimport (ANY_MAP, BACKWARD, ENTERED_CELL, FIELD, GOAL_MARK, MANY_ENDS, MARK_BITS,
                                       MARK_MASK, MAX_STEPS, START_SIDE, UNIT, Grid, Query, Route, Scratch, end_cell,
-                                      end_entry, has, is_irregular, is_open, legal_steps, lists_touches, max_edge_cost,
-                                      min_edge_cost, needs_only, needs_only_landing, size_of_cost, touch)
+                                      end_entry, has, is_irregular, is_open, is_uneven, legal_steps, lists_touches,
+                                      max_edge_cost, min_edge_cost, needs_only, needs_only_landing, size_of_cost, touch)
 
 
 cdef enum:
@@ -73,7 +73,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
 cdef inline void rank_steps(Ranking* ranking, const Grid* grid, bint backward) noexcept nogil:
     cdef int i, other
     list_entry_steps(grid, ranking.to_entry)
-    ranking.is_on = not grid.links.count and (
+    ranking.is_on = not grid.links.count and not is_uneven(grid) and (
         grid.costs.cost_model == UNIT or (grid.costs.cost_model == ENTERED_CELL and not backward))
     memset(ranking.ranks, OPEN_MARK if ranking.is_on else OPEN_MARK - 1, MAX_STEPS)
     if ranking.is_on:

@@ -7,8 +7,8 @@ from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
 
 from mazefast._kernels.base cimport Buffer, append, poll_interrupt, push, take_lowest
 from mazefast._kernels.general.line_of_sight cimport line_cost
-from mazefast._kernels.model cimport (CUT, Grid, Place, Scratch, cell_at_place, cost_or_one, edge_cost, legal_steps,
-                                      opposite, place_of, squared_distance, write_place)
+from mazefast._kernels.model cimport (CUT, Grid, Place, Scratch, cell_at_place, cost_or_one, edge_cost, is_uneven,
+                                      legal_steps, opposite, place_of, squared_distance, write_place)
 
 
 cdef enum:
@@ -53,6 +53,7 @@ cdef inline int64_t best_hop(const Grid* grid, const double* distances, int64_t 
     """Return the lower cell nearby that is best to hop to, or `cell` itself if there is none."""
     cdef int64_t reach = FLAT_REACH if grid.ndim == 2 else VOLUME_REACH, best = cell, other, layer, row, col
     cdef double total, least = allowance(grid, distances, cell)
+    cdef double least_cost = 0 if is_uneven(grid) else grid.costs.least  # of a unit of `spacing`
     cdef Place here = place_of(grid, cell), there
     for layer in range(max(here.at[0] - reach, 0), min(here.at[0] + reach + 1, grid.shape[0])):
         for row in range(max(here.at[1] - reach, 0), min(here.at[1] + reach + 1, grid.shape[1])):
@@ -60,7 +61,7 @@ cdef inline int64_t best_hop(const Grid* grid, const double* distances, int64_t 
                 there.at[0], there.at[1], there.at[2] = layer, row, col
                 other = cell_at_place(grid, there)
                 if (distances[other] < distances[cell]
-                        and distances[other] + grid.costs.least * sqrt(squared_distance(grid, here, there)) <= least):
+                        and distances[other] + least_cost * sqrt(squared_distance(grid, here, there)) <= least):
                     total = distances[other] + line_cost(grid, here, there, CUT)
                     if total <= least:
                         best, least = other, total

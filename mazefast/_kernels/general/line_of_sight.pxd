@@ -5,8 +5,8 @@ from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport int64_t
 from libc.stdlib cimport llabs
 
-from mazefast._kernels.model cimport (CUT, SQUEEZE, STRICT, UNIT, Grid, Place, cell_at_place, cost_or_one, is_open,
-                                      squared_distance)
+from mazefast._kernels.model cimport (CUT, SQUEEZE, STRICT, UNIT, Grid, Place, block_at, cell_at_place, cost_or_one,
+                                      is_open, is_uneven, place_of, squared_distance)
 
 
 cdef inline bint is_clear(const Grid* grid, Place start, Place end, int rule) noexcept nogil:
@@ -27,6 +27,20 @@ cdef inline bint is_clear(const Grid* grid, Place start, Place end, int rule) no
     return True
 
 
+cdef inline bint is_uniform(const Grid* grid) noexcept nogil:
+    """Return True if a line costs the same wherever it lies. Then a straight one is the cheapest."""
+    return grid.costs.cost_model == UNIT and not is_uneven(grid)
+
+
+cdef inline double length_as_at(const Grid* grid, int64_t cell, Place start, Place end) noexcept nogil:
+    """Return the length that a line would have if all the uneven cells were like this one."""
+    cdef Place place = place_of(grid, cell)
+    cdef const double* sides = grid.uneven.sides + 4 * block_at(grid, place.at[1], place.at[2])
+    cdef double down = end.at[1] - start.at[1], across = end.at[2] - start.at[2]
+    cdef double shear = 0.5 * (sides[2] * sides[2] - sides[3] * sides[3])
+    return sqrt(max((across * sides[0]) ** 2 + (down * sides[1]) ** 2 + down * across * shear, 0))
+
+
 cdef inline double line_cost(const Grid* grid, Place start, Place end, int rule) noexcept nogil:
     """Return the cost of the ground under the line from `start` to `end`, or infinity if a wall blocks the line.
 
@@ -36,7 +50,7 @@ cdef inline double line_cost(const Grid* grid, Place start, Place end, int rule)
     cdef int64_t cell = cell_at_place(grid, start), order
     cdef double total = 0, time = 0, leaving, length = sqrt(squared_distance(grid, start, end))
     cdef int axis, first, crossing
-    if grid.ndim == 2 and grid.costs.cost_model == UNIT:
+    if grid.ndim == 2 and is_uniform(grid):
         return length if is_clear(grid, start, end, rule) else INFINITY
     for axis in range(3):
         spans[axis], halves[axis] = llabs(end.at[axis] - start.at[axis]), 1
@@ -47,9 +61,10 @@ cdef inline double line_cost(const Grid* grid, Place start, Place end, int rule)
             order = halves[axis] * spans[first] - halves[first] * spans[axis]
             first, crossing = axis if order < 0 else first, (crossing if order >= 0 else 0) | (order <= 0) << axis
         leaving = 0.5 * halves[first] / spans[first] if halves[first] < 2 * spans[first] else 1
-        total += (leaving - time) * cost_or_one(&grid.costs, cell)
+        total += (leaving - time) * cost_or_one(&grid.costs, cell) * (length_as_at(grid, cell, start, end)
+                                                                      if is_uneven(grid) else 1)
         if leaving == 1:
-            return total * length
+            return total if is_uneven(grid) else total * length
         if crossing & (crossing - 1) and rule != SQUEEZE and not may_cross(grid, cell, offsets, crossing, rule):
             return INFINITY
         for axis in range(3):

@@ -4,8 +4,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t
 
 from mazefast._kernels.base cimport Interrupts, poll_interrupt
-from mazefast._kernels.general.line_of_sight cimport is_clear, line_cost
-from mazefast._kernels.model cimport SQUEEZE, UNIT, Ends, Grid, end_place
+from mazefast._kernels.general.line_of_sight cimport is_clear, is_uniform, line_cost
+from mazefast._kernels.model cimport SQUEEZE, Ends, Grid, end_place
 
 
 cdef inline int64_t list_turns(const int32_t* points, int64_t count, int ndim, int32_t* out) noexcept nogil:
@@ -31,7 +31,7 @@ cdef inline int64_t pull_taut(const Grid* grid, int32_t* points, int64_t count, 
     cdef Ends way = Ends(points, count)
     cdef int64_t i, anchor = 0, reach, stride, kept = 1
     cdef int axis
-    if grid.costs.cost_model != UNIT:
+    if not is_uniform(grid):
         for i in range(count - 1):
             legs[i] = line_cost(grid, end_place(grid, way, i), end_place(grid, way, i + 1), SQUEEZE)
     while anchor < count - 1:
@@ -50,11 +50,11 @@ cdef inline int64_t pull_taut(const Grid* grid, int32_t* points, int64_t count, 
 
 cdef inline bint is_shortcut(const Grid* grid, Ends way, int64_t first, int64_t last, int rule,
                              const double* legs) noexcept nogil:
-    if grid.ndim == 2 and grid.costs.cost_model == UNIT:
+    if grid.ndim == 2 and is_uniform(grid):
         return is_clear(grid, end_place(grid, way, first), end_place(grid, way, last), rule)
     cdef double cost = line_cost(grid, end_place(grid, way, first), end_place(grid, way, last), rule), stretch = 0
     cdef int64_t i
-    if cost == INFINITY or grid.costs.cost_model == UNIT:
+    if cost == INFINITY or is_uniform(grid):
         return cost < INFINITY
     for i in range(first, last):
         stretch += legs[i]

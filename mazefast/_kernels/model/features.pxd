@@ -25,5 +25,6 @@ cdef enum:  # in `Grid.features`
     OTHER_MOVES = 1 << 21    # hexagons, or a list of offsets
     SEAMS = 1 << 22
     GENERAL_ONLY = 1 << 23   # for tests: MAZEFAST_ACCELERATORS=off
+    UNEVEN_CELLS = 1 << 24   # a step's length depends on where it is
     ANY_SQUARES = DIAGONALS | OBLONG_CELLS | CELL_COSTS | EDGE_COSTS
-    ANY_MAP = ANY_SQUARES | VOLUME | OTHER_MOVES | SEAMS | GENERAL_ONLY
+    ANY_MAP = ANY_SQUARES | VOLUME | OTHER_MOVES | SEAMS | GENERAL_ONLY | UNEVEN_CELLS

@@ -41,7 +41,7 @@ cdef struct Moves:
     double shortest, longest
     int64_t offsets[MAX_STEPS]
     int32_t deltas[MAX_STEPS][3]
-    double lengths[MAX_STEPS]
+    double lengths[MAX_STEPS]       # on uneven cells, the least of each
     uint64_t needs_all[MAX_STEPS]   # corner rules: a step is legal only if all of these are,
     uint64_t needs_any[MAX_STEPS]   # and one of these
 
@@ -52,6 +52,13 @@ cdef struct Links:  # each has an end at either of its cells; the ends are sorte
     const uint8_t* steps_back
     const double* weights  # two for each end: of leaving by it, and of arriving by it
     double least, greatest
+
+cdef struct Uneven:  # the lengths of steps where cells differ in size; see _grid/uneven.py
+    const double* lengths  # for each block and step; NULL if cells are even
+    const double* sides    # for each block, those of the steps east, south, southeast and southwest
+    int64_t corner[2]
+    int64_t blocks[2]
+    int shifts[2]
 
 cdef struct Landmarks:  # see general/landmarks.pxd
     const int16_t* table  # or NULL
@@ -80,6 +87,7 @@ cdef struct Grid:
     bint wraps[3]
     Bitmap irregular  # cells that have a link, or from which a step may wrap; its bits are NULL if there are none
     Links links
+    Uneven uneven
     Landmarks landmarks
     Sample sample
     Costs costs
@@ -238,18 +246,54 @@ cdef inline bint needs_only_landing(const Grid* grid, bint backward) noexcept no
                 or grid.moves.allowed[0][backward] != grid.moves.real)
 
 
+cdef inline bint is_uneven(const Grid* grid) noexcept nogil:
+    return rarely(grid.uneven.lengths != NULL)
+
+
+cdef inline int64_t block_at(const Grid* grid, int64_t row, int64_t col) noexcept nogil:
+    """Return the number of the block of uneven cells that holds a cell. Beyond the map's edge it is the nearest."""
+    cdef const Uneven* uneven = &grid.uneven
+    row = min(max(row + uneven.corner[0], 0) >> uneven.shifts[0], uneven.blocks[0] - 1)
+    return row * uneven.blocks[1] + min(max(col + uneven.corner[1], 0) >> uneven.shifts[1], uneven.blocks[1] - 1)
+
+
+cdef inline double uneven_length(const Grid* grid, int64_t cell, int64_t neighbor, int step) noexcept nogil:
+    cdef const int32_t* deltas = grid.moves.deltas[step]
+    cdef int64_t keeper = (cell if (deltas[1] or deltas[2]) > 0 else neighbor) - grid.origin
+    cdef int64_t row = quotient(keeper, grid.strides[1])
+    return grid.uneven.lengths[block_at(grid, row, keeper - row * grid.strides[1]) * grid.moves.count + step]
+
+
+cdef inline double step_length(const Grid* grid, int64_t cell, int64_t neighbor, int step) noexcept nogil:
+    return uneven_length(grid, cell, neighbor, step) if is_uneven(grid) else grid.moves.lengths[step]
+
+
+cdef inline double shortest_step(const Grid* grid, int64_t cell) noexcept nogil:
+    """Return the length of the shortest step that the table of moves has near a cell."""
+    if not is_uneven(grid):
+        return grid.moves.shortest
+    cdef Place place = place_of(grid, cell)
+    cdef const double* lengths = grid.uneven.lengths + block_at(grid, place.at[1], place.at[2]) * grid.moves.count
+    cdef double least = INFINITY
+    cdef int k
+    for k in range(grid.moves.real_count):
+        least = min(least, lengths[grid.moves.real_steps[k]])
+    return least
+
+
 cdef inline double edge_cost(const Grid* grid, int64_t cell, int64_t neighbor, int step, bint backward) noexcept nogil:
     """Return the cost of a step from `cell` to `neighbor`; if `backward`, the cost of the step that it undoes."""
     cdef const Costs* costs = &grid.costs
     if rarely(step >= grid.moves.count):
         return grid.links.weights[2 * link_end(grid, cell, step) + backward]
+    cdef double length = step_length(grid, cell, neighbor, step)
     if costs.cost_model == ENTERED_CELL:
-        return grid.moves.lengths[step] * cost_of(grid, cell if backward else neighbor)
+        return length * cost_of(grid, cell if backward else neighbor)
     if costs.cost_model == MEAN_OF_CELLS:
-        return grid.moves.lengths[step] * (0.5 * (cost_of(grid, cell) + cost_of(grid, neighbor)))
+        return length * (0.5 * (cost_of(grid, cell) + cost_of(grid, neighbor)))
     if costs.cost_model == PER_STEP:
         return cost_at(costs, opposite(step) * grid.size + neighbor if backward else step * grid.size + cell)
-    return grid.moves.lengths[step]
+    return length
 
 
 cdef inline double min_edge_cost(const Grid* grid) noexcept nogil:

@@ -11,8 +11,8 @@ from libc.string cimport memset
 
 from mazefast._kernels.base cimport bit, fill, load_word, rarely, room_for, take_lowest
 from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, FLOAT32, FLOAT64, INT32, MEAN_OF_CELLS,
-                                      PER_STEP, UINT16, UINT8, UNIT, Cost, Costs, Grid, Place, Query, Scratch, has,
-                                      row_start)
+                                      PER_STEP, UINT16, UINT8, UNIT, Cost, Costs, Grid, Place, Query, Scratch,
+                                      block_at, has, is_uneven, row_start)
 from mazefast._kernels.simd.lanes cimport (LANES, Lanes, all_of, gates_for, greater, in_reverse, lesser, load, plus,
                                            store, times, transpose, widened)
 
@@ -47,6 +47,7 @@ cdef struct Batch:
     bint has_walls
     bint needs_gates      # where it has walls; otherwise their infinite cost is enough
     bint is_backward
+    bint is_uneven        # then the lengths of steps are multiplied into their planes of costs
     double floor          # the least that a unit of length is taken to cost
     TileArc arcs[MAX_NEIGHBORS + 2]  # by step
 
@@ -68,6 +69,9 @@ cdef inline int begin_batch(Batch* batch, const Grid* grid, const Query* query, 
     batch.cost_model = grid.costs.cost_model
     if has(query, CONTINUOUS) and batch.cost_model != UNIT:  # its stencil reads the cells' own costs
         batch.cost_model = ENTERED_CELL
+    batch.is_uneven = is_uneven(grid) and batch.cost_model != PER_STEP
+    if batch.is_uneven and batch.cost_model == UNIT:
+        batch.cost_model = MEAN_OF_CELLS
     batch.needs_gates = (grid.moves.with_needs or batch.cost_model == PER_STEP
                          or (batch.cost_model == ENTERED_CELL and batch.is_backward))
     fill(batch.distances - margin, batch.pitch, INFINITY)
@@ -89,10 +93,10 @@ cdef inline void plan_arc(Batch* batch, const Grid* grid, int step) noexcept nog
     cdef int model = batch.cost_model
     arc.back = -(deltas[0] * batch.strides[0] + deltas[1] * batch.strides[1] + deltas[2] * LANES)
     arc.sources = batch.distances + arc.back
-    arc.length, arc.gates = 1 if model == PER_STEP else grid.moves.lengths[step], batch.open_gates
+    arc.length, arc.gates = 1 if model == PER_STEP or batch.is_uneven else grid.moves.lengths[step], batch.open_gates
     if model == MEAN_OF_CELLS and step & 2:
         arc.costs = batch.arcs[step ^ 2].costs + arc.back
-    elif model == MEAN_OF_CELLS or model == PER_STEP:
+    elif model == MEAN_OF_CELLS or model == PER_STEP or batch.is_uneven:
         arc.costs = new_plane(batch)
         fill(arc.costs - (batch.pitch - batch.span) // 2, batch.pitch, 1)
         arc.costs += arc.back if model == PER_STEP and not batch.is_backward else 0
@@ -135,7 +139,7 @@ cdef inline double weight_at(const Batch* batch, int step, int64_t spot) noexcep
 
 cdef inline void load_batch(Batch* batch, const Grid* grid) noexcept nogil:
     """Load the costs and walls of the batch's tiles, and set all their distances to infinity."""
-    cdef int k, step, model = batch.cost_model
+    cdef int k, step, model = grid.costs.cost_model
     if model == UNIT or model == PER_STEP:
         fill(batch.costs, batch.span, 1)
     else:
@@ -166,9 +170,52 @@ cdef inline void load_costs(Batch* batch, const Grid* grid, int step) noexcept n
         plane -= 0 if batch.is_backward else back
         gather(batch, grid, (step ^ 2 if batch.is_backward else step) * grid.size, plane)
         raise_to(batch, plane, batch.floor * grid.moves.lengths[step])
+    elif batch.is_uneven:
+        if batch.cost_model == ENTERED_CELL or not step & 2:
+            load_weights(batch, grid, step)
     elif batch.cost_model == MEAN_OF_CELLS and not step & 2:
         for i in range(batch.span // LANES):
             store(plane + LANES * i, times(all_of(0.5), plus(load(costs + LANES * i + back), load(costs + LANES * i))))
+
+
+cdef inline void load_weights(const Batch* batch, const Grid* grid, int step) noexcept nogil:
+    """Fill a step's plane with its whole costs, where cells are uneven. In degrees, a row needs only one vector."""
+    cdef const double* costs = batch.costs
+    cdef const double* others = costs + batch.arcs[step].back
+    cdef const double* paid = others if batch.is_backward else costs
+    cdef double* plane = batch.arcs[step].costs
+    cdef int64_t row, col, spot, side = batch.sides[2]
+    cdef bint is_mean = batch.cost_model == MEAN_OF_CELLS, is_by_row = grid.uneven.blocks[1] == 1
+    cdef double[WIDEST][LANES] lengths
+    cdef Lanes cost
+    for row in range(side):
+        for col in range(1 if is_by_row else side):
+            read_lengths(batch, grid, step, row, col, lengths[col])
+        spot = row * batch.strides[1]
+        for col in range(side):
+            cost = load(paid + spot)
+            if is_mean:
+                cost = times(all_of(0.5), plus(load(others + spot), load(costs + spot)))
+            store(plane + spot, times(load(lengths[0 if is_by_row else col]), cost))
+            spot += LANES
+
+
+cdef inline void read_lengths(const Batch* batch, const Grid* grid, int step, int64_t row, int64_t col,
+                              double* lengths) noexcept nogil:
+    """Write, for each lane, the length of a step into the cell at (row, col) of its mirrored tile."""
+    cdef const Lane* lane
+    cdef int64_t down, across, keeper_row, keeper_col
+    cdef int k
+    for k in range(LANES):
+        lane = &batch.lanes[k]
+        down = -grid.moves.deltas[step][1] if is_mirrored(lane, 1) else grid.moves.deltas[step][1]
+        across = -grid.moves.deltas[step][2] if is_mirrored(lane, 2) else grid.moves.deltas[step][2]
+        keeper_row = lane.corner.at[1] + mirrored(batch, lane, 1, row)
+        keeper_col = lane.corner.at[2] + mirrored(batch, lane, 2, col)
+        if (down or across) > 0:
+            keeper_row, keeper_col = keeper_row - down, keeper_col - across
+        lengths[k] = grid.uneven.sides[4 * block_at(grid, keeper_row, keeper_col)
+                                       + (0 if not down else 1 if not across else 2 if down == across else 3)]
 
 
 cdef inline void load_gates(Batch* batch, const Grid* grid, int step) noexcept nogil:

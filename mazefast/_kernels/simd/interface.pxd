@@ -4,8 +4,8 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint64_t, uint8_t
 
 from mazefast._kernels.base cimport ArrayView
 from mazefast._kernels.model cimport (ANY_SQUARES, BACKWARD, CONTINUOUS, FIELD, HEURISTIC, INITIAL, MANY_ENDS,
-                                      OBLONG_CELLS, TINY, VOLUME, Grid, Query, Route, Scratch, all_steps_alike, has,
-                                      needs_only)
+                                      OBLONG_CELLS, TINY, UNEVEN_CELLS, VOLUME, Grid, Query, Route, Scratch,
+                                      all_steps_alike, has, needs_only)
 
 
 cdef enum:
@@ -69,7 +69,8 @@ cdef inline const SimdKernels* simd(const Grid* grid) noexcept nogil:
 
 cdef inline bint tiles_apply(const Grid* grid, const Query* query) noexcept nogil:
     """Return True if the search by tiles suits this query. In corridors it does not: every bend would take a sweep."""
-    cdef unsigned supported = ANY_SQUARES | VOLUME | BACKWARD | HEURISTIC | MANY_ENDS | FIELD | INITIAL | CONTINUOUS
+    cdef unsigned supported = ANY_SQUARES | VOLUME | BACKWARD | HEURISTIC | MANY_ENDS | FIELD | INITIAL
+    supported |= CONTINUOUS if has(query, CONTINUOUS) else UNEVEN_CELLS  # That stencil has one size of cell.
     return needs_only(grid, query, supported) and fits_tiles(grid)
 
 

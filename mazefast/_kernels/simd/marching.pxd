@@ -1,13 +1,16 @@
-# A continuous field by fast marching, with a heap of cells: for corridors, where every bend would take a tile's sweep.
+# A continuous field by fast marching, with a heap of cells: for corridors, where every bend would take a tile's sweep,
+# and for uneven cells.
 # It lies here because it shares its stencil with the tiles, of which it uses one lane.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from mazefast._kernels.base cimport Heap, heap_least, heap_pop, heap_push, poll_interrupt, take_lowest
-from mazefast._kernels.model cimport Grid, Query, Route, Scratch, cost_or_one, end_cell, legal_steps, opposite
+from mazefast._kernels.model cimport (Grid, Query, Route, Scratch, cost_or_one, end_cell, is_uneven, legal_steps,
+                                      opposite, step_length)
 from mazefast._kernels.simd.eikonal cimport EikonalStencil, arrival, plan_stencil
 from mazefast._kernels.simd.lanes cimport LANES, Lanes, all_of, store
+from mazefast._kernels.simd.uneven cimport arrival_on_uneven_cells
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -40,8 +43,8 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         while steps:
             step = take_lowest(&steps)
             neighbor = cell + grid.moves.offsets[step]
-            level = key + 0.5 * grid.moves.lengths[step] * (cost_or_one(&grid.costs, cell)
-                                                            - cost_or_one(&grid.costs, neighbor))
+            level = key + 0.5 * step_length(grid, cell, neighbor, step) * (cost_or_one(&grid.costs, cell)
+                                                                           - cost_or_one(&grid.costs, neighbor))
             if level < distances[neighbor]:  # or no line through it could gain
                 distance = least_arrival(grid, &stencil, distances, neighbor, ways[step])
                 if distance * (1 + 2.0 ** -44) < distances[neighbor] and distance <= query.limit:
@@ -62,6 +65,9 @@ cdef inline double least_arrival(const Grid* grid, const EikonalStencil* stencil
     cdef bint is_flat = grid.ndim == 2
     while ways:
         way = take_lowest(&ways)
+        if is_uneven(grid):
+            least = min(least, arrival_on_uneven_cells(grid, stencil.steps[way], distances, cell, back))
+            continue
         for k in range(1, 4 if is_flat else 8):
             axes = k << is_flat
             step = opposite(stencil.steps[way][axes])

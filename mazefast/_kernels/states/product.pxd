@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 
 from mazefast._kernels.base cimport bits_of, double_of, rarely, take_lowest, zeroed
+from mazefast._kernels.model.grid cimport is_uneven, shortest_step
 from mazefast._kernels.model cimport (ENTERED_CELL, UNIT, Bitmap, Grid, cost_or_one, edge_cost, is_open, line_of,
                                       needs_only_landing)
 
@@ -54,7 +55,7 @@ cdef inline int list_arcs(Product* product) except -1 nogil:
     cdef int64_t state, entry, count = 0
     cdef uint64_t steps
     cdef int step
-    if (product.kinds != NULL or product.obstacles != NULL or grid.irregular.bits != NULL
+    if (product.kinds != NULL or product.obstacles != NULL or grid.irregular.bits != NULL or is_uneven(grid)
             or not needs_only_landing(grid, False) or grid.costs.cost_model not in (UNIT, ENTERED_CELL)):
         return 0
     product.first_arcs = <int64_t*>zeroed(8 * (product.state_count + 1))
@@ -131,6 +132,6 @@ cdef inline int64_t take_step(const Product* product, int64_t cell, int64_t stat
     if step < grid.moves.count:
         cost[0] = edge_cost(grid, cell, neighbor, step, False)
     else:
-        cost[0] = grid.moves.shortest * cost_or_one(&grid.costs, cell)
+        cost[0] = shortest_step(grid, cell) * cost_or_one(&grid.costs, cell)
     cost[0] += product.extras[entry]
     return after

@@ -31,7 +31,7 @@ class ContinuousAnswer(NamedTuple):
 
 def map_for_lines(grid_map: GridMap) -> GridMap:
     """Give a map the moves of a line, which may touch a corner of a wall, and pays for the ground that it covers."""
-    movement = Movement(CUT, MEAN_OF_CELLS, spacing=grid_map.movement.spacing)
+    movement = Movement(CUT, MEAN_OF_CELLS, spacing=grid_map.movement.spacing, uneven=grid_map.movement.uneven)
     costs = grid_map.costs and replace(grid_map.costs, cost_model=MEAN_OF_CELLS)
     return replace(grid_map, movement=movement, moves=movement.table(len(grid_map.layout.shape)), costs=costs)
 
@@ -46,7 +46,7 @@ def march(view: MapView, cells: Any, limit: float) -> ContinuousAnswer:
     sources = as_array(check_ends(cells, "cells", grid_map))
     then, distances = map_for_lines(snapshot(grid_map, grid_map.layout.whole)), np.empty(grid_map.layout.size)
     shortest, longest = then.moves.length_range
-    if then.costs is None or longest <= 2 * shortest:
+    if not (then.costs or then.movement.uneven) or longest <= 2 * shortest:
         kernels.flood_continuous(then, sources, limit, distances)
     else:  # on cells this oblong, a cell beyond the limit can lower one within it
         kernels.flood_continuous(then, sources, math.inf, distances)

@@ -90,7 +90,8 @@ def _is_whole(grid_map: GridMap, table: StateTable) -> bool:
     costs, lengths = grid_map.costs, [step.length for step in grid_map.moves.steps]
     has_whole_cells = costs is None or (costs.plane.dtype.kind in "iu" and costs.cost_model != MEAN_OF_CELLS)
     is_small = max(*lengths, table.extras.max()) < 2**20  # so that no sum leaves 64 bits before it is checked
-    return has_whole_cells and is_small and not (np.r_[lengths, table.extras.ravel()] % 1).any()
+    is_even = grid_map.movement.uneven is None
+    return has_whole_cells and is_small and is_even and not (np.r_[lengths, table.extras.ravel()] % 1).any()
 
 
 def _count(edges: Cells) -> int:

@@ -1,18 +1,28 @@
-"""One band of a raster, and the walls or costs that it stands for."""
+"""One band of a raster, and the walls or costs that it stands for. It is read in strips, so that loading is lean."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._check.arrays import first_where
+from ..._check.data_array import unpacked
+from ..._check.options import MapOptions, check_movement
+from ..._check.walls import cells_holding
 from ..._errors import FormatError
+from ..._grid.codes import Cell, Mask
+from ..._map.build import Strip, map_from_strips
+from ..._map.earth import options_on_earth
 from ..._map.frame import Frame
 from ..._map.source import SourceInfo
-from ..reading import Options, Reading, as_costs
-from ..values import few_values, walls_named_in
-from .ground import spacing_of, spans_the_globe
+from ..._map.view import MapView
+from ..classes import costs_of_classes
+from ..reading import Options, as_costs
+from ..values import few_values, numbers_in, walls_named_in
 
+STRIP_CELLS = 1 << 18
 WAYS_TO_READ = (
     "give cost (--cost) if they are costs, wall (--wall) to name those that are walls, or threshold (--threshold) to "
     "make walls of those below it"
@@ -21,55 +31,76 @@ WAYS_TO_READ = (
 
 @dataclass
 class Band:
-    stored: NDArray[Any]
-    no_data: Any  # a mask, or False
+    shape: Cell
+    read: Callable[[slice], tuple[NDArray[Any], Mask]]  # some rows as they are stored, and their cells of no data
     frame: Frame | None
-    scale: float = 1
-    offset: float = 0
+    scale: Any = 1
+    offset: Any = 0
 
-    @property
-    def values(self) -> NDArray[Any]:
-        return self.stored if (self.scale, self.offset) == (1, 0) else self.stored * float(self.scale) + self.offset
+    def strips(self) -> Iterator[tuple[int, NDArray[Any], NDArray[Any], Mask]]:
+        """Yield each strip's first row, its stored values, its true values, and its cells of no data."""
+        height = max(STRIP_CELLS // self.shape[1], 1)
+        for top in range(0, self.shape[0], height):
+            stored, no_data = self.read(slice(top, min(top + height, self.shape[0])))
+            if stored.dtype.kind not in "biuf":
+                raise FormatError(f"it holds {stored.dtype} values, which are neither costs nor walls")
+            yield top, stored, unpacked(stored, self.scale, self.offset), no_data | (stored != stored)
 
 
-def read(band: Band, options: Options, wall_of_two: Any = None) -> Reading:
-    """`wall_of_two` is `min` or `max`, if the format has a convention for a raster of two values."""
-    values, walls, words = band.values, band.no_data, "no data"
-    if values.dtype.kind not in "biuf":
-        raise FormatError(f"it holds {values.dtype} values, which are neither costs nor walls")
+def read(band: Band, options: Options) -> MapView:
+    if not (options.cost or options.wall is not None or options.threshold is not None):
+        _refuse_unless_one_value(band)
+    moves, remark = (MapOptions(), "it has no place") if band.frame is None else options_on_earth(band.frame)
+    grid_map = map_from_strips(band.shape, _strips(band, options), check_movement(band.shape, moves))
+    return MapView(grid_map, SourceInfo(f"{_summary(options)}, {remark}", frame=band.frame))
+
+
+def _refuse_unless_one_value(band: Band) -> None:
+    """With no options, only no data is wall. Which of two values is the wall has no convention."""
+    kinds: set[Any] = set()
+    for _, _, values, no_data in band.strips():
+        if (few := few_values(values[~no_data])) is None or len(kinds := kinds | set(few)) > 2:
+            raise FormatError(f"it is a raster of many values; {WAYS_TO_READ}")
+    if len(kinds) == 2:
+        raise FormatError(f"it is a raster of the values {min(kinds):g} and {max(kinds):g}; {WAYS_TO_READ}")
+
+
+def _strips(band: Band, options: Options) -> Iterator[Strip]:
+    named = None if options.wall is None else _finder_of_walls(band, options.wall)
+    for top, stored, values, walls in band.strips():
+        if named is not None:
+            walls = walls | (named(stored, values) != (options.invert and options.threshold is None))
+        if options.threshold is not None:
+            walls = walls | ((values < options.threshold) != options.invert)
+        elif named is None and options.invert:
+            walls = np.ones_like(walls)
+        if options.classes is not None:
+            values = costs_of_classes(values, walls, options.classes)
+        elif options.cost and (negative := (values < 0) & ~walls).any():
+            (row, col), value = first_where(negative), values[first_where(negative)]
+            raise FormatError(
+                f"cost at {top + row, col} is {value!s}; heights are no costs, so read those with threshold "
+                f"(--threshold); if that stands for no data, give wall (--wall={value!s})"
+            )
+        yield walls, as_costs(values, walls, SourceInfo()).cost if options.cost else None
+
+
+def _finder_of_walls(band: Band, wall: str) -> Callable[[NDArray[Any], NDArray[Any]], Mask]:
+    """`wall` names true values; or, if the band has none of those, values as they are stored."""
+    numbers = numbers_in(wall)
+    if any(cells_holding(values, numbers).any() for _, _, values, _ in band.strips()):
+        return lambda stored, values: cells_holding(values, numbers)
+    if not any(cells_holding(stored, numbers).any() for _, stored, _, _ in band.strips()):
+        walls_named_in(wall, np.concatenate([np.unique(values) for _, _, values, _ in band.strips()]))  # It raises.
+    return lambda stored, values: cells_holding(stored, numbers)
+
+
+def _summary(options: Options) -> str:
+    words = "walls are no data"
     if options.wall is not None:
-        is_inverted = options.invert and options.threshold is None
-        walls = walls | (walls_named_in(options.wall, values, band.stored) != is_inverted)
-        words = f"no data and {'all but ' * is_inverted}{options.wall}"
-    if options.cost:
-        return _as_costs(values, walls, words, band.frame)
-    walls = walls | (values != values)
+        words += f" and {'all but ' * (options.invert and options.threshold is None)}{options.wall}"
     if options.threshold is not None:
-        walls |= (values < options.threshold) != options.invert
         words += f" and values {'from' if options.invert else 'below'} {options.threshold:g}"
-    elif options.wall is None:
-        kinds = few_values(values[~walls])
-        if kinds is None or (len(kinds) == 2 and wall_of_two is None):
-            held = "many values" if kinds is None else f"the values {kinds[0]:g} and {kinds[1]:g}"
-            raise FormatError(f"it is a raster of {held}; {WAYS_TO_READ}")
-        chosen = [wall_of_two(kinds)] if len(kinds) == 2 else []
-        chosen = [kind for kind in kinds if (kind in chosen) != options.invert]
-        walls |= np.isin(values, chosen)
-        words += "".join(f" and {kind:g}" for kind in chosen)
-    return placed(Reading(walls, SourceInfo(f"walls are {words}")), band.frame)
-
-
-def _as_costs(values: NDArray[Any], walls: Any, words: str, frame: Frame | None) -> Reading:
-    if values.dtype.kind in "if" and (negative := (values < 0) & ~np.asarray(walls)).any():
-        cell = tuple(map(int, np.unravel_index(negative.argmax(), negative.shape)))
-        raise FormatError(
-            f"cost at {cell} is {values[cell]!s}; if that stands for no data, give wall (--wall={values[cell]!s})"
-        )
-    spacing, size = (None, "it has no place") if frame is None else spacing_of(frame)
-    reading = as_costs(values, walls, SourceInfo(f"values are costs, walls are {words}, {size}"))
-    return placed(replace(reading, options={"spacing": spacing}), frame)
-
-
-def placed(reading: Reading, frame: Frame | None) -> Reading:
-    remark = ", its sides meet round the globe (--wrap joins them)" if frame and spans_the_globe(frame) else ""
-    return replace(reading, source=replace(reading.source, summary=reading.source.summary + remark, frame=frame))
+    elif options.wall is None and options.invert:
+        words += " and all else"
+    return f"values are {'classes' if options.classes else 'costs'}, {words}" if options.cost else words

@@ -8,49 +8,72 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..._errors import FormatError, warn
+from ..._errors import FormatError
+from ..._grid.codes import Mask
 from ..._libraries import quietly, require
+from ..._map.earth import frame_of
+from ..._map.view import MapView
+from .. import source
 from ..inputs import remember
-from ..reading import Options, Reading
+from ..reading import Options
 from ..source import check_claim, normalized, size_of
 from ..values import chosen_layer
 from . import band, local
 from .band import Band
-from .ground import frame_of
 
 SUFFIXES = {"GTiff": ".tif", "HFA": ".img", "GPKG": ".gpkg", "AAIGrid": ".asc"}
 
 
-def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
-    return band.read(read_band(stream, path, options.layer), options)
+def read(stream: IO[bytes], path: Path | None, options: Options) -> MapView:
+    with opened(stream, path) as raster:
+        return band.read(band_of(raster, options.layer), options)
 
 
 def is_ascii_grid(text: str) -> bool:
     return local.driver_for(text[: local.HEAD_BYTES].lstrip().encode(errors="replace")) == "AAIGrid"
 
 
-def read_ascii_grid(text: str, path: Path | None, options: Options) -> Reading:
-    """As in any text, the lower of two values is open. GDAL gets the file itself, unless it would not know it."""
+def read_ascii_grid(text: str, path: Path | None, options: Options) -> MapView:
+    """GDAL gets the file itself if that is plain ASCII. Otherwise it gets the text, and we read the .prj."""
     text = text.lstrip()
     stream = io.BytesIO(text.encode(errors="replace"))
     with ExitStack() as stack:
         file = stack.enter_context(open(path, "rb")) if path and path.is_file() else stream
         is_same = normalized(file.read().decode("latin-1")) == text
-        if not is_same and path and local.sidecars(path, {path.stem + ".prj"}):
-            warn(f"{path} is not plain ASCII, so it is read without its .prj")
-        plane = read_band(file if is_same else stream, path if is_same else None, options.layer)
-    _check_numbers(text, plane.stored.size)
-    return band.read(plane, options, max)
+        raster = stack.enter_context(opened(file if is_same else stream, path if is_same else None))
+        _check_numbers(text, raster.height * raster.width)
+        plane = band_of(raster, options.layer)
+        for name in local.sidecars(path, {path.stem + ".prj"})[:1] if path and not is_same else ():
+            with source.opened(name) as (prj, _):
+                crs = require("rasterio.crs", "reading a raster").CRS.from_wkt(source.as_text(prj, None))
+            plane.frame = frame_of(raster.transform, crs, raster.shape)
+        return band.read(plane, options)
 
 
-def read_band(stream: IO[bytes], path: Path | None, layer: str | int | None) -> Band:
-    with opened(stream, path) as raster:
-        numbers = bands_of(raster)
-        number = numbers[chosen_layer(layer, [raster.descriptions[each - 1] for each in numbers], "band")]
-        is_whole = raster.mask_flag_enums[number - 1][0].name == "all_valid"
-        values, no_data = raster.read(number), False if is_whole else raster.read_masks(number) == 0
-        return Band(values, no_data, frame_in(raster), raster.scales[number - 1], raster.offsets[number - 1])
+def band_of(raster: Any, layer: str | int | None) -> Band:
+    """Return a band, which can be read while the raster is open."""
+    numbers = bands_of(raster)
+    number = numbers[chosen_layer(layer, [raster.descriptions[each - 1] for each in numbers], "band")]
+    is_masked = raster.mask_flag_enums[number - 1][0].name != "all_valid"
+    # GDAL itself takes an alpha band for a mask only if it is of 8 or 16 unsigned bits.
+    alphas = [each for each, kind in enumerate(raster.colorinterp, 1) if kind.name == "alpha"]
+    tiles = local.tiles_of(Path(raster.name), number) if raster.driver == "VRT" else None
+
+    def read_rows(rows: slice) -> tuple[NDArray[Any], Mask]:
+        window = (rows.start, rows.stop), (0, raster.width)
+        stored = raster.read(number, window=window)
+        no_data = np.full(stored.shape, tiles is not None)
+        for top, bottom, left, right in tiles or ():
+            no_data[max(top - rows.start, 0) : max(bottom - rows.start, 0), max(left, 0) : max(right, 0)] = False
+        if is_masked:
+            no_data |= raster.read_masks(number, window=window) == 0
+        for alpha in alphas:
+            no_data |= ~(raster.read(alpha, window=window) > 0)
+        return stored, no_data
+
+    return Band(raster.shape, read_rows, frame_in(raster), raster.scales[number - 1], raster.offsets[number - 1])
 
 
 def bands_of(raster: Any) -> list[int]:
@@ -63,8 +86,7 @@ def bands_of(raster: Any) -> list[int]:
 
 def frame_in(raster: Any) -> Any:
     if raster.transform.is_identity and (raster.gcps[0] or raster.rpcs):
-        warn("this raster is placed only by control points, so it is read without its place; reproject it first")
-        return None
+        raise FormatError("it is placed only by control points, so its cells have no one size; warp it with gdalwarp")
     return frame_of(raster.transform, raster.crs, raster.shape)
 
 

@@ -80,5 +80,19 @@ def _sources_of(path: Path) -> list[Path]:
     return sources
 
 
+def tiles_of(path: Path, band: int) -> list[tuple[int, int, int, int]] | None:
+    """Return the top, bottom, left and right of each tile in a mosaic's band; or None, if one tile may fill it all.
+
+    GDAL reads the cells between them as 0, unless the mosaic has a code for no data.
+    """
+    tiles = []
+    for source in ElementTree.parse(path).findall("VRTRasterBand")[band - 1].findall("*[SourceFilename]"):
+        if (box := source.find("DstRect")) is None:
+            return None
+        left, top, width, height = (float(box.get(name, 0)) for name in ("xOff", "yOff", "xSize", "ySize"))
+        tiles.append((round(top), round(top + height), round(left), round(left + width)))
+    return tiles
+
+
 def _convert(what: str) -> str:
     return f"convert {what} to a GeoTIFF with gdal_translate"
