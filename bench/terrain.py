@@ -78,22 +78,22 @@ def _priced_fields() -> None:
         row(name, 1000 * seconds, times_as_fast(times[""], seconds), 1000 * times[""])
 
 
-def _on_earth(cost: np.ndarray, crs: str, bounds: tuple[float, ...], **options: Any) -> mazefast.Maze:
+def _on_earth(cost: np.ndarray, crs: str, bounds: tuple[float, ...], has_costs: bool) -> mazefast.Maze:
     (rows, cols), stream = cost.shape, io.BytesIO()
     with rasterio.open(stream, "w", "GTiff", cols, rows, 1, crs, from_bounds(*bounds, cols, rows), cost.dtype) as file:
         file.write(cost, 1)
-    return mazefast.load(io.BytesIO(stream.getvalue()), **options)
+    return mazefast.load(io.BytesIO(stream.getvalue()), cost=has_costs)
 
 
 def _uneven_fields() -> None:
     """The same map with even cells is the peer. Its answers are other ones, so they are not compared."""
     columns = "uneven", "even", "times as long", "bytes per cell", "on even cells"
     heading("A whole field where cells differ in size (ms)", "terrain", "raster", *columns)
-    terrains = [(name, cost, {"cost": True}) for name, cost in grids.terrains()]
-    terrains.append(("no costs", np.ones_like(terrains[0][1], np.uint8), {}))
+    terrains = [(name, cost, True) for name, cost in grids.terrains()]
+    terrains.append(("no costs", np.ones_like(terrains[0][1], np.uint8), False))
     cases = [(*terrain, "degrees") for terrain in terrains] + [(*terrains[2], kind) for kind in list(PLACES)[1:]]
-    for name, cost, options, kind in [*cases, (*terrains[2], "degrees, continuous")]:
-        maze = _on_earth(cost, *PLACES[kind.partition(",")[0]], **options)
+    for name, cost, has_costs, kind in [*cases, (*terrains[2], "degrees, continuous")]:
+        maze = _on_earth(cost, *PLACES[kind.partition(",")[0]], has_costs)
         ask = mazefast.Maze.continuous_field if "continuous" in kind else mazefast.Maze.field
         calls = [
             partial(ask, each, (len(cost) // 2,) * 2) for each in (maze, mazefast.Maze(maze, spacing=maze.spacing))

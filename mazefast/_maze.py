@@ -712,17 +712,20 @@ class Maze(Drawable):
         """
         return Plan._from(self, self._shared.read(find_plan, starts, goals, improve, seed, time_limit))
 
-    def crowd(self, starts: ArrayLike, goals: ArrayLike, *, seed: int = 0) -> Crowd:
+    def crowd(self, starts: ArrayLike, goals: ArrayLike, *, seed: int = 0, lanes: bool = False) -> Crowd:
         """Set out agents that move one tick at a time, while their goals and the walls may change.
 
         Parameters
         ----------
         starts : list of (row, col)
-            One for each agent, all different.
+            One for each agent, all different. There may be none.
         goals : (row, col) or list of them
             One for all, or one for each. They may coincide.
         seed : int
             The same calls and seed give the same steps.
+        lanes : bool
+            Rows and columns alternate in direction, and a step against one counts as three. Even rows run east, and
+            even columns south. It helps most in narrow aisles.
 
         Returns
         -------
@@ -730,8 +733,9 @@ class Maze(Drawable):
 
         Notes
         -----
-        Each tick is one of priority inheritance with backtracking (PIBT). A crowd never collides, but it may jam where
-        a plan would not. Agents with one goal share one table of distances.
+        Each tick is one of priority inheritance with backtracking (PIBT). An agent that blocks another for good
+        backs out past it, and a small group that still makes no progress follows a plan. A crowd never collides.
+        `Crowd.stalled` shows a jam that nothing clears. Agents with one goal share one table of distances.
 
         An agent whose goal is out of reach waits, and gives way to others. An agent on a cell that becomes a wall steps
         off it as soon as it can.
@@ -753,7 +757,7 @@ class Maze(Drawable):
         >>> [pair.step()[:, 1].tolist() for tick in range(3)]
         [[1, 2], [2, 3], [3, 4]]
         """
-        return Crowd._from(self, self._shared.read(set_out, starts, goals, seed))
+        return Crowd._from(self, self._shared.read(set_out, starts, goals, seed, bool(lanes)))
 
     def regions(self) -> NDArray[np.int32]:
         """Label the areas that this maze's moves connect. A one-way move connects its two cells.

@@ -14,7 +14,7 @@ def map_for(path: Path, name: str, scenarios: list[Scenario]) -> Maze:
     beside, relative = path.parent / Path(name).name, path.parent / name  # the folders in `name` are often stale
     maze = load(relative if not beside.exists() and relative.is_file() else beside)
     for each in scenarios:
-        if each.shape != maze.shape:
+        if each.shape not in (maze.shape, (0, 0)):  # Some scenarios for many agents leave the size as 0 x 0.
             (height, width), (rows, cols) = each.shape, maze.shape
             raise FormatError(f"{path}: line {each.line} says {name} is {width} x {height}, but it is {cols} x {rows}")
         try:

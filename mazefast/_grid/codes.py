@@ -42,10 +42,17 @@ class PathAnswer(NamedTuple):
 # A flood marks its sources with END_POINT, and a cell entered by step k of the table of moves with FIRST_STEP + 2 * k.
 END_POINT, FIRST_STEP = 2, 4
 
-WAIT = 31  # an agent's step; as in _kernels/agents/fleet.pxd
 SEARCHING, SOLVED, IMPOSSIBLE = range(3)  # as in _kernels/agents/lacam.pxd
 
 HEX_MARGIN = 5  # cells of a generator's line beyond two for each hexagon; as in _kernels/generate.pyx
 
 OPEN, WALL, ON_PATH, EXPLORED = range(4)  # in `Solution.marked`
 ENTERED, DEAD_END = 2, 3  # in a trace
+
+# These are the rows of a crowd's records, as in _kernels/entry/planning.pxi. Each has an item for every agent.
+# ORDER lists the agents by priority. PASSING is the agent that one is passing, or NOBODY. HOLD is FREE, HELD or
+# IN_THE_WAY. IDLE counts the ticks since an agent came nearer to its goal than before. STALLED does too, but it falls
+# while the agent rests at its goal.
+CELL, GOAL, ORDER, PASSING, HOLD, IDLE, STALLED = range(7)
+FREE, HELD, IN_THE_WAY = range(3)
+NOBODY = -1

@@ -169,11 +169,11 @@ class GridTemplate:
         """Write to `out` each map's distances to its own cell in `cells`."""
 
 class Planner:
-    """A planner moves `count` agents on one version of a map. _kernels/agents/fleet.pxd describes their tables."""
+    """A planner moves agents on a map. _kernels/agents/fleet.pxd describes their tables."""
 
     random_state: int
     def __init__(
-        self, grid_map: GridMap, count: int, has_wide_tables: bool, random_state: int, max_bytes: int
+        self, grid_map: GridMap, has_wide_tables: bool, scale: float, random_state: int, max_bytes: int
     ) -> None: ...
     def sweep(self, goals: Flat, starts: Flat, tables: Bits, rows: NDArray[np.int64], lengths: Flat) -> int:
         """Fill in narrow tables on a flat map, and the steps from each start.
@@ -181,11 +181,27 @@ class Planner:
         Return how many goals were done. Only the compiled back end has this method.
         """
 
+    def fill_strictly(self, goal: int, distances: NDArray[np.float32]) -> None:
+        """Fill in a wide table on which even a free step, or one lost in rounding, leads down."""
+
+    def mend(
+        self,
+        grid_map: GridMap,
+        changed: NDArray[np.int64],
+        old_regions: Flat,
+        tables: Bits,
+        rows: NDArray[np.int64],
+        goals: Flat,
+        is_mended: Bits,
+    ) -> None:
+        """Move on to a map with the same moves, and mend some tables. Only the compiled back end has this method."""
+
+    def neighbors(self, cell: int) -> list[int]: ...
     def set_goals(self, goals: Flat, tables: Bits, rows: NDArray[np.int64]) -> None:
         """Give each agent its goal and its table's row, which is -1 if the goal is out of reach."""
 
-    def tick(self, cells: Flat, order: Flat) -> tuple[Flat, Flat]:
-        """Move the agents by one tick, and return their next cells and their next order of priority."""
+    def tick(self, records: Flat, detours: Floats, led: Flat | None, leads: Flat | None) -> bool:
+        """Move a crowd by one tick, in place. Return True if the agents `led` could go to the cells `leads`."""
 
     def begin(self, starts: Flat, order: Flat, earliest: Flat) -> None:
         """Begin the search for a plan. `earliest` holds each agent's fewest steps."""
@@ -193,8 +209,11 @@ class Planner:
     def go_on(self) -> int:
         """Search for a moment, and return SEARCHING, SOLVED or IMPOSSIBLE."""
 
-    def improve(self, rounds: int) -> tuple[int, int]:
-        """Refine the plan for a moment. Returns the rounds done, and the cost over the lower bound."""
+    def improve(self, rounds: int, bitmap_bytes: int) -> tuple[int, int]:
+        """Refine the plan for a moment. Return the rounds done, and the cost over the lower bound.
+
+        If a bitmap for each tick would take over `bitmap_bytes`, a slower search that needs none is used.
+        """
 
     def positions(self) -> tuple[Cells, Flat]:
         """Return the plan, and each agent's arrival tick."""

@@ -20,6 +20,11 @@ TEXT = (
     (r'"tiledversion"|"tilewidth"|<tileset\s', "a Tiled tileset or template", "give the map that uses it"),
     (r'"LDtk|"layerInstances"', "an LDtk project", "export its layer of walls as .csv"),
     (r"\A\s*<(\?xml|!DOCTYPE|html)", "an HTML or XML page", AS_TEXT),
+    (
+        r"\A\s*version [0-9.]+\s*\n\s*[0-9]+\s+\S.*?(\s+[0-9]+){6}\s+[0-9.]+\s",
+        "a Moving AI scenario file",
+        "plan for its agents with `mazefast agents`, or test its lengths with `mazefast check`",
+    ),
     (r"\Aversion https://git-lfs", "a Git LFS pointer", "fetch the file itself with `git lfs pull`"),
     (
         r"""(?i)["'](north|top|up|n)["']\s*:\s*(true|false|[01])\s*,""",

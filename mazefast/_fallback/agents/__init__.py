@@ -1,13 +1,15 @@
-"""The twin of _kernels/planning.pyx, with wide tables only."""
+"""The twin of _kernels/entry/planning.pxi, with wide tables only."""
 
+import heapq
 from typing import Any
 
 import numpy as np
 
-from ..._grid.codes import IMPOSSIBLE, SEARCHING, SOLVED, Bits, Cells, Flat
+from ..._grid.codes import IMPOSSIBLE, SEARCHING, SOLVED, Bits, Cells, Flat, Floats
 from ..._grid.grid_map import GridMap
 from .lacam import search
 from .lns import Refinement
+from .passing import CrowdTick
 from .pibt import Fleet
 
 MOVES_BETWEEN_CHECKS = 2000
@@ -15,8 +17,10 @@ NODE_BYTES, AGENT_BYTES = 500, 50
 
 
 class Planner:
-    def __init__(self, grid_map: GridMap, count: int, has_wide_tables: bool, random_state: int, max_bytes: int) -> None:
-        self._fleet, self._max_bytes, self._ticks = Fleet(grid_map, random_state), max_bytes, 0
+    def __init__(
+        self, grid_map: GridMap, has_wide_tables: bool, scale: float, random_state: int, max_bytes: int
+    ) -> None:
+        self._fleet, self._max_bytes, self._ticks = Fleet(grid_map, scale, random_state), max_bytes, 0
 
     @property
     def random_state(self) -> int:
@@ -24,12 +28,27 @@ class Planner:
 
     def set_goals(self, goals: Flat, tables: Bits, rows: Any) -> None:
         self._fleet.goals = goals.tolist()
-        self._fleet.tables = [None if row < 0 else tables[row].view(np.uint32).data for row in rows.tolist()]
+        self._fleet.tables = [None if row < 0 else tables[row].view(np.float32).data for row in rows.tolist()]
 
-    def tick(self, cells: Flat, order: Flat) -> tuple[Flat, Flat]:
-        following = self._fleet.tick(cells.tolist(), order.tolist(), ())
-        assert following is not None
-        return np.array(following, np.int32), np.array(self._fleet.reordered(following, order.tolist()), np.int32)
+    def fill_strictly(self, goal: int, distances: Any) -> None:
+        grid, heap = self._fleet.grid, [(0.0, goal)]
+        distances[:], distances[goal] = np.inf, 0
+        while heap:
+            key, cell = heapq.heappop(heap)
+            for step, other in grid.neighbors(cell, True) if key == distances[cell] else ():
+                offer = np.float32(key + self._fleet.scale * grid.edge_cost(cell, other, step, True))
+                if (offer := max(offer, np.nextafter(distances[cell], np.float32(np.inf)))) < distances[other]:
+                    distances[other] = offer
+                    heapq.heappush(heap, (float(offer), other))
+
+    def neighbors(self, cell: int) -> list[int]:
+        return list(self._fleet.steps(cell))
+
+    def tick(self, records: Flat, detours: Floats, led: Flat | None, leads: Flat | None) -> bool:
+        tick = CrowdTick(self._fleet, records)
+        is_led = led is not None and leads is not None and tick.follow_script(led.tolist(), leads.tolist())
+        tick.move_all(detours)
+        return is_led
 
     def begin(self, starts: Flat, order: Flat, earliest: Flat) -> None:
         self._search, self._earliest = search(self._fleet, tuple(starts.tolist()), order.tolist()), earliest.tolist()
@@ -45,7 +64,7 @@ class Planner:
             raise MemoryError(f"mazefast could not allocate {self._max_bytes:,} bytes of work space")
         return SEARCHING
 
-    def improve(self, rounds: int) -> tuple[int, int]:
+    def improve(self, rounds: int, bitmap_bytes: int) -> tuple[int, int]:
         self._plan.improve()
         return 1, sum(map(self._plan.delay_of, range(len(self._earliest))))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, starmap
 
 from .pibt import Fleet
 
@@ -29,9 +29,9 @@ def search(fleet: Fleet, starts: Configuration, order: list[int]) -> Iterator[li
         order = fleet.reordered(cells, order)
         return Node(cells, before, order, ways_from(cells, order))
 
-    known, goals = {starts: new_node(starts, None, order)}, tuple(fleet.goals)
+    known = {starts: new_node(starts, None, order)}
     stack = [known[starts]]
-    while stack and (node := stack[-1]).cells != goals:
+    while stack and not all(starmap(fleet.is_done, enumerate((node := stack[-1]).cells))):
         if (fixed := next(node.ways, None)) is None:
             stack.pop()
         elif (cells := fleet.tick(node.cells, node.order, fixed)) is not None:
@@ -42,7 +42,7 @@ def search(fleet: Fleet, starts: Configuration, order: list[int]) -> Iterator[li
             stack.append(known[cells])
         yield None
     if stack:
-        plan = [goals]
+        plan = [stack[-1].cells]
         while (before := known[plan[-1]].before) is not None:
             plan.append(before)
         yield plan[::-1]

@@ -1,5 +1,8 @@
 """Refining a plan. _kernels/agents/lns.pxd explains it."""
 
+import heapq
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +13,7 @@ from .pibt import Fleet
 
 MAX_GROUP, CANDIDATES = 8, 4
 Route = list[int]  # an agent's cell at each tick, until it arrives
+Node = tuple[int, int]
 
 
 class Refinement:
@@ -71,22 +75,32 @@ class Refinement:
     def _earliest_route(self, agent: int, latest: int) -> Route | None:
         fleet, reserved, goal = self.fleet, self.reserved, self.fleet.goals[agent]
         allowed = None if fleet.grid.costs is None else {*self.routes[agent], *self._cheapest_way(agent)}
-        last_visit = max((tick for tick in range(self.horizon + 1) if (tick, goal) in reserved), default=0)
-        waves = [{self.routes[agent][0]: 0}]  # each cell, and the one before it
-        while goal not in waves[-1] or len(waves) <= last_visit:
-            if (tick := len(waves)) > latest:
-                return None
-            waves.append(
-                {
-                    following: cell
-                    for cell in waves[-1]
-                    for following in (cell, *fleet.steps(cell))
-                    if (allowed is None or following in allowed)
-                    and (tick, following) not in reserved
-                    and (tick, fleet.middle(cell, following)) not in reserved
-                }
-            )
-        route = [goal]
-        for wave in reversed(waves[1:]):
-            route.append(wave[route[-1]])
-        return route[::-1]
+        taken: dict[Any, list[int]] = defaultdict(list)
+        for tick, need in sorted(key for key in reserved if type(key[1]) is int):
+            taken[need].append(tick)
+        # A node is a cell and the number of ticks at which it was taken before, as in safe_intervals.pxd.
+        heap: list[tuple[int, Node, Node]] = [(0, (self.routes[agent][0], 0), (0, 0))]
+        reached: dict[Node, tuple[int, Node]] = {}
+        while heap:
+            tick, (cell, count), parent = heapq.heappop(heap)
+            if (cell, count) in reached:
+                continue
+            reached[cell, count] = tick, parent
+            if cell == goal and count == len(taken[goal]):
+                return _route_to((cell, count), reached)
+            last = min([latest, *taken[cell][count : count + 1]])
+            for other in fleet.steps(cell) if allowed is None else fleet.steps(cell).keys() & allowed:
+                for arrival in {tick + 1, *(each + 1 for each in taken[other] if tick < each < last)}:
+                    while (arrival, fleet.middle(cell, other)) in reserved:
+                        arrival += 1
+                    if arrival <= last and (arrival, other) not in reserved:
+                        heapq.heappush(heap, (arrival, (other, bisect(taken[other], arrival)), (cell, count)))
+        return None
+
+
+def _route_to(node: Node, reached: dict[Node, tuple[int, Node]]) -> Route:
+    route = []
+    for tick in reversed(range(reached[node][0] + 1)):
+        node = reached[node][1] if tick < reached[node][0] else node
+        route.append(node[0])
+    return route[::-1]

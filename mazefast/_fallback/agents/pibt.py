@@ -1,21 +1,18 @@
 """One tick for every agent. _kernels/agents/pibt.pxd and swap.pxd explain it."""
 
-import struct
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from ..._grid.codes import WAIT
 from ..._grid.grid_map import GridMap
 from ..grid import Grid
 
 FAIR_REGRET, MAX_REGRET = 4, 15
-SPARE_CELLS = 5
 
 
 class Fleet:
-    def __init__(self, grid_map: GridMap, random_state: int) -> None:
-        self.grid, self.random_state = Grid(grid_map), random_state
+    def __init__(self, grid_map: GridMap, scale: float, random_state: int) -> None:
+        self.grid, self.scale, self.random_state = Grid(grid_map), scale, random_state
         self.goals: list[int] = []
         self.tables: list[Any] = []
         self.settled: set[int] = set()  # the agents that were camped at or around their goal in the latest tick
@@ -38,106 +35,109 @@ class Fleet:
     def reordered(self, cells: Sequence[int], order: list[int]) -> list[int]:
         return sorted(order, key=lambda agent: self.is_done(agent, cells[agent]) or agent in self.settled)
 
-    def best_from(self, agent: int, cell: int) -> int:
-        step = self.tables[agent][cell] & WAIT
-        return cell if step == WAIT else self.grid.follow(cell, step)
+    def _weight(self, cell: int, neighbor: int) -> float:
+        return self.scale * self.grid.edge_cost(cell, neighbor, self.steps(cell)[neighbor])
 
-    def regret(self, agent: int, cell: int, neighbor: int) -> int:
-        if self.tables[agent] is None or neighbor == (best := self.best_from(agent, cell)):
-            return 0
-        steps, table = self.steps(cell), self.tables[agent]
-        loss = (
-            self.grid.edge_cost(cell, neighbor, steps[neighbor]) + _distance(table[neighbor]) - _distance(table[cell])
-        )
-        unit = 0 if best == cell else self.grid.edge_cost(cell, best, steps[best])
-        return (
-            round(FAIR_REGRET * max(loss, 0) / unit) if FAIR_REGRET * max(loss, 0) < MAX_REGRET * unit else MAX_REGRET
-        )
+    def best_from(self, agent: int, cell: int) -> int:
+        table = self.tables[agent]
+        nearer = [neighbor for neighbor in self.steps(cell) if table[neighbor] < table[cell]]
+        return min(nearer, key=lambda neighbor: table[neighbor] + self._weight(cell, neighbor), default=cell)
+
+    def regrets(self, agent: int, cell: int) -> dict[int, int]:
+        """Return what a step to each neighbor adds to the cheapest way, in quarters of the best step's cost."""
+        if (table := self.tables[agent]) is None:
+            return dict.fromkeys(self.steps(cell), 0)
+        best = self.best_from(agent, cell)
+        unit = 0 if best == cell else self._weight(cell, best)
+        losses = {each: table[each] + self._weight(cell, each) - (table[best] + unit) for each in self.steps(cell)}
+        quarters = {each: FAIR_REGRET * loss / max(unit, 1e-300) for each, loss in losses.items()}
+        return {each: round(max(count, 0)) if count < MAX_REGRET else MAX_REGRET for each, count in quarters.items()}
+
+    def closer(self, agent: int, cell: int) -> list[int]:
+        """Return the neighbors that take an agent closer to its goal. Such steps never lead round in a circle."""
+        if (table := self.tables[agent]) is None:
+            return []
+        best = self.best_from(agent, cell)
+        return [
+            each
+            for each, regret in self.regrets(agent, cell).items()
+            if each == best or (regret <= FAIR_REGRET and table[each] + self._weight(cell, each) / 64 < table[cell])
+        ]
 
     def is_closer(self, agent: int, cell: int, neighbor: int) -> bool:
-        table = self.tables[agent]
-        return table is not None and (
-            neighbor == self.best_from(agent, cell)
-            or (table[neighbor] | WAIT < table[cell] | WAIT and self.regret(agent, cell, neighbor) <= FAIR_REGRET)
-        )
+        return neighbor in self.closer(agent, cell)
 
     def tick(self, cells: Sequence[int], order: list[int], fixed: Iterable[int]) -> tuple[int, ...] | None:
         """Return each agent's next cell, or None on failure. `fixed` holds those of the first agents in `order`."""
-        tick = Tick(self, cells)
+        tick = PlanTick(self, cells)
         if all(map(tick.claim, order, fixed)) and all(agent in tick.chosen or tick.push(agent) for agent in order):
             return tuple(tick.chosen[agent] for agent in range(len(cells)))
         return None
-
-
-def _distance(entry: int) -> float:
-    return float(struct.unpack("d", struct.pack("Q", (entry & ~WAIT) << 31))[0])
 
 
 class Tick:
     def __init__(self, fleet: Fleet, cells: Sequence[int]) -> None:
         self.fleet, self.cells, self.holders = fleet, cells, {cell: agent for agent, cell in enumerate(cells)}
         self.chosen: dict[int, int] = {}
-        self.claimed: set[Any] = set()  # cells, and the middles of steps
-        fleet.settled = {agent for goal in set(fleet.goals) for agent in self._camp_at(goal)}
+        self.claimed: dict[Any, int] = {}  # the agent that has each cell, and each middle of a step
 
-    def _camp_at(self, goal: int) -> list[int]:
-        """Return the agents that are camped at or around this goal, as _kernels/agents/camps.pxd does."""
-        queue, seen, members = [goal], {goal}, []
-        for count, cell in enumerate(queue):
-            if cell in self.holders and self.fleet.goals[self.holders[cell]] == goal:
-                members.append(self.holders[cell])
-            if not members or 2 * count + 2 >= 3 * len(members) + 2 * SPARE_CELLS:
-                break
-            queue += [neighbor for neighbor in self.fleet.steps(cell) if neighbor not in seen]
-            seen.update(self.fleet.steps(cell))
-        return [agent for agent in members if self.fleet.tables[agent] is not None]
+    def blocker_of(self, agent: int, cell: int) -> int | None:
+        return self.claimed.get(cell, self.claimed.get(self.fleet.middle(self.cells[agent], cell)))
 
     def claim(self, agent: int, cell: int) -> bool:
-        needs = {cell, self.fleet.middle(self.cells[agent], cell)}
-        if is_free := self.claimed.isdisjoint(needs):
-            self.claimed |= needs
+        if is_free := self.blocker_of(agent, cell) is None:
+            self.claimed[cell] = self.claimed[self.fleet.middle(self.cells[agent], cell)] = agent
             self.chosen[agent] = cell
         return is_free
 
+    def take_back(self, agent: int) -> None:
+        """Undo a step that pushed an agent which is stuck. That one keeps the cell."""
+        del self.claimed[self.fleet.middle(self.cells[agent], self.chosen.pop(agent))]
+
+    def stay(self, agent: int) -> None:
+        self.chosen[agent], self.claimed[self.cells[agent]] = self.cells[agent], agent
+
+    def ranked(self, agent: int, closer: list[int]) -> list[int]:
+        """Return an agent's choices of a next cell, best first."""
+        fleet, cell, regrets = self.fleet, self.cells[agent], self.fleet.regrets(agent, self.cells[agent])
+
+        def rank(choice: int) -> tuple[int, ...]:
+            if choice == cell:
+                return (1 if fleet.grid.is_open[cell] else 3,)
+            return 2 * (choice not in closer), regrets[choice], fleet.random_below(512)
+
+        return sorted([cell, *regrets], key=rank)
+
+
+class PlanTick(Tick):
     def push(self, first: int) -> bool:
         """Choose an agent's next cell, pushing others out of its way. Return False if the agent is stuck.
 
         Each agent's turn is a generator of the agents that it pushes. If one is stuck, the turn is asked for another.
         """
         partners: dict[int, int] = {}
-        chain = [(first, self._turn(first, False, partners), False)]
+        chain = [(first, self._turn(first, partners))]
         while chain:
-            agent, turn, is_in_line = chain[-1]
-            if (pushed := next(turn, -1)) is None:
-                for puller, *_ in reversed(chain):
+            if (pushed := next(chain[-1][1], -1)) is None:
+                for puller, _ in reversed(chain):
                     if puller in partners and partners[puller] not in self.chosen:
                         self.claim(partners[puller], self.cells[puller])
                 return True
             if pushed < 0:
-                self.chosen[chain.pop()[0]] = self.cells[agent]
+                self.stay(chain.pop()[0])
             else:
-                is_in_line = is_in_line or (agent == first and first in self.fleet.settled)
-                is_in_line &= self.fleet.goals[pushed] == self.fleet.goals[first]
-                chain.append((pushed, self._turn(pushed, is_in_line, partners), is_in_line))
+                chain.append((pushed, self._turn(pushed, partners)))
         return False
 
-    def _turn(self, agent: int, is_in_line: bool, partners: dict[int, int]) -> Iterator[int | None]:
-        fleet, cell = self.fleet, self.cells[agent]
-        closer = [neighbor for neighbor in fleet.steps(cell) if fleet.is_closer(agent, cell, neighbor)]
-
-        def rank(choice: int) -> tuple[int, ...]:
-            if choice == cell:
-                return (1 if fleet.grid.is_open[cell] else 3,)
-            return 2 * (choice not in closer), fleet.regret(agent, cell, choice), fleet.random_below(512)
-
-        choices = sorted(closer if is_in_line else [cell, *fleet.steps(cell)], key=rank)
-        if closer and not is_in_line and (partner := self._partner(agent, cell, choices[0])) is not None:
+    def _turn(self, agent: int, partners: dict[int, int]) -> Iterator[int | None]:
+        choices = self.ranked(agent, closer := self.fleet.closer(agent, self.cells[agent]))
+        if closer and (partner := self._partner(agent, self.cells[agent], choices[0])) is not None:
             partners[agent], choices = partner, choices[::-1]
         for choice in choices:
             if self.claim(agent, choice):
                 holder = self.holders.get(choice)
                 yield None if holder in self.chosen else holder
-                self.claimed.remove(fleet.middle(cell, self.chosen.pop(agent)))
+                self.take_back(agent)
             partners.pop(agent, None)
 
     def _partner(self, agent: int, cell: int, wanted: int) -> int | None:

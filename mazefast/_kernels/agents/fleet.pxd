@@ -1,13 +1,13 @@
-# The agents, the cells as they see them, and the tables that lead each to its goal. _core/agents/tables.py makes those.
+# The agents, the cells as they see them, and the tables that lead each to its goal, from _queries/agents/tables.py.
 #
 # Where every step costs the same and changes a cell's color on a checkerboard, neighbors' distances differ by exactly
-# 1.
-# Then one bit of each distance, its second, tells which of two neighbors is closer.
-# Elsewhere a table is "wide": 32 bits a cell, of which the low five are its best step and the rest begin its distance.
+# one step. Then one bit of each distance, its second, tells which of two neighbors is closer, and the table is
+# "narrow". Elsewhere it is "wide": a float32 distance for each cell, from which some step always leads strictly down.
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
-from mazefast._kernels.base cimport Interrupts, double_of, poll_interrupt, splitmix64, take_lowest
+from mazefast._kernels.base cimport Interrupts, poll_interrupt, splitmix64, take_lowest
 from mazefast._kernels.model cimport Bitmap, Grid, cells_from, edge_cost, follow, is_open, legal_steps, row_start
 
 
@@ -30,6 +30,8 @@ cdef struct Agent:
     const uint8_t* table  # NULL if its goal is out of reach
     int32_t cell, goal
     int32_t next_cell     # or NOBODY, until it has chosen
+    int32_t chain         # in a crowd, the agent whose pushes moved it in this tick
+    int32_t will_pass     # and the agent that it is to pass in the next, or NOBODY
     uint8_t goal_color
     bint is_settled       # among those that rest around the goal that they share
     uint64_t window       # if `Fleet.is_plain`: its table's 5 x 5 bits around its cell, in rows of eight
@@ -44,6 +46,7 @@ cdef struct Fleet:
     Agent* agents
     int32_t count
     bint has_wide_tables
+    double scale   # what a unit of cost counts as in the tables
     bint is_plain  # the map is flat and the tables are narrow
     uint64_t random_state
     Crossings crossings[WAIT + 1]
@@ -109,49 +112,81 @@ cdef inline int32_t after(const Fleet* fleet, int32_t cell, int step) noexcept n
     return cell if step == WAIT else <int32_t>follow(fleet.grid, cell, step)
 
 
-cdef inline uint32_t entry_for(const Agent* agent, int32_t cell) noexcept nogil:
-    return (<const uint32_t*>agent.table)[cell]
+cdef inline uint32_t weigh_steps(const Fleet* fleet, const Agent* agent, int32_t cell, uint8_t* regrets) noexcept nogil:
+    """Return the steps that lead closer by a wide table, and write each legal step's regret.
+
+    That is what it adds to the cheapest way, in quarters of the best step's cost. `regrets[WAIT]` gets the best step.
+    """
+    cdef const float* distances = <const float*>agent.table
+    cdef uint64_t steps = fleet.sites[cell].steps, left = steps
+    cdef double here = distances[cell], least = INFINITY, unit = 0, weight, loss
+    cdef double[WAIT] offers
+    cdef uint32_t downhill = 0, fair = 0
+    cdef int32_t neighbor
+    cdef int step, best = WAIT
+    while left:
+        step = take_lowest(&left)
+        neighbor = after(fleet, cell, step)
+        weight = fleet.scale * edge_cost(fleet.grid, cell, neighbor, step, False)
+        offers[step] = distances[neighbor] + weight
+        downhill |= <uint32_t>(distances[neighbor] + weight / 64 < here) << step  # not merely by rounding
+        if distances[neighbor] < here and offers[step] < least:
+            best, least, unit = step, offers[step], weight
+    if best == WAIT:
+        least, unit = here, fleet.scale * fleet.grid.costs.least * fleet.grid.moves.shortest
+    cdef double per_unit = FAIR_REGRET / max(unit, 1e-300)
+    while steps:
+        step = take_lowest(&steps)
+        loss = (offers[step] - least) * per_unit
+        regrets[step] = <uint8_t>(max(loss, 0) + 0.5) if loss < MAX_REGRET else MAX_REGRET
+        fair |= <uint32_t>(regrets[step] <= FAIR_REGRET) << step
+    regrets[WAIT] = best
+    return downhill & fair | <uint32_t>(best != WAIT) << best
 
 
-cdef inline double distance_in(uint32_t entry) noexcept nogil:
-    return double_of(<uint64_t>(entry & ~WAIT) << 31)
+cdef inline int best_step(const Fleet* fleet, const Agent* agent, int32_t cell) noexcept nogil:
+    """Return the first step of a cheapest way by a wide table, or WAIT at the goal."""
+    cdef uint8_t[WAIT + 1] regrets
+    weigh_steps(fleet, agent, cell, regrets)
+    return regrets[WAIT]
 
 
-cdef inline int regret(const Fleet* fleet, const Agent* agent, int32_t cell, int step) noexcept nogil:
-    """Return what a step adds to the cheapest way, in quarters of the best step's cost. The table must be wide."""
-    cdef uint32_t here = entry_for(agent, cell)
-    cdef int32_t neighbor = after(fleet, cell, step)
-    cdef int best = here & WAIT
-    if step == best:
-        return 0
-    cdef double unit = fleet.grid.costs.least * fleet.grid.moves.shortest
-    cdef double loss = edge_cost(fleet.grid, cell, neighbor, step, False)
-    if best != WAIT:
-        unit = edge_cost(fleet.grid, cell, after(fleet, cell, best), best, False)
-    loss = FAIR_REGRET * max(loss + distance_in(entry_for(agent, neighbor)) - distance_in(here), 0)
-    return <int>(loss / unit + 0.5) if loss < MAX_REGRET * unit else MAX_REGRET
+cdef inline bint is_nearer_by_bits(const Fleet* fleet, const Agent* agent, int32_t cell,
+                                   int32_t neighbor) noexcept nogil:
+    cdef Bitmap bits = Bitmap(agent.table, 0)
+    return is_open(bits, cell) ^ is_open(bits, neighbor) ^ fleet.sites[cell].color ^ agent.goal_color
 
 
 cdef inline bint is_closer(const Fleet* fleet, const Agent* agent, int32_t cell, int step) noexcept nogil:
     """Return True if a legal step takes the agent closer to its goal. Such steps never lead round in a circle."""
-    cdef int32_t neighbor = after(fleet, cell, step)
-    cdef Bitmap bits = Bitmap(agent.table, 0)
-    if agent.table == NULL:
-        return False
-    if not fleet.has_wide_tables:
-        return is_open(bits, cell) ^ is_open(bits, neighbor) ^ fleet.sites[cell].color ^ agent.goal_color
-    return step == entry_for(agent, cell) & WAIT or (entry_for(agent, neighbor) | WAIT < entry_for(agent, cell) | WAIT
-                                                     and regret(fleet, agent, cell, step) <= FAIR_REGRET)
+    if fleet.has_wide_tables or agent.table == NULL:
+        return closer_steps(fleet, agent, cell) >> step & 1
+    return is_nearer_by_bits(fleet, agent, cell, after(fleet, cell, step))
 
 
 cdef inline uint32_t closer_steps(const Fleet* fleet, const Agent* agent, int32_t cell) noexcept nogil:
     cdef uint64_t steps = fleet.sites[cell].steps
+    cdef uint8_t[WAIT + 1] regrets
     cdef uint32_t closer = 0
     cdef int step
+    if agent.table == NULL:
+        return 0
+    if fleet.has_wide_tables:
+        return weigh_steps(fleet, agent, cell, regrets)
     while steps:
         step = take_lowest(&steps)
-        closer |= <uint32_t>is_closer(fleet, agent, cell, step) << step
+        closer |= <uint32_t>is_nearer_by_bits(fleet, agent, cell, after(fleet, cell, step)) << step
     return closer
+
+
+cdef inline double progress_of(const Fleet* fleet, const Agent* agent) noexcept nogil:
+    """Return how much nearer to its goal an agent's chosen step takes it: in cost, or by a narrow table in steps."""
+    cdef const float* distances = <const float*>agent.table
+    if agent.table == NULL or agent.cell == agent.next_cell:
+        return 0
+    if fleet.has_wide_tables:
+        return (<double>distances[agent.cell] - distances[agent.next_cell]) / fleet.scale
+    return 2 * is_nearer_by_bits(fleet, agent, agent.cell, agent.next_cell) - 1
 
 
 cdef inline uint64_t window_of(const Fleet* fleet, const Agent* agent) noexcept nogil:

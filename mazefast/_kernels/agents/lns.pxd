@@ -5,10 +5,10 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from mazefast._kernels.agents cimport space_time
-from mazefast._kernels.agents.fleet cimport WAIT, Agent, Fleet, after, closer_steps, entry_for, random_below
-from mazefast._kernels.agents.space_time cimport (NO_ROUTE, SpaceTime, add_cell, earliest_route, has_cell, taken_at,
-                                                  toggle)
+from mazefast._kernels.agents cimport safe_intervals, space_time
+from mazefast._kernels.agents.fleet cimport WAIT, Agent, Fleet, after, best_step, closer_steps, random_below
+from mazefast._kernels.agents.safe_intervals cimport NO_ROUTE, Timetable
+from mazefast._kernels.agents.space_time cimport SpaceTime, add_cell, has_cell, taken_at
 from mazefast._kernels.base cimport count_bits, lowest_bit, poll_interrupt, zeroed
 from mazefast._kernels.model cimport UNIT
 
@@ -26,25 +26,53 @@ cdef struct Schedule:
 
 cdef struct Lns:
     SpaceTime space
+    Timetable timetable  # in place of the planes of `space`, if those would be too large
     int32_t* routes      # the old ones of a group, and then the new
     int32_t group[MAX_GROUP]
     int size
 
 
 cdef inline int begin(Lns* lns, Fleet* fleet, const Schedule* plan, int64_t max_bytes) except -1 nogil:
+    """Set up a refinement, with bitmaps for each tick if they take at most `max_bytes`, or little beside the plan."""
+    cdef int64_t stays = MAX_GROUP * (plan.horizon + 1)
     cdef int32_t number
-    space_time.begin(&lns.space, fleet, plan.horizon, max_bytes)
+    space_time.begin(&lns.space, fleet, plan.horizon, max(max_bytes, 16 * fleet.count * plan.horizon * (max_bytes > 0)))
+    if lns.space.planes == NULL:
+        for number in range(fleet.count):
+            stays += plan.arrivals[number] + 1
+        safe_intervals.begin(&lns.timetable, fleet, plan.horizon, stays)
     lns.routes = <int32_t*>zeroed(8 * MAX_GROUP * (plan.horizon + 1))
     for number in range(fleet.count):
         copy_route(fleet, plan, number, lns.routes)
-        toggle(&lns.space, fleet, lns.routes, plan.arrivals[number])
+        toggle(lns, fleet, lns.routes, plan.arrivals[number])
         poll_interrupt(&fleet.interrupts, 4 * plan.horizon)
     return 0
 
 
 cdef inline void release(Lns* lns) noexcept nogil:
     space_time.release(&lns.space)
+    safe_intervals.release(&lns.timetable)
     free(lns.routes)
+
+
+cdef inline void toggle(Lns* lns, const Fleet* fleet, const int32_t* route, int64_t arrival) noexcept nogil:
+    if lns.space.planes == NULL:
+        safe_intervals.toggle(&lns.timetable, route, arrival)
+    else:
+        space_time.toggle(&lns.space, fleet, route, arrival)
+
+
+cdef inline bint is_taken(const Lns* lns, int32_t cell, int64_t tick) noexcept nogil:
+    if lns.space.planes == NULL:
+        return safe_intervals.is_taken(&lns.timetable, cell, tick)
+    return has_cell(taken_at(&lns.space, tick), cell)
+
+
+cdef inline int64_t earliest_route(Lns* lns, Fleet* fleet, int32_t start, int32_t goal, int64_t latest,
+                                   int32_t* route) except -2 nogil:
+    if lns.space.planes == NULL:
+        return safe_intervals.earliest_route(&lns.timetable, fleet, lns.space.allowed, start, goal, latest, route)
+    return space_time.earliest_route(&lns.space, fleet, start, goal, latest, route)
 
 
 cdef inline void copy_route(const Fleet* fleet, const Schedule* plan, int32_t number, int32_t* route) noexcept nogil:
@@ -88,7 +116,7 @@ cdef inline void add_those_in_the_way(Lns* lns, Fleet* fleet, const Schedule* pl
             steps &= steps - 1
         cell = after(fleet, cell, lowest_bit(steps) if steps else WAIT)
         cells, holder = plan.cells + tick * fleet.count, 0
-        if not has_cell(taken_at(&lns.space, tick), cell):
+        if not is_taken(lns, cell, tick):
             continue
         for i in range(lns.size):
             if cells[lns.group[i]] == cell:
@@ -99,7 +127,7 @@ cdef inline void add_those_in_the_way(Lns* lns, Fleet* fleet, const Schedule* pl
             lns.group[lns.size], lns.size = holder, lns.size + 1
 
 
-cdef inline void improve(Lns* lns, Fleet* fleet, Schedule* plan) noexcept nogil:
+cdef inline int improve(Lns* lns, Fleet* fleet, Schedule* plan) except -1 nogil:
     """Run one round: route a group of agents again, and keep the new routes if they are together no later."""
     cdef int64_t[MAX_GROUP] arrivals
     cdef int64_t slack = 0, tick, length = plan.horizon + 1
@@ -112,25 +140,25 @@ cdef inline void improve(Lns* lns, Fleet* fleet, Schedule* plan) noexcept nogil:
     for i in range(lns.size):
         slack += delay_of(plan, lns.group[i])
     if not slack:
-        return
+        return 0
     fleet.interrupts.work += lns.size * length
     for i in range(lns.size):
         copy_route(fleet, plan, lns.group[i], old_routes + i * length)
-        toggle(&lns.space, fleet, old_routes + i * length, plan.arrivals[lns.group[i]])
+        toggle(lns, fleet, old_routes + i * length, plan.arrivals[lns.group[i]])
     while routed < lns.size:
         number = lns.group[routed]
         if fleet.grid.costs.cost_model != UNIT:
             keep_to_cheap_cells(&lns.space, fleet, &fleet.agents[number], old_routes + routed * length,
                                 plan.arrivals[number])
-        arrivals[routed] = earliest_route(&lns.space, fleet, plan.cells[number], fleet.agents[number].goal,
+        arrivals[routed] = earliest_route(lns, fleet, plan.cells[number], fleet.agents[number].goal,
                                           plan.earliest[number] + slack, new_routes + routed * length)
         if arrivals[routed] == NO_ROUTE:
             for i in range(routed):
-                toggle(&lns.space, fleet, new_routes + i * length, arrivals[i])
+                toggle(lns, fleet, new_routes + i * length, arrivals[i])
             for i in range(lns.size):
-                toggle(&lns.space, fleet, old_routes + i * length, plan.arrivals[lns.group[i]])
-            return
-        toggle(&lns.space, fleet, new_routes + routed * length, arrivals[routed])
+                toggle(lns, fleet, old_routes + i * length, plan.arrivals[lns.group[i]])
+            return 0
+        toggle(lns, fleet, new_routes + routed * length, arrivals[routed])
         slack, routed = slack - (arrivals[routed] - plan.earliest[number]), routed + 1
     plan.delay -= slack
     for i in range(lns.size):
@@ -138,6 +166,7 @@ cdef inline void improve(Lns* lns, Fleet* fleet, Schedule* plan) noexcept nogil:
         for tick in range(max(arrivals[i], plan.arrivals[number]) + 1):
             plan.cells[tick * fleet.count + number] = new_routes[i * length + min(tick, arrivals[i])]
         plan.arrivals[number] = <int32_t>arrivals[i]
+    return 0
 
 
 cdef inline void keep_to_cheap_cells(SpaceTime* space, const Fleet* fleet, const Agent* agent, const int32_t* route,
@@ -149,5 +178,5 @@ cdef inline void keep_to_cheap_cells(SpaceTime* space, const Fleet* fleet, const
     for tick in range(arrival + 1):
         add_cell(space.allowed, route[tick])
     while cell != agent.goal:
-        cell = after(fleet, cell, entry_for(agent, cell) & WAIT)
+        cell = after(fleet, cell, best_step(fleet, agent, cell))
         add_cell(space.allowed, cell)

@@ -1,14 +1,16 @@
 # One tick for every agent, by priority inheritance with backtracking (PIBT; Okumura and others, 2022). In order of
 # priority, each claims the best cell that it can. An agent that stands there is pushed: it chooses next, and if it has
 # nowhere to go, it stays and the pusher tries another cell.
+#
+# `move_all` is the tick of a plan, with the swap rule. A crowd has its own, in passing.pxd.
 
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from mazefast._kernels.agents.fleet cimport (MAX_CHOICES, NOBODY, WAIT, Agent, Crossings, Fleet, Site, after,
-                                             closer_in_window, closer_steps, random_bits, regret, window_of)
+                                             closer_in_window, closer_steps, random_bits, weigh_steps, window_of)
 from mazefast._kernels.agents.swap cimport swap_partner
-from mazefast._kernels.base cimport count_bits, prefetch, take_lowest
+from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, check_interrupt, count_bits, prefetch, take_lowest
 from mazefast._kernels.model cimport is_open, opposite
 
 
@@ -77,24 +79,31 @@ cdef inline bint moves_between(const Fleet* fleet, int32_t cell, int32_t next_ce
     return fleet.sites[cell].holder != NOBODY and fleet.agents[fleet.sites[cell].holder].next_cell == next_cell
 
 
-cdef inline bint claim(Fleet* fleet, int32_t number, int step) noexcept nogil:
-    """Claim the cell that a step leads to, and return True.
-
-    Return False if another agent has claimed that cell, swaps with this agent, or crosses its step.
-    """
-    cdef int32_t cell = fleet.agents[number].cell, wanted = after(fleet, cell, step)
+cdef inline int32_t blocker_of(const Fleet* fleet, int32_t cell, int step) noexcept nogil:
+    """Return an agent that has claimed the cell that a step leads to, swaps with it, or crosses it; or NOBODY."""
+    cdef int32_t wanted = after(fleet, cell, step)
     cdef const Crossings* crossings = &fleet.crossings[step]
     cdef int i
-    if fleet.sites[wanted].claimant != NOBODY or moves_between(fleet, wanted, cell):
-        return False
+    if fleet.sites[wanted].claimant != NOBODY:
+        return fleet.sites[wanted].claimant
+    if moves_between(fleet, wanted, cell):
+        return fleet.sites[wanted].holder
     for i in range(crossings.count):
         if moves_between(fleet, after(fleet, cell, crossings.ends[i][0]), after(fleet, cell, crossings.ends[i][1])):
-            return False
+            return fleet.sites[after(fleet, cell, crossings.ends[i][0])].holder
+    return NOBODY
+
+
+cdef inline bint claim(Fleet* fleet, int32_t number, int step) noexcept nogil:
+    """Claim the cell that a step leads to and return True, unless another agent blocks the step."""
+    cdef int32_t cell = fleet.agents[number].cell, wanted = after(fleet, cell, step)
+    if blocker_of(fleet, cell, step) != NOBODY:
+        return False
     fleet.sites[wanted].claimant, fleet.agents[number].next_cell = number, wanted
     return True
 
 
-cdef inline bint move_all(Fleet* fleet, Turn* turns, const int32_t* order) noexcept nogil:
+cdef inline bint move_all(Fleet* fleet, Turn* turns, const int32_t* order) except -1 nogil:
     """Move every agent that has not chosen yet. Return False on failure, which is possible only if some had chosen."""
     cdef const Agent* agent
     cdef int32_t i
@@ -106,7 +115,13 @@ cdef inline bint move_all(Fleet* fleet, Turn* turns, const int32_t* order) noexc
     return True
 
 
-cdef inline bint push_through(Fleet* fleet, Turn* turns, int32_t first) noexcept nogil:
+cdef inline bint is_in_line(const Fleet* fleet, const Turn* turns, int32_t depth, int32_t pushed) noexcept nogil:
+    """Return `Turn.is_in_line` for an agent that is pushed by the one before it in a chain."""
+    cdef const Agent* first = &fleet.agents[turns[0].agent]
+    return fleet.agents[pushed].goal == first.goal and (first.is_settled if depth == 1 else turns[depth - 1].is_in_line)
+
+
+cdef inline bint push_through(Fleet* fleet, Turn* turns, int32_t first) except -1 nogil:
     cdef int32_t depth = 0, pushed = first
     cdef Agent* agent
     while pushed != NOBODY:
@@ -117,9 +132,11 @@ cdef inline bint push_through(Fleet* fleet, Turn* turns, int32_t first) noexcept
             if not depth:
                 return False
         else:
-            begin_turn(fleet, &turns[depth], pushed, depth > 0 and fleet.agents[pushed].goal == fleet.agents[first].goal
-                       and (fleet.agents[first].is_settled if depth == 1 else turns[depth - 1].is_in_line))
+            begin_turn(fleet, &turns[depth], pushed)
             depth += 1
+            if fleet.interrupts.work > 8 * WORK_BETWEEN_CHECKS:  # Swaps in long corridors can make one tick slow.
+                check_interrupt(&fleet.interrupts)
+                fleet.interrupts.work = 4 * WORK_BETWEEN_CHECKS  # The slice of search that this tick is in stays spent.
         pushed = claim_next(fleet, &turns[depth - 1])
     for depth in reversed(range(depth)):
         if turns[depth].partner != NOBODY and turns[depth].tried == 1:
@@ -127,44 +144,58 @@ cdef inline bint push_through(Fleet* fleet, Turn* turns, int32_t first) noexcept
     return True
 
 
-cdef inline void begin_turn(Fleet* fleet, Turn* turn, int32_t number, bint is_in_line) noexcept nogil:
-    """Rank an agent's choices: closer cells first, then those out of the way of nearby agents, then at random."""
+cdef inline void begin_turn(Fleet* fleet, Turn* turn, int32_t number) noexcept nogil:
     cdef const Agent* agent = &fleet.agents[number]
-    turn.keys[0] = (STAYS if is_open(fleet.grid.bitmap, agent.cell) else STAYS_ON_A_WALL) | WAIT
-    cdef uint32_t closer = rank_four_steps(fleet, turn, agent) if fleet.is_plain else rank_steps(fleet, turn, agent)
+    cdef uint32_t closer = rank_choices(fleet, turn, number, False, HINDRANCE)
     cdef int best = turn.keys[0] & WAIT
-    turn.agent, turn.partner, turn.tried, turn.is_in_line = number, NOBODY, 0, is_in_line
-    if is_in_line:
-        turn.count = count_bits(closer)
-    elif closer and not fleet.sites[after(fleet, agent.cell, best)].is_junction:
+    if closer and not fleet.sites[after(fleet, agent.cell, best)].is_junction:
         turn.partner = swap_partner(fleet, agent, best)
 
 
-cdef inline uint32_t rank_steps(Fleet* fleet, Turn* turn, const Agent* agent) noexcept nogil:
+cdef inline uint32_t rank_choices(Fleet* fleet, Turn* turn, int32_t number, bint is_in_line,
+                                  uint32_t weight) noexcept nogil:
+    """Rank an agent's choices: closer cells first, then those out of the way of nearby agents, then at random.
+
+    `weight` is HINDRANCE, or 0 to ignore those agents. Return the steps that lead closer.
+    """
+    cdef const Agent* agent = &fleet.agents[number]
+    turn.keys[0] = (STAYS if is_open(fleet.grid.bitmap, agent.cell) else STAYS_ON_A_WALL) | WAIT
+    cdef uint32_t closer = (rank_four_steps(fleet, turn, agent, weight) if fleet.is_plain
+                            else rank_steps(fleet, turn, agent, weight))
+    turn.agent, turn.partner, turn.tried, turn.is_in_line = number, NOBODY, 0, is_in_line
+    if is_in_line:
+        turn.count = count_bits(closer)
+    return closer
+
+
+cdef inline uint32_t rank_steps(Fleet* fleet, Turn* turn, const Agent* agent, uint32_t weight) noexcept nogil:
     """Insert an agent's steps into `turn.keys`, best first, and return those that lead closer to its goal."""
     cdef int32_t cell = agent.cell, holder
     cdef uint64_t steps = fleet.sites[cell].steps, left = steps, wanted, chance = random_bits(fleet)
-    cdef uint32_t closer = closer_steps(fleet, agent, cell), key
+    cdef bint has_regrets = fleet.has_wide_tables and agent.table != NULL
+    cdef uint8_t[WAIT + 1] regrets
+    cdef uint32_t closer = weigh_steps(fleet, agent, cell, regrets) if has_regrets else closer_steps(fleet, agent, cell)
+    cdef uint32_t key
     cdef uint32_t[WAIT + 1] hindrance
     cdef int step
     memset(hindrance, 0, sizeof(hindrance))
-    while left and is_open(fleet.grid.bitmap, cell):
+    while left and weight and is_open(fleet.grid.bitmap, cell):
         step = take_lowest(&left)
         holder = fleet.sites[after(fleet, cell, step)].holder
         wanted = 0 if holder == NOBODY else closer_steps(fleet, &fleet.agents[holder], cell) & ~(1 << step)
         while wanted:
-            hindrance[take_lowest(&wanted)] += HINDRANCE
+            hindrance[take_lowest(&wanted)] += weight
     turn.count = 1
     while steps:
         step, chance = take_lowest(&steps), chance >> 9 | chance << 55
         key = (0 if closer >> step & 1 else RETREATS) | hindrance[step] | (chance & 511) << 5 | step
-        if fleet.has_wide_tables and agent.table != NULL:
-            key |= REGRET * regret(fleet, agent, cell, step)
+        if has_regrets:
+            key |= REGRET * regrets[step]
         turn.count = insert_key(turn.keys, turn.count, key)
     return closer
 
 
-cdef inline uint32_t rank_four_steps(Fleet* fleet, Turn* turn, const Agent* agent) noexcept nogil:
+cdef inline uint32_t rank_four_steps(Fleet* fleet, Turn* turn, const Agent* agent, uint32_t weight) noexcept nogil:
     """Do as `rank_steps` on a flat map with narrow tables, with few branches. Steps go west, north, east and south."""
     cdef const Site* site = &fleet.sites[agent.cell]
     cdef uint64_t chance = random_bits(fleet)
@@ -177,7 +208,7 @@ cdef inline uint32_t rank_four_steps(Fleet* fleet, Turn* turn, const Agent* agen
         wanted = closer_in_window(&fleet.agents[max(holder, 0)], -down, -across, site) & ~(1 << step) & ~(holder >> 31)
         hindrances += in_bytes(wanted)
     for step in range(4):
-        key = (~closer >> step & 1) * RETREATS | (hindrances >> 8 * step & 7) * HINDRANCE
+        key = (~closer >> step & 1) * RETREATS | (hindrances >> 8 * step & 7) * weight
         key |= (chance >> 9 * step & 511) << 5 | step
         insert_key(turn.keys, step + 1, key | ((site.steps >> step & 1) - 1))  # an illegal step comes last
     turn.count = 1 + in_bytes(site.steps) % 255

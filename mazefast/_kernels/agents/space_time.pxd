@@ -9,14 +9,14 @@ from libc.stdlib cimport free, llabs
 from libc.string cimport memset
 
 from mazefast._kernels.agents.fleet cimport Crossings, Fleet, after, random_bits
-from mazefast._kernels.base cimport bit, out_of_memory, poll_interrupt, take_lowest, zeroed
+from mazefast._kernels.agents.safe_intervals cimport NO_ROUTE
+from mazefast._kernels.base cimport bit, poll_interrupt, take_lowest, zeroed
 from mazefast._kernels.model cimport is_open
 from mazefast._kernels.simd.interface cimport WaveTick, simd
 
 
 cdef enum:
     MAX_SHIFTS = 124
-    NO_ROUTE = -1
 
 cdef struct Span:  # of words
     int64_t first, last
@@ -66,6 +66,7 @@ cdef inline int number_of(const SpaceTime* space, int64_t shift) noexcept nogil:
 
 
 cdef inline int begin(SpaceTime* space, Fleet* fleet, int64_t horizon, int64_t max_bytes) except -1 nogil:
+    """Set up the bitmaps. If those of the ticks would take over `max_bytes`, leave `planes` NULL."""
     cdef int64_t cell, neighbor, words = (fleet.grid.size >> 6) + 1
     cdef uint64_t steps
     cdef int number
@@ -86,10 +87,9 @@ cdef inline int begin(SpaceTime* space, Fleet* fleet, int64_t horizon, int64_t m
         add_cell(space.goals, fleet.agents[number].goal)
     space.shift_count = (space.shift_count + 3) & ~3
     cdef int64_t size = 8 * words * (1 + (space.shift_count + 2) * (horizon + 1))
-    if size > max_bytes:
-        out_of_memory(size)
-    space.planes = <uint64_t*>zeroed(size)
-    space.spans = <Span*>zeroed(sizeof(Span) * (horizon + 1))
+    if size <= max_bytes:
+        space.spans = <Span*>zeroed(sizeof(Span) * (horizon + 1))
+        space.planes = <uint64_t*>zeroed(size)
     return 0
 
 

@@ -1,5 +1,7 @@
 # The swap rule (Okumura, 2023). Two agents that must pass each other in a corridor would push to and fro for ever.
 # Instead, one backs away to a junction and pulls the other after it.
+#
+# Only plans use it. It has no memory, so a crowd could swing on it for ever, where a search would try something else.
 
 from libc.stdint cimport int32_t, uint64_t
 

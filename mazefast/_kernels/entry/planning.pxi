@@ -1,23 +1,33 @@
 # Plans and ticks for many agents. Cells are flat indices here.
 
-from libc.stdint cimport int32_t, int64_t, uint64_t, uint8_t
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from mazefast._kernels.agents cimport camps, lacam, lns, runs
-from mazefast._kernels.agents.fleet cimport NOBODY, Agent, Fleet, Site, survey
-from mazefast._kernels.agents.pibt cimport Turn, begin_tick, end_tick, move_all, reorder
-from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, check_interrupt, out_of_memory, poll_interrupt, zeroed
-from mazefast._kernels.model cimport Grid, Place, place_of
+from mazefast._kernels.agents cimport camps, lacam, lns, passing, runs
+from mazefast._kernels.agents.fleet cimport NOBODY, Agent, Fleet, Site, after, survey
+from mazefast._kernels.agents.narrow_repair cimport Decoder, mend_narrow
+from mazefast._kernels.agents.pibt cimport Turn, begin_tick, end_tick, reorder
+from mazefast._kernels.base cimport (WORK_BETWEEN_CHECKS, Buffer, Stack, check_interrupt, heap_push, out_of_memory,
+                                     poll_interrupt, push, room_for, take_lowest, zeroed)
+from mazefast._kernels.general cimport repair
+from mazefast._kernels.model cimport Grid, Place, follow, legal_steps, place_of
 from mazefast._kernels.simd.interface cimport GOAL_LANES, GoalBatch, simd
 
 import numpy as np
+
+
+cdef enum:  # the rows of a crowd's records, as in _grid/codes.py
+    CELL_ROW, GOAL_ROW, ORDER_ROW, PASSING_ROW, HOLD_ROW, IDLE_ROW, STALLED_ROW
 
 
 cdef class Planner:
     cdef Workspace space
     cdef Fleet fleet
     cdef Turn* turns
+    cdef Buffer agent_memory, turn_memory
+    cdef Decoder decoder
     cdef runs.RunMemory run_memory
     cdef bint may_sweep
     cdef lacam.Lacam search
@@ -27,20 +37,20 @@ cdef class Planner:
     cdef const uint8_t[:, ::1] tables
     cdef const int32_t[::1] earliest
 
-    def __cinit__(self, grid_map, int32_t count, bint has_wide_tables, uint64_t random_state, int64_t max_bytes):
+    def __cinit__(self, grid_map, bint has_wide_tables, double scale, uint64_t random_state, int64_t max_bytes):
         self.space, self.max_bytes, self.may_sweep = Workspace(False), max_bytes, True
-        self.fleet.grid, self.fleet.count = self.space.bind(grid_map), count
+        self.fleet.grid, self.fleet.scale = self.space.bind(grid_map), scale
         self.fleet.has_wide_tables, self.fleet.random_state = has_wide_tables, random_state
         with nogil:
             self.fleet.sites = <Site*>zeroed(sizeof(Site) * self.fleet.grid.size)
-            self.fleet.agents = <Agent*>zeroed(sizeof(Agent) * count)
-            self.turns = <Turn*>zeroed(sizeof(Turn) * count)
             survey(&self.fleet)
 
     def __dealloc__(self):
         free(self.fleet.sites)
-        free(self.fleet.agents)
-        free(self.turns)
+        free(self.agent_memory.data)
+        free(self.turn_memory.data)
+        free(self.decoder.before)
+        free(self.decoder.distances)
         free(self.plan.cells)
         runs.release(&self.run_memory)
         lacam.release(&self.search)
@@ -69,26 +79,89 @@ cdef class Planner:
                 poll_interrupt(&self.fleet.interrupts, 4 * grid.size)
         return done
 
+    def fill_strictly(self, int64_t goal, float[::1] distances):
+        cdef repair.Repair job = repair.Repair(self.fleet.grid, False, self.fleet.scale, &goal, 1, NULL, 0, 1LL << 62,
+                                               NULL, NULL)
+        distances[:] = INFINITY
+        with nogil:
+            distances[goal], self.space.scratch.heaps[0].size = 0, 0
+            heap_push(&self.space.scratch.heaps[0], 0, goal)
+            repair.spread(&job, &distances[0], &self.space.scratch)
+
+    def mend(self, grid_map, const int64_t[::1] changed, const int32_t[::1] old_regions, uint8_t[:, ::1] tables,
+             const int64_t[::1] rows, const int32_t[::1] goals, uint8_t[::1] is_mended):
+        cdef const Grid* grid = self.space.bind(grid_map)
+        cdef Stack* touched = &self.space.scratch.nearest
+        cdef int64_t i, goal = 0
+        cdef int k
+        runs.release(&self.run_memory)
+        touched.size, self.may_sweep = 0, True
+        with nogil:
+            for i in range(changed.shape[0]):
+                self.touch(changed[i], touched)
+                for k in range(grid.moves.real_count):
+                    self.touch(follow(grid, changed[i], grid.moves.real_steps[k]), touched)
+        # A sweep makes a narrow table far more quickly than a field makes a wide one.
+        cdef repair.Repair job = repair.Repair(grid, False, self.fleet.scale, &goal, 1, touched.data, touched.size,
+                                               64 + (grid.size >> (4 if self.fleet.has_wide_tables else 7)), NULL, NULL)
+        if not self.fleet.has_wide_tables and self.decoder.before == NULL:
+            self.decoder.distances = <double*>zeroed(8 * grid.size)
+            self.decoder.before = <int32_t*>zeroed(4 * grid.size)
+        self.decoder.fleet, self.decoder.regions = &self.fleet, &old_regions[0]
+        with nogil:
+            for i in range(rows.shape[0]):
+                goal, self.decoder.goal, self.decoder.table = goals[i], goals[i], &tables[rows[i], 0]
+                if self.fleet.has_wide_tables:
+                    is_mended[i] = repair.mend(&job, <float*>&tables[rows[i], 0], &self.space.scratch)
+                else:
+                    is_mended[i] = mend_narrow(&job, &self.decoder, &self.space.scratch)
+
+    cdef int touch(self, int64_t cell, Stack* touched) except -1 nogil:
+        """List a cell near an edit and find its steps again, unless it lies in the padding."""
+        cdef const Grid* grid = self.fleet.grid
+        cdef Place place = place_of(grid, max(cell, grid.origin))
+        if (cell < grid.origin or place.at[0] >= grid.shape[0] or place.at[1] >= grid.shape[1]
+                or place.at[2] >= grid.shape[2]):
+            return 0
+        self.fleet.sites[cell].steps = <uint32_t>legal_steps(grid, cell, False)
+        return push(touched, cell)
+
+    def neighbors(self, int32_t cell):
+        cdef uint64_t steps = self.fleet.sites[cell].steps
+        found = []
+        while steps:
+            found.append(after(&self.fleet, cell, take_lowest(&steps)))
+        return found
+
     def set_goals(self, const int32_t[::1] goals, const uint8_t[:, ::1] tables, const int64_t[::1] rows):
         cdef Agent* agent
         cdef int32_t i
-        self.tables = tables
+        self.fleet.agents = <Agent*>room_for(&self.agent_memory, sizeof(Agent) * (goals.shape[0] + 1))
+        self.turns = <Turn*>room_for(&self.turn_memory, sizeof(Turn) * (goals.shape[0] + 1))
+        self.tables, self.fleet.count = tables, <int32_t>goals.shape[0]
         for i in range(self.fleet.count):
             agent = &self.fleet.agents[i]
             agent.goal, agent.goal_color, agent.table = goals[i], self.fleet.sites[goals[i]].color, NULL
-            agent.cell, agent.is_settled = NOBODY, False
+            agent.cell, agent.is_settled, agent.window = NOBODY, False, 0
             if rows[i] >= 0:
                 agent.table = &tables[rows[i], 0]
 
-    def tick(self, const int32_t[::1] cells, const int32_t[::1] order):
-        cdef int32_t[:, ::1] out = np.empty((2, self.fleet.count), np.int32)
+    def tick(self, int32_t[:, ::1] records, double[::1] detours, const int32_t[::1] led, const int32_t[::1] leads):
+        cdef Fleet* fleet = &self.fleet
+        cdef passing.Crowd crowd = passing.Crowd(
+            &records[CELL_ROW, 0], &records[ORDER_ROW, 0], &records[PASSING_ROW, 0], &records[HOLD_ROW, 0],
+            &records[IDLE_ROW, 0], &records[STALLED_ROW, 0], &detours[0])
+        cdef bint is_led = led is not None
+        cdef int32_t* order = <int32_t*>room_for(&self.space.scratch.legs, 4 * fleet.count)
         with nogil:
-            begin_tick(&self.fleet, &cells[0])
-            camps.settle(&self.fleet, &self.space.scratch.dirty)
-            move_all(&self.fleet, self.turns, &order[0])
-            end_tick(&self.fleet, &out[0, 0])
-            reorder(&self.fleet, &out[0, 0], &order[0], &out[1, 0])
-        return tuple(out.base)
+            begin_tick(fleet, crowd.cells)
+            camps.settle(fleet, &self.space.scratch.dirty)
+            is_led = is_led and passing.follow_script(fleet, &led[0], &leads[0], led.shape[0])
+            passing.move_crowd(fleet, self.turns, &crowd)
+            end_tick(fleet, crowd.cells)
+            reorder(fleet, crowd.cells, crowd.order, order)
+            memcpy(crowd.order, order, 4 * fleet.count)
+        return is_led
 
     def begin(self, const int32_t[::1] starts, const int32_t[::1] order, const int32_t[::1] earliest):
         self.earliest, self.plan.earliest = earliest, &earliest[0]
@@ -122,11 +195,11 @@ cdef class Planner:
             plan.delay += lns.delay_of(plan, <int32_t>i)
         return 0
 
-    def improve(self, int64_t rounds):
+    def improve(self, int64_t rounds, int64_t bitmap_bytes):
         cdef int64_t done = 0
         with nogil:
             if self.refinement.routes == NULL and self.plan.delay:
-                lns.begin(&self.refinement, &self.fleet, &self.plan, self.max_bytes)
+                lns.begin(&self.refinement, &self.fleet, &self.plan, bitmap_bytes)
             while done < rounds and self.plan.delay and self.fleet.interrupts.work < 4 * WORK_BETWEEN_CHECKS:
                 lns.improve(&self.refinement, &self.fleet, &self.plan)
                 done += 1
@@ -144,7 +217,8 @@ cdef class Planner:
 
     def places(self, const int32_t[::1] cells):
         cdef int32_t[:, ::1] out = np.empty((len(cells), self.fleet.grid.ndim), np.int32)
-        write_places(self.fleet.grid, &cells[0], out.shape[0], &out[0, 0])
+        if len(cells):
+            write_places(self.fleet.grid, &cells[0], out.shape[0], &out[0, 0])
         return out.base
 
 

@@ -30,9 +30,9 @@ def check_map(grid_map: GridMap, caller: str) -> None:
         raise MazeError(f"{caller} takes maps of up to about {MAX_CELLS:,} cells")
 
 
-def check_starts(starts: Any, grid_map: GridMap) -> Flat:
+def check_starts(starts: Any, grid_map: GridMap, may_be_empty: bool = False) -> Flat:
     cells = _flat(starts, "starts", grid_map)
-    if not len(cells):
+    if not (len(cells) or may_be_empty):
         raise EndpointError(f"starts is empty; give a {cell_words(len(grid_map.layout.shape))} for each agent")
     refuse_shared(cells, "start", grid_map)
     return cells
@@ -51,7 +51,11 @@ def refuse_shared(cells: Flat, name: str, grid_map: GridMap) -> None:
     if len(repeats := np.flatnonzero(np.diff(cells[order]) == 0)):
         one, other = order[repeats[0] : repeats[0] + 2]
         cell = tuple(grid_map.layout.cells_at(cells[one]).tolist())
-        hint = "; for agents that head for one place, use Maze.crowd" if name == "goal" else ""
+        hint = (
+            "; for agents that head for one place, use Maze.crowd, and remove those that arrive"
+            if name == "goal"
+            else ""
+        )
         raise EndpointError(f"agents {one} and {other} have the same {name}, {cell}{hint}")
 
 

@@ -1,101 +1,185 @@
 """The state of a crowd, and its ticks."""
 
+import os
+import weakref
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._check.arrays import as_any_array
-from ..._errors import MazeError
-from ..._grid.codes import Cells, Flat
+from ..._errors import EndpointError, MazeError
+from ..._grid.codes import (
+    CELL,
+    FREE,
+    GOAL,
+    HELD,
+    HOLD,
+    IDLE,
+    IN_THE_WAY,
+    NOBODY,
+    ORDER,
+    PASSING,
+    STALLED,
+    Cells,
+    Flat,
+    Floats,
+)
 from ..._grid.grid_map import GridMap
 from ..._grid.layout import Layout
-from ..._map.prepare import regions_of
 from ..._map.view import MapView
 from .checks import check_goals, check_map, check_seed, check_starts
-from .tables import Tables
+from .guide import Guide
+from .jams import MAX_GROUP, PATIENCE, Script, group_around, plan_for
+from .tables import Rows
 
-SPARE_ROWS = 16
+NO_SCRIPT = Script(np.empty(0, np.int32), np.empty((0, 0), np.int32))
+LONGEST_PAUSE = 64 * PATIENCE
 
 
-class Guide:
-    """The tables for one version of a map. A goal that no agent has any more keeps its row until the row is needed."""
+class Agents(NamedTuple):
+    """All that a crowd's next ticks depend on. It is replaced whole, so Ctrl-C or a fork never finds half a change."""
 
-    def __init__(self, grid_map: GridMap, goals: Flat, random_state: int) -> None:
-        self.tables = Tables(grid_map, len(goals), len(np.unique(goals)) + SPARE_ROWS, random_state)
-        self.version, self.regions = grid_map.version, regions_of(grid_map)
-        self.row_at = np.full(grid_map.layout.size, -1, np.int32)
-        self.goal_of = np.zeros(len(self.tables.rows), np.int32)  # each row's goal, or 0 for none
+    records: Flat  # a row for each of CELL, GOAL and so on, which _grid/codes.py describes
+    detours: Floats  # how much farther each agent is from its goal than it has been
+    random_state: int
+    script: Script = NO_SCRIPT
+    next_search: int = PATIENCE  # the ticks until a jam is looked for
+    pause: int = PATIENCE  # It doubles after each search that fails.
 
-    def set_goals(self, cells: Flat, goals: Flat) -> None:
-        regions = self.regions.take(cells)
-        in_reach = (regions == self.regions.take(goals)) & (regions > 0)
-        rows = self.row_at.take(goals)
-        if (is_new := in_reach & (rows < 0)).any():
-            self._add(np.unique(goals[is_new]), rows)
-            rows = self.row_at.take(goals)
-        self.tables.planner.set_goals(goals, self.tables.rows, np.where(in_reach, rows, np.int64(-1)).astype(np.int64))
 
-    def _add(self, goals: Flat, in_use: Flat) -> None:
-        is_free = np.ones(len(self.goal_of) + 1, bool)
-        is_free[in_use] = is_free[-1] = False
-        if (missing := len(goals) - int(is_free.sum())) > 0:
-            more = missing + len(self.goal_of) // 4
-            self.tables.grow(len(self.goal_of) + more)
-            self.goal_of, is_free = np.pad(self.goal_of, (0, more)), np.r_[is_free[:-1], [True] * more]
-        free = np.flatnonzero(is_free).astype(np.int64)
-        rows = free[np.argsort(self.goal_of[free] > 0, kind="stable")[: len(goals)]]
-        goals = goals[self.tables.neighborly_order(goals)]
-        self.row_at[self.goal_of[rows]] = -1
-        self.goal_of[rows] = goals
-        self.tables.fill(rows, goals)
-        self.row_at[goals] = rows
+def new_records(cells: Any, goals: Any, order: Any) -> Flat:
+    records = np.zeros((STALLED + 1, len(cells)), np.int32)
+    records[CELL], records[GOAL], records[ORDER], records[PASSING] = cells, goals, order, NOBODY
+    return records
 
 
 class CrowdState:
-    def __init__(self, layout: Layout, cells: Any, goals: Any, order: Any, random_state: int) -> None:
-        self.layout, self.lock, self.random_state = layout, Lock(), random_state
-        self.cells, self.goals, self.order = (np.array(each, np.int32) for each in (cells, goals, order))
+    def __init__(self, layout: Layout, agents: Agents, has_lanes: bool) -> None:
+        self.layout, self.agents, self.has_lanes, self.lock = layout, agents, has_lanes, Lock()
         self.guide: Guide | None = None
+        _LIVE.add(self)
 
-    def coordinates(self, cells: Flat) -> Cells:
-        guide = self.guide
+    def coordinates(self, row: int) -> Cells:
+        guide, cells = self.guide, self.agents.records[row]
         return self.layout.cells_at(cells) if guide is None else guide.tables.planner.places(cells)
 
     def step(self, view: MapView) -> None:
-        guide = self.follow(view.grid_map)
-        guide.set_goals(self.cells, self.goals)
-        planner = guide.tables.planner
-        self.cells, self.order, self.random_state = *planner.tick(self.cells, self.order), planner.random_state
+        guide, self.guide = self.follow(view.grid_map), None  # It is kept only if the tick ends.
+        agents, planner = self.agents, guide.tables.planner
+        records, detours = agents.records.copy(), agents.detours.copy()
+        rows = guide.rows_for(records[CELL], records[GOAL])
+        script, next_search, pause = agents.script, agents.next_search - 1, agents.pause
+        if next_search <= 0 and not len(script.cells):
+            script, pause = _way_out(guide, agents, rows)
+            next_search = pause
+        planner.set_goals(records[GOAL], guide.tables.rows, rows)
+        if len(script.cells):
+            is_followed = planner.tick(records, detours, script.agents, script.cells[0])
+            script = Script(script.agents, script.cells[1:]) if is_followed else NO_SCRIPT
+        elif len(detours):
+            planner.tick(records, detours, None, None)
+        self.agents, self.guide = Agents(records, detours, planner.random_state, script, next_search, pause), guide
 
     def follow(self, grid_map: GridMap) -> Guide:
-        if self.guide is None or self.guide.version != grid_map.version:
-            self.guide = None  # so that two sets of tables are never held at once
-            self.guide = Guide(grid_map, self.goals, self.random_state)
-        return self.guide
+        """Return the guide, brought up to date. Held agents that are in the way count as walls."""
+        records, guide = self.agents.records, self.guide
+        closed = records[CELL][records[HOLD] == IN_THE_WAY]
+        if guide is not None and guide.version == grid_map.version and guide.closed.tobytes() == closed.tobytes():
+            return guide
+        self.guide = None
+        if guide is None or not guide.mend(grid_map, closed, records[GOAL]):
+            del guide  # so that two sets of tables are never held at once
+            guide = Guide(grid_map, closed, records[GOAL], self.has_lanes, self.agents.random_state)
+        self.guide = guide
+        return guide
 
     def retarget(self, view: MapView, agents: Any, goals: Any) -> None:
-        numbers = _check_agents(agents, len(self.goals))
-        self.goals[numbers] = check_goals(goals, len(numbers), view.grid_map)
+        records, numbers = self.agents.records.copy(), self._numbers(agents)
+        new_goals, detours = check_goals(goals, len(numbers), view.grid_map), self.agents.detours.copy()
+        changed = numbers[records[GOAL, numbers] != new_goals]
+        records[GOAL, numbers], records[HOLD, numbers] = new_goals, FREE
+        records[PASSING, changed], records[IDLE:, changed], detours[changed] = NOBODY, 0, 0
+        self._change(records, detours, changed)
+
+    def hold(self, agents: Any) -> None:
+        records, numbers = self.agents.records.copy(), self._numbers(agents)
+        records[HOLD, numbers], records[STALLED, numbers] = np.maximum(records[HOLD, numbers], HELD), 0
+        self._change(records, self.agents.detours, numbers)
+
+    def add(self, view: MapView, starts: Any, goals: Any) -> None:
+        records, cells = self.agents.records, check_starts(starts, view.grid_map, may_be_empty=True)
+        count, goals = records.shape[1], check_goals(goals, len(cells), view.grid_map)
+        for holder in np.flatnonzero(np.isin(records[CELL], cells))[:1]:
+            cell = tuple(self.layout.cells_at(records[CELL, holder]).tolist())
+            raise EndpointError(f"agent {holder} stands on the start {cell}; wait until it has left")
+        records = np.append(records, new_records(cells, goals, count + np.arange(len(cells))), axis=1)
+        self.agents = self.agents._replace(
+            records=records, detours=np.append(self.agents.detours, np.zeros(len(cells)))
+        )
+
+    def remove(self, agents: Any) -> None:
+        (records, detours, _, script, *_), numbers = self.agents, self._numbers(agents)
+        stays = np.ones(len(detours), bool)
+        stays[numbers] = False
+        renumbered = np.append(np.where(stays, np.cumsum(stays) - 1, NOBODY), NOBODY).astype(np.int32)
+        kept, order = records.compress(stays, axis=1), renumbered[records[ORDER]]
+        kept[ORDER], kept[PASSING] = order[order != NOBODY], renumbered[kept[PASSING]]
+        script = Script(renumbered[script.agents], script.cells) if stays[script.agents].all() else NO_SCRIPT
+        self.agents = self.agents._replace(records=kept, detours=detours[stays], script=script)
+
+    def _change(self, records: Flat, detours: Floats, changed: NDArray[np.intp]) -> None:
+        script = self.agents.script
+        if len(script.cells) and np.isin(script.agents, changed).any():
+            script = NO_SCRIPT
+        self.agents = self.agents._replace(records=records, detours=detours, script=script)
+
+    def _numbers(self, agents: Any) -> NDArray[np.intp]:
+        given, count = as_any_array(agents), len(self.agents.detours)
+        if given.dtype == bool and given.shape == (count,):
+            return np.flatnonzero(given)
+        if given.ndim > 1 or (given.size and given.dtype.kind not in "iu"):
+            raise MazeError(
+                f"agents is {agents!r:.60}; it must be a number, a list of them, or a mask of {count} bools"
+            )
+        if len(strangers := given[(given < 0) | (given >= count)]):
+            known = f"they are numbered from 0 to {count - 1}" if count else "the crowd is empty"
+            raise MazeError(f"there is no agent {strangers[0]}; {known}")
+        return given.astype(np.intp).reshape(-1)
 
 
-def set_out(view: MapView, starts: Any, goals: Any, seed: int) -> CrowdState:
+def _way_out(guide: Guide, agents: Agents, rows: Rows) -> tuple[Script, int]:
+    """Return a plan for the group around the most stalled agent, if that is jammed; and the ticks to the next look."""
+    records = agents.records
+    is_jammed = (rows >= 0) & (records[IDLE] >= PATIENCE) & (records[STALLED] > 0)
+    if not is_jammed.any():
+        return NO_SCRIPT, PATIENCE
+    group = group_around(guide.tables, records[CELL], int((is_jammed * records[STALLED]).argmax()))
+    group = group[records[HOLD, group] == FREE]
+    if len(group) > MAX_GROUP or (records[IDLE, group] < PATIENCE // 2).any():
+        return NO_SCRIPT, PATIENCE
+    script = plan_for(guide.tables, group, records[CELL], records[GOAL], rows, agents.random_state)
+    return (script, PATIENCE) if script else (NO_SCRIPT, min(2 * agents.pause, LONGEST_PAUSE))
+
+
+def set_out(view: MapView, starts: Any, goals: Any, seed: int, has_lanes: bool) -> CrowdState:
     check_map(grid_map := view.grid_map, "crowd")
-    cells = check_starts(starts, grid_map)
-    state = CrowdState(
-        grid_map.layout, cells, check_goals(goals, len(cells), grid_map), range(len(cells)), check_seed(seed)
-    )
+    cells = check_starts(starts, grid_map, may_be_empty=True)
+    records = new_records(cells, check_goals(goals, len(cells), grid_map), range(len(cells)))
+    state = CrowdState(grid_map.layout, Agents(records, np.zeros(len(cells)), check_seed(seed)), has_lanes)
     state.follow(grid_map)
     return state
 
 
-def _check_agents(agents: Any, count: int) -> NDArray[np.intp]:
-    given = as_any_array(agents)
-    if given.dtype == bool and given.shape == (count,):
-        return np.flatnonzero(given)
-    if given.ndim > 1 or (given.size and given.dtype.kind not in "iu"):
-        raise MazeError(f"agents is {agents!r:.60}; it must be a number, a list of them, or a mask of {count} bools")
-    if len(strangers := given[(given < 0) | (given >= count)]):
-        raise MazeError(f"there is no agent {strangers[0]}; they are numbered from 0 to {count - 1}")
-    return given.astype(np.intp).reshape(-1)
+_LIVE: "weakref.WeakSet[CrowdState]" = weakref.WeakSet()
+
+
+def _unlock_all() -> None:
+    """In a forked child, the thread that held a crowd's lock is gone."""
+    for state in list(_LIVE):
+        state.lock = Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_all)

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from ..._map.view import MapView
 from .checks import check_goals, check_map, check_seed, check_starts, refuse_shared
 from .tables import GOALS_AT_ONCE, Tables
 
-CELLS_BETWEEN_CHECKS = 1 << 23  # how many cells of tables are filled between two looks at the clock
+CELLS_BETWEEN_CHECKS = 1 << 19  # how many cells are swept or flooded between two looks at the clock
+BITMAP_BYTES = 1 << 26  # A refinement is quicker with bitmaps for each tick, so it takes them up to this size.
 Progress = Callable[[int, int], object]  # called with the rounds done and the cost
 
 
@@ -51,18 +53,19 @@ def find_plan(
         start, goal = (tuple(cells[cut_off[0]].tolist()) for cells in ends)
         others = f", nor can {len(cut_off) - 1} more" * (len(cut_off) > 1)
         return no_plan(f"impossible: agent {cut_off[0]} at {start} cannot reach its goal {goal}{others}", math.inf)
-    tables, lengths = Tables(grid_map, len(starts), len(starts), seed), np.zeros(len(starts), np.int32)
+    tables, lengths = Tables(grid_map, len(starts), seed), np.zeros(len(starts), np.int32)
     outcome = _search(tables, starts, goals, lengths, deadline)
     bound = int(lengths.sum(dtype=np.int64))
     if outcome == IMPOSSIBLE:
         return no_plan("impossible: the agents cannot get past each other", bound)
     if outcome == SEARCHING:
         return no_plan(f"out of time: no plan was found in {seconds:g} s, though there may be one", bound)
-    while rounds and time.monotonic() < deadline:
-        done, delay = tables.planner.improve(min(rounds, 1 << 30))
-        rounds = rounds - done if delay else 0
-        if progress:
-            progress(done, bound + delay)
+    with suppress(MemoryError):  # The plan stays whole, however far it was refined.
+        while rounds and time.monotonic() < deadline:
+            done, delay = tables.planner.improve(min(rounds, 1 << 30), BITMAP_BYTES)
+            rounds = rounds - done if delay else 0
+            if progress:
+                progress(done, bound + delay)
     positions, arrivals = tables.planner.positions()
     return PlanAnswer(positions, int(arrivals.sum(dtype=np.int64)), bound, None, grid_map.version, ends)
 
@@ -70,7 +73,7 @@ def find_plan(
 def _search(tables: Tables, starts: Flat, goals: Flat, lengths: Flat, deadline: float) -> int:
     """Make the tables, fill in each agent's fewest steps, and search. Agents with the farthest to go lead at first."""
     order = tables.neighborly_order(goals).astype(np.int64)
-    stride = GOALS_AT_ONCE * (CELLS_BETWEEN_CHECKS // (8 * GOALS_AT_ONCE * tables.rows.shape[1]) + 1)
+    stride = (CELLS_BETWEEN_CHECKS // tables.grid_map.layout.size + 1) * (GOALS_AT_ONCE if tables.are_swept() else 1)
     for first in range(0, len(order), stride):
         if first and time.monotonic() >= deadline:
             return SEARCHING
