@@ -12,7 +12,7 @@ from w9_pathfinding import envs, mapf
 import mazefast
 from mazefast._read.movingai import read_scenarios
 
-from . import baselines, grids
+from . import baselines, crowds, grids
 from .measure import best_time, heading, peak_memory, row, timed, times_as_fast
 
 Problem = tuple[mazefast.Maze, np.ndarray, np.ndarray]
@@ -134,3 +134,6 @@ def run() -> None:
         _peers()
         _refinement()
         _ticks()
+        crowds.edits()
+        crowds.lanes()
+        crowds.long_runs()

@@ -286,6 +286,9 @@ def test_agents(run, tmp_path):
     assert (status, json.loads(out)["cost"], json.loads(out)["reason"][:10]) == (1, None, "impossible")
     assert "agents 2 and 3 have the same goal" in run("agents", "t.scen")[2]
     assert "has only 4 agents" in run("agents", "t.scen", "--count", 5)[2]
+    (tmp_path / "t.scen").write_text("version 1\n0\tt.map\t0\t0\t0\t0\t2\t0\t2.0\n")
+    assert run("agents", "t.scen")[1].startswith("1 agent: 2 ticks")
+    assert re.search("scenario file.*mazefast agents.*mazefast check", run("solve", "t.scen")[2])
 
 
 def test_any_angle(run, tmp_path):

@@ -47,6 +47,13 @@ def flood(
 ) -> None:
     """Write each cell's distance into a padded array."""
 
+def lower_from(
+    grid_map: GridMap, cells: NDArray[np.int64], limit: float, outward: bool, budget: int, distances: Floats
+) -> bool:
+    """Lower a field wherever a step into one of these open cells gains, and return True; or False, once `budget` cells
+    have been lowered. Only the compiled back end has this function.
+    """
+
 def find_parents(grid_map: GridMap, outward: bool, distances: Floats, parents: Bits) -> None:
     """Write how each cell is reached into a padded array, in which only the sources are marked."""
 

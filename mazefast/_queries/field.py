@@ -18,6 +18,7 @@ from .._grid.grid_map import GridMap, History
 from .._grid.layout import Window
 from .._map.build import snapshot
 from .._map.view import MapView
+from . import wrapped_field
 
 
 @dataclass
@@ -103,7 +104,8 @@ def flood(view: MapView, cells: Any, initial: Any = None, limit: float = math.in
     sources = sources - np.array([span.start for span in window], np.int32)
     distances, wanted = np.empty(then.layout.size), slice(None) if starting is None else starting <= limit
     if len(sources[wanted]):
-        kernels.flood(then, sources[wanted], None if starting is None else starting[wanted], limit, outward, distances)
+        fill = wrapped_field.flood if wrapped_field.applies(then, starting, limit) else kernels.flood
+        fill(then, sources[wanted], None if starting is None else starting[wanted], limit, outward, distances)
     else:
         distances[:] = np.inf
     is_level = (

@@ -1,46 +1,17 @@
-"""Plans and crowds, against a checker that shares no code with them."""
+"""Plans, against a checker that shares no code with them."""
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from scipy.sparse import csgraph
 
 from mazefast import EndpointError, Maze, MazeError, generate, load
+from mazefast._internal import plan_with_progress
 from mazefast._read.movingai import read_scenarios
 
-from support import agents, oracle
-
-KINDS = {
-    "four": {},
-    "oblong": {"spacing": (1, 3)},
-    "strict": {"diagonal": True},
-    "cut": {"diagonal": "cut"},
-    "squeeze": {"diagonal": "squeeze"},
-    "hex rows": {"moves": "hex-odd-r"},
-    "hex columns": {"moves": "hex-even-q", "wrap": (True, False)},
-    "wrap": {"wrap": True},
-    "wrap, squeeze": {"wrap": True, "diagonal": "squeeze"},
-    "costs": {"cost": "digits"},
-    "free cells": {"cost": "zeros", "diagonal": True},
-    "wide costs": {"cost": "wide", "step_cost": "mean"},
-    "volume": {},
-    "volume, strict": {"diagonal": True},
-    "volume, squeeze, wrap": {"diagonal": "squeeze", "wrap": True},
-}
-
-
-def problem(kind, seed, shape, share):
-    """A map, its options, and starts and goals for a share of the cells in its largest region."""
-    rng, options = np.random.default_rng(seed), dict(KINDS[kind])
-    grid = rng.random((3, 4, shape[1] // 2) if "volume" in kind else shape) < 0.2
-    if "cost" in options:
-        options["cost"] = oracle.random_cost(rng, grid, options["cost"])
-    regions = csgraph.connected_components(oracle.graph(grid, **options), False)[1].reshape(grid.shape)
-    cells = np.argwhere(regions == np.bincount(regions[~grid]).argmax())
-    starts, goals = (rng.permutation(cells)[: max(int(share * len(cells)), 1)] for _ in range(2))
-    return grid, options, starts, goals
+from support import agents
+from support.agents import KINDS, problem
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -106,7 +77,6 @@ def test_faults_in_the_ends_name_the_agents():
         ({"moves": [(0, 1), (1, 2)]}, [(0, 0)], [(0, 1)], "a list of moves"),
         ({"step_cost": lambda here, there, length: length}, [(0, 0)], [(0, 1)], "step_cost function"),
         ({"wrap": True}, [(0, 0)], [(0, 1)], "wrap on an axis of under 3"),
-        ({}, [], [], "starts is empty"),
         ({}, [(0, 0), (0, 1), (0, 2)], [(0, 1), (1, 2)], "3 agents but 2 goals"),
         ({}, [(0, 0), (1, 1)], [(0, 1), (0, 2)], r"starts\[1\] \(1, 1\) is on a wall"),
         ({}, {(0, 0), (0, 1)}, [(0, 1), (0, 2)], "has no order"),
@@ -164,65 +134,39 @@ def test_every_real_map_is_solved(data):
         agents.check_plan(maze.solve_agents(*ends, improve=50, time_limit=None), maze.walls, *ends)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_crowd_never_collides_as_goals_change_and_doors_open(kind, backend):
-    grid, options, starts, goals = problem(kind, 5, (8, 12 if backend == "c" else 8), 0.4)
-    rng, maze = np.random.default_rng(0), Maze(grid, **options)
-    crowd, moves, arrivals = maze.crowd(starts, goals), agents.moves_of(grid, options), 0
-    for tick in range(1000 if backend == "c" else 60):
-        cells = agents.as_cells(crowd.positions)
-        if tick % 50 == 49 and (door := tuple(rng.integers(grid.shape).tolist())) not in cells:
-            grid[door] ^= True
-            maze.update(door, wall=grid[door])
-            moves = agents.moves_of(grid, options)
-        assert agents.fault_in(cells, agents.as_cells(crowd.step()), moves, grid.shape) is None, tick
-        arrived = (crowd.positions == crowd.goals).all(axis=1)
-        crowd.retarget(arrived, rng.choice(np.argwhere(~grid), arrived.sum()))
-        arrivals += arrived.sum()
-    assert arrivals > len(starts)
-
-
-@pytest.mark.parametrize("diagonal", [False, True])
-def test_an_army_waits_for_a_door_passes_it_and_comes_to_rest(diagonal):
-    grid = np.zeros((11, 21), bool)
-    grid[:, 8] = True
-    maze, starts = Maze(grid, diagonal=diagonal), np.argwhere(np.ones((6, 4)))
-    army = maze.crowd(starts, (5, 17))
-    assert np.array_equal(army.step(), starts)
-    maze.update((5, 8), wall=False)
-    for _ in range(120):
-        army.step()
-    assert np.abs(army.positions - (5, 17)).sum(axis=1).max() <= 7
-    assert np.array_equal(army.positions, army.step())
-    assert np.count_nonzero(army._answer.guide.goal_of) == 1
-
-
-def test_an_agent_steps_off_a_cell_that_becomes_a_wall():
-    maze = Maze([[0, 0, 0]])
-    crowd = maze.crowd([(0, 0), (0, 1)], [(0, 0), (0, 1)])
-    maze.update((0, 0), wall=True)
-    assert [crowd.step().tolist() for _ in range(3)][-1] == [[0, 1], [0, 2]]
-
-
-def test_a_crowd_takes_more_goals_than_it_began_with_and_goes_on_from_a_pickle():
-    grid, _, starts, goals = problem("four", 3, (12, 12), 0.3)
-    crowd = Maze(grid).crowd(starts, goals[0])
-    crowd.step()
-    crowd.retarget(np.arange(len(starts)), goals)
-    crowd.step()
-    copy = pickle.loads(pickle.dumps(crowd))
-    assert all(np.array_equal(copy.step(), crowd.step()) for _ in range(60))
-    assert (crowd.positions == goals).all(axis=1).mean() > 0.7
-
-
-@pytest.mark.parametrize(("given", "message"), [(2, "no agent 2"), ([-1], "no agent -1"), ([0.5], "must be a number")])
-def test_retarget_refuses_strangers(given, message):
-    with pytest.raises(MazeError, match=message):
-        Maze([[0, 0, 0]]).crowd([(0, 0), (0, 1)], (0, 2)).retarget(given, (0, 0))
-
-
 @pytest.mark.compiled
 def test_the_time_limit_holds_in_a_long_corridor():
     corridor = Maze(np.zeros((1, 30_000), bool))
     plan = corridor.solve_agents([(0, 0), (0, 1)], [(0, 29_998), (0, 29_999)], time_limit=0)
     assert plan.reason.startswith("out of time")
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_plan_improves_without_bitmaps_for_its_ticks(kind, monkeypatch):
+    grid, options, starts, goals = problem(kind, 0, (14, 30), 0.25)
+    first, by_bitmaps = (Maze(grid, **options).solve_agents(starts, goals, improve=rounds) for rounds in (0, 300))
+    monkeypatch.setattr("mazefast._queries.agents.plan.BITMAP_BYTES", 0)
+    plan = Maze(grid, **options).solve_agents(starts, goals, improve=300)
+    agents.check_plan(plan, grid, starts, goals, **options)
+    assert first.cost - plan.cost >= (first.cost - by_bitmaps.cost) / 2
+
+
+def test_a_plan_is_kept_if_there_is_no_memory_to_improve_it():
+    def run_out(done, cost):
+        raise MemoryError
+
+    grid, _, starts, goals = problem("four", 0, (8, 10), 0.3)
+    agents.check_plan(plan_with_progress(Maze(grid), starts, goals, 10**6, 0, None, run_out), grid, starts, goals)
+
+
+@pytest.mark.compiled
+def test_the_time_limit_holds_while_tables_are_made():
+    maze, starts = Maze(np.zeros((800, 800), bool), diagonal=True), [(row, 0) for row in range(8)]
+    plan = maze.solve_agents(starts, [(row, 799) for row in range(8)], time_limit=0)
+    assert (plan.reason[:11], plan.lower_bound) == ("out of time", 799)  # Only one agent's table was made.
+
+
+def test_a_plan_needs_an_agent():
+    with pytest.raises(EndpointError, match="starts is empty"):
+        Maze([[0]]).solve_agents([], [])

@@ -152,3 +152,20 @@ def test_costs_near_the_least_float_give_right_distances(options, power):
     for goal in (69, 69), (40, 5), (3, 50):
         found = Maze(None, cost=tiny, **options).solve((0, 0), goal).cost
         assert np.ldexp(found, -power) == pytest.approx(expected[goal], rel=1e-11)
+
+
+@pytest.mark.compiled
+@pytest.mark.parametrize("seed", range(12))
+def test_a_large_field_that_wraps(seed):
+    rng = np.random.default_rng(seed)
+    grid, cost = rng.random((130, 150)) < (0.05, 0.3)[seed % 2], rng.uniform(1, 9, (130, 150))
+    options = {"wrap": [(False, True), True, (True, False)][seed % 3], "step_cost": ("entered", "mean")[seed % 4 // 2]}
+    sources, diagonal = oracle.open_cells(rng, grid, 1 + seed // 8 * 5), (True, False, "squeeze")[seed // 4]
+    maze, outward = Maze(grid, cost=cost, diagonal=diagonal, **options), seed % 5 < 2
+    true = oracle.distances(grid, sources, diagonal, cost, inward=not outward, **options)
+    np.testing.assert_allclose(maze.field(sources, outward=outward).distance, true, rtol=1e-11)
+    field = maze.field(sources, outward=outward, initial=7, limit=207)
+    np.testing.assert_allclose(field.distance, np.where(true <= 200, true + 7, np.inf), rtol=1e-11)
+    cell = tuple(field.reached[-1].tolist())
+    ends = (sources, cell) if outward else (cell, sources)
+    oracle.check(maze.field(sources, outward=outward).path_from(cell), grid, *ends, diagonal, cost, **options)

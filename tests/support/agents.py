@@ -1,10 +1,41 @@
-"""A checker of agents' moves, and a brute-force search of their configurations. Neither uses mazefast."""
+"""Problems for agents, a checker of their moves, and a brute-force search for plans. None uses mazefast."""
 
 from itertools import product
 
 import numpy as np
+from scipy.sparse import csgraph
 
 from . import oracle
+
+KINDS = {
+    "four": {},
+    "oblong": {"spacing": (1, 3)},
+    "strict": {"diagonal": True},
+    "cut": {"diagonal": "cut"},
+    "squeeze": {"diagonal": "squeeze"},
+    "hex rows": {"moves": "hex-odd-r"},
+    "hex columns": {"moves": "hex-even-q", "wrap": (True, False)},
+    "wrap": {"wrap": True},
+    "wrap, squeeze": {"wrap": True, "diagonal": "squeeze"},
+    "costs": {"cost": "digits"},
+    "free cells": {"cost": "zeros", "diagonal": True},
+    "wide costs": {"cost": "wide", "step_cost": "mean"},
+    "volume": {},
+    "volume, strict": {"diagonal": True},
+    "volume, squeeze, wrap": {"diagonal": "squeeze", "wrap": True},
+}
+
+
+def problem(kind, seed, shape, share):
+    """A map, its options, and starts and goals for a share of the cells in its largest region."""
+    rng, options = np.random.default_rng(seed), dict(KINDS[kind])
+    grid = rng.random((3, 4, shape[1] // 2) if "volume" in kind else shape) < 0.2
+    if "cost" in options:
+        options["cost"] = oracle.random_cost(rng, grid, options["cost"])
+    regions = csgraph.connected_components(oracle.graph(grid, **options), False)[1].reshape(grid.shape)
+    cells = np.argwhere(regions == np.bincount(regions[~grid]).argmax())
+    starts, goals = (rng.permutation(cells)[: max(int(share * len(cells)), 1)] for _ in range(2))
+    return grid, options, starts, goals
 
 
 def moves_of(grid, options):

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, append_byte, fill, poll_interrupt
-from mazefast._kernels.general cimport astar, bfs, descent, dial, regions
+from mazefast._kernels.general cimport astar, bfs, descent, dial, regions, repair
 from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, FIRST_STEP, INITIAL, Ends, Grid, Query, Route, Scratch,
                                       all_steps_alike, end_cell, field_query, follow, has, start_distance, step_back)
 from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply, wave_applies
@@ -68,6 +68,18 @@ def flood_continuous(grid_map, const int32_t[:, ::1] sources, double limit, doub
     space.route.distances = &distances[0]
     with nogil:
         fill_field(grid, &query, &space.scratch, &space.route)
+
+
+def lower_from(grid_map, const int64_t[::1] cells, double limit, bint outward, int64_t budget, double[::1] distances):
+    cdef Workspace space = Workspace(False)
+    cdef repair.Repair job = repair.Repair(space.bind(grid_map), outward, 1, NULL, 0, NULL, 0, limit, budget,
+                                           NULL, NULL)
+    cdef bint is_done
+    check_fit(job.grid, distances.shape[0])
+    with nogil:
+        repair.take_offers(&job, &distances[0], &cells[0], cells.shape[0], &space.scratch.heaps[0])
+        is_done = repair.spread(&job, &distances[0], &space.scratch)
+    return is_done
 
 
 def find_parents(grid_map, bint outward, const double[::1] distances, uint8_t[::1] parents):

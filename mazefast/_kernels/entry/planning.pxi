@@ -80,8 +80,8 @@ cdef class Planner:
         return done
 
     def fill_strictly(self, int64_t goal, float[::1] distances):
-        cdef repair.Repair job = repair.Repair(self.fleet.grid, False, self.fleet.scale, &goal, 1, NULL, 0, 1LL << 62,
-                                               NULL, NULL)
+        cdef repair.Repair job = repair.Repair(self.fleet.grid, False, self.fleet.scale, &goal, 1, NULL, 0, INFINITY,
+                                               1LL << 62, NULL, NULL)
         distances[:] = INFINITY
         with nogil:
             distances[goal], self.space.scratch.heaps[0].size = 0, 0
@@ -102,8 +102,9 @@ cdef class Planner:
                 for k in range(grid.moves.real_count):
                     self.touch(follow(grid, changed[i], grid.moves.real_steps[k]), touched)
         # A sweep makes a narrow table far more quickly than a field makes a wide one.
+        cdef int64_t budget = 64 + (grid.size >> (4 if self.fleet.has_wide_tables else 7))
         cdef repair.Repair job = repair.Repair(grid, False, self.fleet.scale, &goal, 1, touched.data, touched.size,
-                                               64 + (grid.size >> (4 if self.fleet.has_wide_tables else 7)), NULL, NULL)
+                                               INFINITY, budget, NULL, NULL)
         if not self.fleet.has_wide_tables and self.decoder.before == NULL:
             self.decoder.distances = <double*>zeroed(8 * grid.size)
             self.decoder.before = <int32_t*>zeroed(4 * grid.size)

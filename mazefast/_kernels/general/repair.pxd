@@ -25,6 +25,7 @@ cdef struct Repair:
     int64_t source_count
     const int64_t* touched   # the cells that changed, and all their neighbors
     int64_t touched_count
+    double limit             # No greater distance is kept.
     int64_t budget           # of cells that may change, past which a new field is quicker
     # If it is not NULL, this is called before a cell's neighbors are read, so that they can be worked out on demand.
     int (*reveal)(void* context, int64_t cell) except -1 nogil
@@ -51,11 +52,19 @@ cdef inline bint mend(const Repair* repair, Distance* distances, Scratch* scratc
         while steps:
             drop_if_unexplained(repair, distances, follow(repair.grid, cell, take_lowest(&steps)), dropped)
         poll_interrupt(&scratch.interrupts, 32)
-    for i in range(dropped.size + repair.touched_count):
-        cell = dropped.data[i] if i < dropped.size else repair.touched[i - dropped.size]
-        if is_open(repair.grid.bitmap, cell):
-            lower(distances, cell, best_offer(repair, distances, cell, INFINITY), heap)
+    take_offers(repair, distances, dropped.data, dropped.size, heap)
+    take_offers(repair, distances, repair.touched, repair.touched_count, heap)
     return spread(repair, distances, scratch)
+
+
+cdef inline int take_offers(const Repair* repair, Distance* distances, const int64_t* cells, int64_t count,
+                            Heap* heap) except -1 nogil:
+    """Lower each open one of these cells to the best offer of a neighbor, and queue those that gain."""
+    cdef int64_t i
+    for i in range(count):
+        if is_open(repair.grid.bitmap, cells[i]):
+            lower(repair, distances, cells[i], best_offer(repair, distances, cells[i], INFINITY), heap)
+    return 0
 
 
 cdef inline bint spread(const Repair* repair, Distance* distances, Scratch* scratch) except -1 nogil:
@@ -78,7 +87,7 @@ cdef inline bint spread(const Repair* repair, Distance* distances, Scratch* scra
             step = take_lowest(&steps)
             neighbor = follow(grid, cell, step)
             if distances[neighbor] > key:
-                lower(distances, neighbor, after_step(
+                lower(repair, distances, neighbor, after_step(
                     distances[cell], repair.scale * edge_cost(grid, cell, neighbor, step, not repair.is_outward)), heap)
         poll_interrupt(&scratch.interrupts, 16)
     return not heap.size
@@ -99,8 +108,9 @@ cdef inline double with_slack(const Distance* distances, double distance) noexce
     return distance + abs(distance) * (2.0 ** -21 if Distance is float else 2.0 ** -44)
 
 
-cdef inline int lower(Distance* distances, int64_t cell, double offer, Heap* heap) except -1 nogil:
-    if with_slack(distances, offer) < distances[cell]:
+cdef inline int lower(const Repair* repair, Distance* distances, int64_t cell, double offer,
+                      Heap* heap) except -1 nogil:
+    if with_slack(distances, offer) < distances[cell] and offer <= repair.limit:
         distances[cell] = <Distance>offer
         heap_push(heap, offer, cell)
     return 0

@@ -69,7 +69,7 @@ cdef inline int begin_batch(Batch* batch, const Grid* grid, const Query* query, 
     batch.cost_model = grid.costs.cost_model
     if has(query, CONTINUOUS) and batch.cost_model != UNIT:  # its stencil reads the cells' own costs
         batch.cost_model = ENTERED_CELL
-    batch.is_uneven = is_uneven(grid) and batch.cost_model != PER_STEP
+    batch.is_uneven = is_uneven(grid) and batch.cost_model != PER_STEP and not has(query, CONTINUOUS)
     if batch.is_uneven and batch.cost_model == UNIT:
         batch.cost_model = MEAN_OF_CELLS
     batch.needs_gates = (grid.moves.with_needs or batch.cost_model == PER_STEP

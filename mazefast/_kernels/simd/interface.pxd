@@ -69,8 +69,9 @@ cdef inline const SimdKernels* simd(const Grid* grid) noexcept nogil:
 
 cdef inline bint tiles_apply(const Grid* grid, const Query* query) noexcept nogil:
     """Return True if the search by tiles suits this query. In corridors it does not: every bend would take a sweep."""
-    cdef unsigned supported = ANY_SQUARES | VOLUME | BACKWARD | HEURISTIC | MANY_ENDS | FIELD | INITIAL
-    supported |= CONTINUOUS if has(query, CONTINUOUS) else UNEVEN_CELLS  # That stencil has one size of cell.
+    cdef unsigned supported = ANY_SQUARES | VOLUME | BACKWARD | HEURISTIC | MANY_ENDS | FIELD | INITIAL | CONTINUOUS
+    if not has(query, CONTINUOUS) or grid.uneven.blocks[1] == 1:  # Its sweeps take cells that differ only by row.
+        supported |= UNEVEN_CELLS
     return needs_only(grid, query, supported) and fits_tiles(grid)
 
 

@@ -1,5 +1,5 @@
 # A continuous field by fast marching, with a heap of cells: for corridors, where every bend would take a tile's sweep,
-# and for uneven cells.
+# and for cells that are uneven along their rows.
 # It lies here because it shares its stencil with the tiles, of which it uses one lane.
 
 from libc.math cimport INFINITY

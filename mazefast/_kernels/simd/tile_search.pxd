@@ -15,9 +15,9 @@ from mazefast._kernels.general.landmarks cimport GoalDistances, init_goal_distan
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, GOAL_SIDE, HEURISTIC, MEAN_OF_CELLS, PER_STEP,
                                       START_SIDE, Grid, Moves, Place, Query, Route, Scratch, cell_at_place, end_place,
-                                      has, opposite, place_after, reverse_steps, size_of_cost, squared_gap,
+                                      has, is_uneven, opposite, place_after, reverse_steps, size_of_cost, squared_gap,
                                       start_distance)
-from mazefast._kernels.simd cimport eikonal_sweep
+from mazefast._kernels.simd cimport eikonal_sweep, row_sweep
 from mazefast._kernels.simd.batch cimport NARROWEST, WIDEST, Batch, Lane, begin_batch, load_batch, spot_of, weight_at
 from mazefast._kernels.simd.eikonal cimport EikonalStencil, plan_stencil
 from mazefast._kernels.simd.faces cimport (Face, TileRecord, Tiling, begin_tiling, corner_of, end_tiling, face_of,
@@ -229,8 +229,13 @@ cdef inline int64_t solve(TileSearch* tiles, int count) noexcept nogil:
             spot = spot_of(batch, lane, end_place(grid, tiles.query.starts, start - 1))
             batch.distances[spot] = min(batch.distances[spot], start_distance(tiles.query, start - 1))
             start = tiles.scratch.end_chains[START_SIDE].data[start - 1]
-    cdef int sweeps = (eikonal_sweep.solve_batch(batch, &tiles.sweeps, &tiles.stencil) if has(tiles.query, CONTINUOUS)
-                       else solve_batch(batch, &tiles.sweeps))
+    cdef int sweeps
+    if not has(tiles.query, CONTINUOUS):
+        sweeps = solve_batch(batch, &tiles.sweeps)
+    elif is_uneven(grid):
+        sweeps = row_sweep.solve_batch(batch, &tiles.sweeps, &tiles.stencil, grid)
+    else:
+        sweeps = eikonal_sweep.solve_batch(batch, &tiles.sweeps, &tiles.stencil)
     return tiles.tiling.face_size * batch.sides[2] * (24 + sweeps * (4 + grid.moves.real_count // 2)) // 6
 
 

@@ -59,6 +59,7 @@ class CrowdState:
     def __init__(self, layout: Layout, agents: Agents, has_lanes: bool) -> None:
         self.layout, self.agents, self.has_lanes, self.lock = layout, agents, has_lanes, Lock()
         self.guide: Guide | None = None
+        self.rows: Rows | None = None  # of each agent's table, until an agent, a goal or the map changes
         _LIVE.add(self)
 
     def coordinates(self, row: int) -> Cells:
@@ -69,7 +70,9 @@ class CrowdState:
         guide, self.guide = self.follow(view.grid_map), None  # It is kept only if the tick ends.
         agents, planner = self.agents, guide.tables.planner
         records, detours = agents.records.copy(), agents.detours.copy()
-        rows = guide.rows_for(records[CELL], records[GOAL])
+        if (rows := self.rows) is None:
+            rows = guide.rows_for(records[CELL], records[GOAL])
+            self.rows = rows if guide.regions.take(records[CELL]).all() else None  # One on a wall will step off it.
         script, next_search, pause = agents.script, agents.next_search - 1, agents.pause
         if next_search <= 0 and not len(script.cells):
             script, pause = _way_out(guide, agents, rows)
@@ -88,7 +91,7 @@ class CrowdState:
         closed = records[CELL][records[HOLD] == IN_THE_WAY]
         if guide is not None and guide.version == grid_map.version and guide.closed.tobytes() == closed.tobytes():
             return guide
-        self.guide = None
+        self.guide = self.rows = None
         if guide is None or not guide.mend(grid_map, closed, records[GOAL]):
             del guide  # so that two sets of tables are never held at once
             guide = Guide(grid_map, closed, records[GOAL], self.has_lanes, self.agents.random_state)
@@ -101,6 +104,7 @@ class CrowdState:
         changed = numbers[records[GOAL, numbers] != new_goals]
         records[GOAL, numbers], records[HOLD, numbers] = new_goals, FREE
         records[PASSING, changed], records[IDLE:, changed], detours[changed] = NOBODY, 0, 0
+        self.rows = None if len(changed) else self.rows
         self._change(records, detours, changed)
 
     def hold(self, agents: Any) -> None:
@@ -114,6 +118,7 @@ class CrowdState:
         for holder in np.flatnonzero(np.isin(records[CELL], cells))[:1]:
             cell = tuple(self.layout.cells_at(records[CELL, holder]).tolist())
             raise EndpointError(f"agent {holder} stands on the start {cell}; wait until it has left")
+        self.rows = None
         records = np.append(records, new_records(cells, goals, count + np.arange(len(cells))), axis=1)
         self.agents = self.agents._replace(
             records=records, detours=np.append(self.agents.detours, np.zeros(len(cells)))
@@ -122,7 +127,7 @@ class CrowdState:
     def remove(self, agents: Any) -> None:
         (records, detours, _, script, *_), numbers = self.agents, self._numbers(agents)
         stays = np.ones(len(detours), bool)
-        stays[numbers] = False
+        stays[numbers], self.rows = False, None
         renumbered = np.append(np.where(stays, np.cumsum(stays) - 1, NOBODY), NOBODY).astype(np.int32)
         kept, order = records.compress(stays, axis=1), renumbered[records[ORDER]]
         kept[ORDER], kept[PASSING] = order[order != NOBODY], renumbered[kept[PASSING]]
