@@ -17,7 +17,13 @@ def is_georeferenced(value: Any) -> bool:
     """Return True if the value is a DataArray of at least two axes that has a coordinate reference system."""
     if not is_data_array(value) or value.ndim < 2:
         return False
-    return not {"spatial_ref", "crs", "grid_mapping"}.isdisjoint([*value.coords, *value.attrs, *value.encoding])
+    names = [*value.coords, *value.attrs, *value.encoding]
+    return not {"spatial_ref", "crs", "grid_mapping"}.isdisjoint(names) or is_in_degrees(value)
+
+
+def is_in_degrees(array: Any) -> bool:
+    """Return True if the axes have the units of latitude and longitude, as in NetCDF files, which often name no CRS."""
+    return {"degrees_north", "degrees_east"} <= {str(array[axis].attrs.get("units")) for axis in array.dims}
 
 
 def map_axes(array: Any) -> tuple[Any, Any]:
@@ -27,6 +33,8 @@ def map_axes(array: Any) -> tuple[Any, Any]:
     except ImportError:
         raise MazeError("a georeferenced DataArray needs rioxarray: install that, or give its .values") from None
     try:
+        if {"lat", "lon"} <= set(array.dims):
+            array.rio.set_spatial_dims("lon", "lat")
         return array.rio.y_dim, array.rio.x_dim
     except rioxarray.exceptions.RioXarrayError as error:
         raise FormatError(f"this DataArray has no x and y ({error}); give its .values to Maze()") from None
@@ -34,8 +42,8 @@ def map_axes(array: Any) -> tuple[Any, Any]:
 
 def stored_values(array: Any) -> tuple[NDArray[Any], Any]:
     """Return the values with rows and columns last, and a mask of those that are no data, or False."""
-    values, no_data = array.transpose(..., *map_axes(array)).to_numpy(), array.rio.nodata
-    return values, False if no_data is None or values.dtype == bool else values == no_data
+    values = array.transpose(..., *map_axes(array)).to_numpy()
+    return values, False if values.dtype == bool or array.rio.nodata is None else values == array.rio.nodata
 
 
 def packing_of(array: Any) -> tuple[Any, Any]:

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from .._check.data_array import is_georeferenced, map_axes
+from .._check.data_array import is_georeferenced, is_in_degrees, map_axes
 from .._check.options import MapOptions
 from .._errors import FormatError, MazeError
-from .._libraries import quietly
+from .._libraries import quietly, require
 from .earth import frame_of, options_on_earth
 from .frame import Frame
 
@@ -25,7 +25,10 @@ def frame_of_array(array: Any) -> Frame | None:
         even, step = np.linspace(along[0], along[-1], len(along), retstep=True)
         if np.abs(along - even).max() > MAX_DRIFT * abs(step):
             raise FormatError(f"this DataArray's {axis!r} is not evenly spaced; resample it first")
-    return frame_of(transform, array.rio.crs, tuple(array.sizes[axis] for axis in axes))
+    crs = array.rio.crs
+    if not crs and is_in_degrees(array):
+        crs = require("rasterio", "measuring a raster").CRS.from_epsg(4326)
+    return frame_of(transform, crs, tuple(array.sizes[axis] for axis in axes))
 
 
 def placed(grid: Any, options: MapOptions, frame: Frame | None = None) -> tuple[MapOptions, Frame | None]:
@@ -33,14 +36,19 @@ def placed(grid: Any, options: MapOptions, frame: Frame | None = None) -> tuple[
 
     `frame` is that of the maze being copied, if it has one. Its options then stand. The caller's own always do.
     """
-    frames = [frame_of_array(each) for each in (grid, options.cost) if is_georeferenced(each)]
+    frames = [frame_of_array(each) for each in (*_maps_in(grid), *_maps_in(options.cost)) if is_georeferenced(each)]
     found = [each for each in (frame, *frames) if each is not None]
     if not all(_lie_alike(found[0], other) for other in found[1:]):
-        raise MazeError("grid and cost lie in different places; match one to the other, as rio.reproject_match does")
+        raise MazeError("the arrays lie in different places; match one to the other, as rio.reproject_match does")
     if frame is not None or not found:
         return options, frame
     usual = options_on_earth(found[0])[0]._replace(**{} if options.moves is None else {"diagonal": None})
     return MapOptions(*(each if given is None else given for given, each in zip(options, usual, strict=True))), found[0]
+
+
+def _maps_in(value: Any) -> Any:
+    """A batch may be given a list of DataArrays."""
+    return value if isinstance(value, (list, tuple)) and value and getattr(value[0], "ndim", 0) > 1 else (value,)
 
 
 def _lie_alike(one: Frame, other: Frame) -> bool:

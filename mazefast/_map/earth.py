@@ -41,8 +41,10 @@ class Surveyor:
         self.frame, self.crs = frame, pyproj.CRS.from_wkt(frame.crs).to_2d()
         self.ellipsoid = self.crs.get_geod()  # A local system has none.
         if self.ellipsoid:
-            self._to_angles = pyproj.Transformer.from_crs(self.crs, self.crs.geodetic_crs, always_xy=True)
-            self._degrees = math.degrees(self.crs.geodetic_crs.axis_info[0].unit_conversion_factor)
+            globe = self.crs.geodetic_crs
+            globe = globe.source_crs if globe.is_derived else globe  # A rotated pole is not the ellipsoid's.
+            self._to_angles = pyproj.Transformer.from_crs(self.crs, globe, always_xy=True)
+            self._degrees = math.degrees(globe.axis_info[0].unit_conversion_factor)
 
     def between(self, cells: Any, others: Any) -> Floats:
         """Return the meters between pairs of cells, or NaN where one is off the globe."""

@@ -43,7 +43,7 @@ def _feature(scene: Scene, properties: dict[str, str]) -> dict[str, Any]:
         try:
             degrees = np.asarray_chkfinite(warp.transform(frame.crs, "EPSG:4326", *points.T))
         except Exception as error:  # PROJ's errors share no public class
-            raise FormatError(f"the route cannot be put in longitude and latitude: {error}") from None
+            raise FormatError(f"the route cannot be put in longitude and latitude: {error!s:.100}") from None
         geometry = _line_through(*degrees)
     return {"type": "Feature", "geometry": geometry, "properties": properties | facts_of(route)}
 
@@ -79,6 +79,9 @@ def write_field(stream: IO[bytes], field: AnyField) -> None:
     with quietly(), rasterio.MemoryFile() as file:  # rasterio warns if a raster has no georeference
         with file.open(driver="GTiff", compress="deflate", predictor=3, bigtiff="if_safer", **profile) as raster:
             raster.write(bands)
+        with file.open() as raster:
+            if len(raster.files) > 1:  # GDAL has put the CRS in a second file.
+                raise FormatError("a .tif cannot hold this raster's CRS; save the field's distance with rasterio")
         stream.write(file.getbuffer())
 
 

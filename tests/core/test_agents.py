@@ -77,7 +77,7 @@ def test_faults_in_the_ends_name_the_agents():
         ({"moves": [(0, 1), (1, 2)]}, [(0, 0)], [(0, 1)], "a list of moves"),
         ({"step_cost": lambda here, there, length: length}, [(0, 0)], [(0, 1)], "step_cost function"),
         ({"wrap": True}, [(0, 0)], [(0, 1)], "wrap on an axis of under 3"),
-        ({}, [(0, 0), (0, 1), (0, 2)], [(0, 1), (1, 2)], "3 agents but 2 goals"),
+        ({}, [(0, 0), (0, 1), (0, 2)], [(0, 1), (1, 2)], "2 goals are given for 3 agents"),
         ({}, [(0, 0), (1, 1)], [(0, 1), (0, 2)], r"starts\[1\] \(1, 1\) is on a wall"),
         ({}, {(0, 0), (0, 1)}, [(0, 1), (0, 2)], "has no order"),
     ],

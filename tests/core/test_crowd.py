@@ -261,3 +261,45 @@ def test_a_child_forked_in_the_middle_of_a_tick_can_use_its_crowd():
             signal.alarm(20)
             os._exit(crowd.step().tolist() != [[0, 1]])
     assert os.waitpid(child, 0)[1] == 0
+
+
+def after(crowd, ticks):
+    return [crowd.step().tolist() for _ in range(ticks)][-1]
+
+
+def test_an_agent_goes_round_the_queue_for_a_station(backend):
+    crowd = Maze([[0] * 5, [0, 1, 1, 1, 0], [0] * 5]).crowd([(0, 2), (0, 1), (0, 0)], [(0, 2), (0, 2), (0, 3)])
+    crowd.hold(0)
+    assert after(crowd, 200) == [[0, 2], [0, 1], [0, 3]]
+
+
+def test_agents_still_gather_at_a_station_that_others_go_round(backend):
+    crowd = Maze(np.zeros((5, 30))).crowd([(2, 2), (2, 1), (2, 29)], [(2, 2), (2, 5), (2, 2)])
+    crowd.hold(0)
+    _, passer, next_in_line = after(crowd, 60)
+    assert passer == [2, 5]
+    assert np.abs(np.subtract(next_in_line, 2)).sum() == 1
+    crowd.retarget(0, (4, 20))
+    assert after(crowd, 40) == [[4, 20], [2, 5], [2, 2]]
+
+
+@pytest.mark.parametrize("goal", [[0, 0], [0, 6]])
+def test_a_door_that_closes_on_an_agent_leaves_it_on_the_side_of_its_goal(goal, backend):
+    for seed in range(10):
+        maze = Maze(np.zeros((1, 7)))
+        crowd = maze.crowd([(0, 3)], goal, seed=seed)
+        maze.update((0, 3), wall=True)
+        assert after(crowd, 3) == [goal]
+
+
+def test_a_pickle_made_while_an_agent_is_on_a_wall_goes_on_alike():
+    for seed in range(40):
+        maze = Maze(np.zeros((3, 5)))
+        crowd = maze.crowd([(0, 3), (1, 1), (1, 4), (0, 2)], [(1, 0), (2, 3), (1, 2), (2, 4)], seed=seed)
+        maze.update(tuple(crowd.step()[0]), wall=True)
+        assert after(pickle.loads(pickle.dumps(crowd)), 2) == after(crowd, 2)
+
+
+def test_new_agents_are_named_by_the_numbers_that_they_would_take():
+    with pytest.raises(EndpointError, match="agents 1 and 2 have the same start"):
+        Maze([[0, 0, 0]]).crowd([(0, 0)], (0, 2)).add([(0, 1), (0, 1)], (0, 2))

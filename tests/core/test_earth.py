@@ -253,3 +253,40 @@ def test_a_data_array_means_the_same_wherever_it_is_passed(tmp_path):
         assert not Maze(None, cost=array, diagonal=False).diagonal
         with pytest.raises(MazeError, match="lie in different places"):
             Maze(maze, cost=array.assign_coords(x=array.x + 3))
+
+
+def netcdf_style(values, has_units=True):
+    xarray, _ = pytest.importorskip("xarray"), pytest.importorskip("rioxarray")
+    array = xarray.DataArray(values, {"lat": 61.0 - np.arange(3), "lon": np.arange(11.0)})
+    if not has_units:
+        return array.rio.write_crs(4326)
+    array["lat"].attrs["units"], array["lon"].attrs["units"] = "degrees_north", "degrees_east"
+    return array
+
+
+@pytest.mark.parametrize("has_units", [True, False])
+def test_latitudes_and_longitudes_are_measured_in_meters_also_in_a_list(has_units):
+    costs, ends = netcdf_style(np.ones((3, 11)), has_units), ((1, 0), (1, 10))
+    meters = pytest.approx(10 * WGS84.inv(0, 60, 1, 60)[2], rel=1e-3)
+    assert load(costs, cost=True).solve(*ends).cost == meters
+    assert mazefast.solve(None, *ends, cost=costs).cost == meters
+    assert mazefast.solve_batch([costs < 0] * 2, *ends, cost=[costs] * 2).cost[1] == meters
+    assert mazefast.distance_batch(None, ends[1], cost=[costs])[0][ends[0]] == meters
+
+
+def test_a_comparison_of_a_data_array_with_no_data_is_a_grid():
+    classes = netcdf_style(np.eye(3, 11, dtype=np.uint8)).assign_attrs(_FillValue=255)
+    assert np.array_equal(Maze((classes == 1).assign_attrs(classes.attrs)).walls, np.eye(3, 11))
+
+
+def test_a_rotated_pole_is_measured_on_the_ellipsoid_and_never_loses_its_crs(tmp_path):
+    crs = "+proj=ob_tran +o_proj=longlat +o_lon_p=0 +o_lat_p=39.25 +lon_0=18 +datum=WGS84"
+    transform = rasterio.transform.from_bounds(-5, -5, 5, 5, 20, 20)
+    with rasterio.open(tmp_path / "pole.tif", "w", "GTiff", 20, 20, 1, crs, transform, np.float32) as file:
+        file.write(np.ones((20, 20), np.float32), 1)
+    maze = load(tmp_path / "pole.tif", cost=True)
+    (west, east), (south, north) = degrees_of(maze, [(10, 0), (10, 19)])
+    assert maze.solve((10, 0), (10, 19)).cost == pytest.approx(WGS84.inv(west, south, east, north)[2], rel=1e-3)
+    with pytest.raises(FormatError, match="cannot hold this raster's CRS"):
+        mazefast.save(tmp_path / "field.tif", maze.field((0, 0)))
+    assert not (tmp_path / "field.tif").exists()

@@ -159,7 +159,9 @@ cdef inline uint32_t rank_choices(Fleet* fleet, Turn* turn, int32_t number, bint
     `weight` is HINDRANCE, or 0 to ignore those agents. Return the steps that lead closer.
     """
     cdef const Agent* agent = &fleet.agents[number]
-    turn.keys[0] = (STAYS if is_open(fleet.grid.bitmap, agent.cell) else STAYS_ON_A_WALL) | WAIT
+    turn.keys[0] = STAYS | WAIT
+    if not is_open(fleet.grid.bitmap, agent.cell):  # A mended table holds anything at a wall.
+        turn.keys[0], weight = STAYS_ON_A_WALL | WAIT, 0
     cdef uint32_t closer = (rank_four_steps(fleet, turn, agent, weight) if fleet.is_plain
                             else rank_steps(fleet, turn, agent, weight))
     turn.agent, turn.partner, turn.tried, turn.is_in_line = number, NOBODY, 0, is_in_line
@@ -179,7 +181,7 @@ cdef inline uint32_t rank_steps(Fleet* fleet, Turn* turn, const Agent* agent, ui
     cdef uint32_t[WAIT + 1] hindrance
     cdef int step
     memset(hindrance, 0, sizeof(hindrance))
-    while left and weight and is_open(fleet.grid.bitmap, cell):
+    while left and weight:
         step = take_lowest(&left)
         holder = fleet.sites[after(fleet, cell, step)].holder
         wanted = 0 if holder == NOBODY else closer_steps(fleet, &fleet.agents[holder], cell) & ~(1 << step)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._check.cells import cell_words, check_cells, refuse_set
-from ..._check.values import check_count
+from ..._check.values import check_count, counted
 from ..._errors import EndpointError, MazeError
 from ..._grid.codes import Flat
 from ..._grid.costs import PER_STEP
@@ -30,11 +30,12 @@ def check_map(grid_map: GridMap, caller: str) -> None:
         raise MazeError(f"{caller} takes maps of up to about {MAX_CELLS:,} cells")
 
 
-def check_starts(starts: Any, grid_map: GridMap, may_be_empty: bool = False) -> Flat:
+def check_starts(starts: Any, grid_map: GridMap, may_be_empty: bool = False, first: int = 0) -> Flat:
+    """`first` is the number of the first of these agents."""
     cells = _flat(starts, "starts", grid_map)
     if not (len(cells) or may_be_empty):
         raise EndpointError(f"starts is empty; give a {cell_words(len(grid_map.layout.shape))} for each agent")
-    refuse_shared(cells, "start", grid_map)
+    refuse_shared(cells, "start", grid_map, first)
     return cells
 
 
@@ -42,11 +43,11 @@ def check_goals(goals: Any, count: int, grid_map: GridMap) -> Flat:
     """Return each agent's goal as a flat index. A single cell becomes every agent's goal."""
     cells = _flat(goals, "goals", grid_map)
     if len(cells) not in (1, count):
-        raise EndpointError(f"there are {count} agents but {len(cells)} goals; give one for each")
+        raise EndpointError(f"{len(cells)} goals are given for {counted(count, 'agent')}; give one for each")
     return np.resize(cells, count)
 
 
-def refuse_shared(cells: Flat, name: str, grid_map: GridMap) -> None:
+def refuse_shared(cells: Flat, name: str, grid_map: GridMap, first: int = 0) -> None:
     order = cells.argsort(kind="stable")
     if len(repeats := np.flatnonzero(np.diff(cells[order]) == 0)):
         one, other = order[repeats[0] : repeats[0] + 2]
@@ -56,7 +57,7 @@ def refuse_shared(cells: Flat, name: str, grid_map: GridMap) -> None:
             if name == "goal"
             else ""
         )
-        raise EndpointError(f"agents {one} and {other} have the same {name}, {cell}{hint}")
+        raise EndpointError(f"agents {first + one} and {first + other} have the same {name}, {cell}{hint}")
 
 
 def check_seed(seed: Any) -> int:

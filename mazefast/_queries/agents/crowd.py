@@ -31,7 +31,7 @@ from ..._grid.layout import Layout
 from ..._map.view import MapView
 from .checks import check_goals, check_map, check_seed, check_starts
 from .guide import Guide
-from .jams import MAX_GROUP, PATIENCE, Script, group_around, plan_for
+from .jams import MAX_GROUP, PATIENCE, Script, group_around, off_walls, plan_for
 from .tables import Rows
 
 NO_SCRIPT = Script(np.empty(0, np.int32), np.empty((0, 0), np.int32))
@@ -70,14 +70,18 @@ class CrowdState:
         guide, self.guide = self.follow(view.grid_map), None  # It is kept only if the tick ends.
         agents, planner = self.agents, guide.tables.planner
         records, detours = agents.records.copy(), agents.detours.copy()
-        if (rows := self.rows) is None:
-            rows = guide.rows_for(records[CELL], records[GOAL])
-            self.rows = rows if guide.regions.take(records[CELL]).all() else None  # One on a wall will step off it.
         script, next_search, pause = agents.script, agents.next_search - 1, agents.pause
+        cells, goals = records[CELL], guide.stand_ins(records[CELL], records[GOAL])
+        if (rows := self.rows) is None:
+            rows, is_on_wall = guide.rows_for(cells, goals), guide.regions.take(cells) == 0
+            if is_on_wall.any():
+                script = off_walls(guide, np.flatnonzero(is_on_wall & (records[HOLD] == FREE)), cells, goals) or script
+            else:
+                self.rows = rows
         if next_search <= 0 and not len(script.cells):
-            script, pause = _way_out(guide, agents, rows)
+            script, pause = _way_out(guide, agents._replace(records=records), goals, rows)
             next_search = pause
-        planner.set_goals(records[GOAL], guide.tables.rows, rows)
+        planner.set_goals(goals, guide.tables.rows, rows)
         if len(script.cells):
             is_followed = planner.tick(records, detours, script.agents, script.cells[0])
             script = Script(script.agents, script.cells[1:]) if is_followed else NO_SCRIPT
@@ -113,8 +117,9 @@ class CrowdState:
         self._change(records, self.agents.detours, numbers)
 
     def add(self, view: MapView, starts: Any, goals: Any) -> None:
-        records, cells = self.agents.records, check_starts(starts, view.grid_map, may_be_empty=True)
-        count, goals = records.shape[1], check_goals(goals, len(cells), view.grid_map)
+        records, count = self.agents.records, len(self.agents.detours)
+        cells = check_starts(starts, view.grid_map, may_be_empty=True, first=count)
+        goals = check_goals(goals, len(cells), view.grid_map)
         for holder in np.flatnonzero(np.isin(records[CELL], cells))[:1]:
             cell = tuple(self.layout.cells_at(records[CELL, holder]).tolist())
             raise EndpointError(f"agent {holder} stands on the start {cell}; wait until it has left")
@@ -154,17 +159,21 @@ class CrowdState:
         return given.astype(np.intp).reshape(-1)
 
 
-def _way_out(guide: Guide, agents: Agents, rows: Rows) -> tuple[Script, int]:
-    """Return a plan for the group around the most stalled agent, if that is jammed; and the ticks to the next look."""
+def _way_out(guide: Guide, agents: Agents, goals: Flat, rows: Rows) -> tuple[Script, int]:
+    """Return a plan for the group around the most stalled agent, if that is jammed; and the ticks to the next look.
+
+    Held agents in that group are marked as in the way, since the jam may be behind a queue for their cells.
+    """
     records = agents.records
     is_jammed = (rows >= 0) & (records[IDLE] >= PATIENCE) & (records[STALLED] > 0)
     if not is_jammed.any():
         return NO_SCRIPT, PATIENCE
     group = group_around(guide.tables, records[CELL], int((is_jammed * records[STALLED]).argmax()))
+    records[HOLD, group[records[HOLD, group] == HELD]] = IN_THE_WAY
     group = group[records[HOLD, group] == FREE]
     if len(group) > MAX_GROUP or (records[IDLE, group] < PATIENCE // 2).any():
         return NO_SCRIPT, PATIENCE
-    script = plan_for(guide.tables, group, records[CELL], records[GOAL], rows, agents.random_state)
+    script = plan_for(guide.tables, group, records[CELL], goals, rows, agents.random_state)
     return (script, PATIENCE) if script else (NO_SCRIPT, min(2 * agents.pause, LONGEST_PAUSE))
 
 

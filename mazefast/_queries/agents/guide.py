@@ -49,6 +49,17 @@ class Guide:
         self.version, self.closed, self.copy, self.regions = grid_map.version, closed, copy, regions
         return True
 
+    def stand_ins(self, cells: Flat, goals: Flat) -> Flat:
+        """Return the goals, with a cell beside each one that is closed, so that agents still gather there."""
+        if not len(self.closed):
+            return goals
+        goals, regions = goals.copy(), self.regions.take(cells)
+        for goal in np.intersect1d(goals, self.closed).tolist():
+            is_bound = (goals == goal) & (regions > 0)
+            for cell in self.tables.planner.neighbors(goal):
+                goals[is_bound & ((cells == cell) | ((goals == goal) & (regions == self.regions[cell])))] = cell
+        return goals
+
     def rows_for(self, cells: Flat, goals: Flat) -> Rows:
         """Return the row of each agent's table, or -1 if its goal is out of reach. Missing tables are made."""
         regions = self.regions.take(cells)

@@ -1,4 +1,4 @@
-"""A plan for a small group of a crowd's agents, which passing alone does not bring home."""
+"""Scripts for those of a crowd's agents that passing alone does not bring home."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mazefast._backend import backend
 
 from ..._grid.codes import SEARCHING, SOLVED, Flat
+from .guide import Guide
 from .tables import Rows, Tables
 
 PATIENCE = 64  # ticks with no progress in a group, before a plan is sought
@@ -18,6 +19,19 @@ SLICES = {"c": 2, "python": 32}  # of search, which bound a tick's time. A slice
 class Script(NamedTuple):
     agents: Flat
     cells: Flat  # for each tick to come, each agent's
+
+
+def off_walls(guide: Guide, agents: NDArray[np.intp], cells: Flat, goals: Flat) -> Script | None:
+    """Return a step for each of these agents, which stand on walls, to a free cell from which its goal is in reach."""
+    layout, regions, taken = guide.copy.layout, guide.regions, set(cells.tolist())
+    led: dict[int, int] = {}  # the agent that goes to each cell
+    for agent in agents.tolist():
+        beside = guide.tables.planner.neighbors(int(cells[agent]))
+        free = [cell for cell in beside if cell not in taken and regions[cell] == regions[goals[agent]]]
+        if free and led.keys().isdisjoint(beside):  # So no two steps meet or cross.
+            offsets = layout.cells_at(np.array(free)) - layout.cells_at(goals[agent])
+            led[free[np.linalg.norm(offsets, axis=1).argmin()]] = agent
+    return Script(np.array(list(led.values()), np.int32), np.array([list(led)], np.int32)) if led else None
 
 
 def group_around(tables: Tables, cells: Flat, agent: int) -> NDArray[np.intp]:
