@@ -303,3 +303,23 @@ def test_a_pickle_made_while_an_agent_is_on_a_wall_goes_on_alike():
 def test_new_agents_are_named_by_the_numbers_that_they_would_take():
     with pytest.raises(EndpointError, match="agents 1 and 2 have the same start"):
         Maze([[0, 0, 0]]).crowd([(0, 0)], (0, 2)).add([(0, 1), (0, 1)], (0, 2))
+
+
+def test_tables_of_a_large_maze_are_mended_rightly_and_not_made_anew(backend):
+    side = 301 if backend == "c" else 41
+    walls = generate(side // 2, side // 2, seed=1).walls.copy()
+    walls[1:-1:30, 1:-1] = False
+    rng, maze = np.random.default_rng(0), Maze(walls)
+    rooms = 2 * rng.permutation(np.argwhere(np.ones((side // 2, side // 2)))) + 1
+    crowd, kept = maze.crowd(rooms[:4], rooms[4:8]), 0
+    crowd.step()
+    for number, cell in enumerate(rooms[8:38].repeat(2, axis=0)):
+        maze.update(tuple(cell), wall=number % 2 == 0)
+        guide = crowd._answer.follow(grid_map_of(maze))
+        for row in np.flatnonzero(guide.goal_of):
+            layout, kept = guide.copy.layout, kept + 1
+            true = maze.field(tuple(layout.cells_at(guide.goal_of[row]).tolist())).distance
+            bits = layout.unpadded(np.unpackbits(guide.tables.rows[row], bitorder="little"))
+            assert np.array_equal(bits[true < np.inf], true[true < np.inf].astype(int) >> 1 & 1)
+        crowd.step()
+    assert kept > 120 or backend == "python"  # The fallback makes its tables anew.

@@ -67,7 +67,9 @@ cdef inline int32_t remainder_at(const Decoder* decoder, int64_t cell) noexcept 
 
 cdef inline int decode(Decoder* decoder, int64_t cell, int32_t distance) except -1 nogil:
     push(decoder.decoded, cell)
-    decoder.before[cell], decoder.distances[cell] = distance, INFINITY if distance == OUT_OF_REACH else distance
+    decoder.before[cell] = distance
+    # INFINITY is a C float, so without the cast the distance would be rounded to one.
+    decoder.distances[cell] = INFINITY if distance == OUT_OF_REACH else <double>distance
     return 0
 
 

@@ -25,7 +25,7 @@ cdef inline double height_at(const Py_buffer* view, int64_t row, int64_t col) no
         memcpy(&height, address_in(view, row, col), 8)
         return height
     memcpy(&whole, address_in(view, row, col), 4)
-    return INFINITY if whole == INT32_MAX else whole
+    return INFINITY if whole == INT32_MAX else <double>whole
 
 
 cdef inline void set_height(const Py_buffer* view, int64_t row, int64_t col, double height) noexcept nogil:

@@ -78,7 +78,7 @@ cdef inline double distance_at(const Product* product, int64_t node) noexcept no
     cdef uint64_t bits
     if product.is_whole:
         whole = (<const uint32_t*>product.distances)[node]
-        return whole - 1 if whole else INFINITY
+        return <double>(whole - 1) if whole else INFINITY
     bits = (<const uint64_t*>product.distances)[node]
     return double_of(bits - 1) if bits else INFINITY
 
