@@ -253,3 +253,8 @@ def test_skimage_refuses_where_walls_leave_no_path():
     for costs in ([[1, -1.0]], [[np.inf, 1]], [[-1, -1.0]], [[-9999, 1.0]], [[1, -1.0, 1]]):
         with pytest.raises(MazeError, match=r"no minimum-cost path|negative cost, so it is a wall"):
             our_skimage.route_through_array(np.array(costs), (0, 0), (0, -1))
+
+
+def test_hillclimb2d_tells_large_heights_apart():
+    heights = 2**30 + np.arange(5, dtype=np.int32)[None]
+    assert our_tcod.hillclimb2d(heights, (0, 4), cardinal=True)[:, 1].tolist() == [4, 3, 2, 1, 0]

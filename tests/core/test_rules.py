@@ -215,3 +215,11 @@ def test_distances_across_a_wall_take_no_more_than_a_field_for_each_stop(monkeyp
 
 def kernels_in_use():
     return importlib.import_module("mazefast._backend").kernels
+
+
+def test_a_whole_cost_is_exact_beyond_what_a_float32_holds():
+    dear = 2**24 + 1
+    maze = Maze(None, cost=np.array([[1, dear, dear], [dear, dear + 2, 1]]))
+    assert maze.solve((0, 0), (1, 2), rules=rules.turns(2)).cost == 2 * dear + 3
+    assert Maze(np.zeros((2, 2))).solve((0, 0), (1, 1), rules=rules.turns(dear)).cost == dear + 2
+    assert Maze(None, cost=np.full((1, 302), 60_001)).solve((0, 0), (0, 301), rules=rules.turns(1)).cost == 301 * 60_001

@@ -199,7 +199,7 @@ cdef inline Meeting compare_labels(const Grid* grid, const Point* ends, const St
             best[labels.hubs[entry]] = 0
             if labels.hubs[entry] == meeting.hub and lead - labels.distances[entry] == nearest_at_hub:
                 meeting.subgoals[START_SIDE] = subgoal
-    meeting.units = <double>closeness(nearest) if meeting.hub >= 0 else INFINITY
+    meeting.units = closeness(nearest) if meeting.hub >= 0 else INFINITY
     return meeting
 
 
