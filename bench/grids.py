@@ -137,6 +137,11 @@ def random_pairs(grid: np.ndarray, count: int) -> list[tuple[Cell, Cell]]:
     return [(tuple(start), tuple(goal)) for start, goal in cells]
 
 
+def connected_pairs(case: Case, count: int) -> list[tuple[Cell, Cell]]:
+    regions = mazefast.Maze(case.grid).regions()
+    return random_pairs(regions != regions[case.start], count)
+
+
 def short_queries() -> Iterator[tuple[str, np.ndarray, dict[str, Any], tuple[Cell, Cell]]]:
     """Maps of 129 x 129, their options, and two ends near the middle that are 20 steps apart."""
     patch = np.zeros((129, 129), bool)

@@ -73,6 +73,10 @@ def query(*arguments: Any, **options: Any) -> Job:
     return lambda package: (partial(package.solve, *arguments, **options), cost_of)
 
 
+def single_queries(grid: np.ndarray, pairs: list[Any]) -> Job:
+    return lambda package: (lambda: [package.solve(grid, *ends).cost for ends in pairs], sum)
+
+
 def field(grid: np.ndarray | None, source: grids.Cell, **options: Any) -> Job:
     return lambda package: (lambda: package.Maze(grid, **options).field(source).distance, total_distance)
 
@@ -93,6 +97,7 @@ def _single_queries() -> Iterator[tuple[str, Job]]:
     for number, case in enumerate(chain(grids.generated(), grids.real())):
         for method in ("auto", "bfs", "dfs")[: 3 if number < 3 else 1]:
             yield f"{case.name}, {method}", query(case.grid, case.start, case.goal, method=method)
+        yield f"{case.name}, random ends", single_queries(case.grid, grids.connected_pairs(case, 8))
         if number not in (3, 4, 5):
             yield f"{case.name}, a post down", query(grids.with_a_post_down(case).grid, case.start, case.goal)
         if number < 6:

@@ -492,8 +492,10 @@ class Maze(Drawable):
 
         Notes
         -----
-        With a `limit`, it works only on the box that the limit can reach, unless there are free steps, links or
-        wrapping. `Field.reached`, `Field.step_from` and `Field.path_from` then make no array of the whole map.
+        A small `limit` costs about what it reaches. `Field.reached`, `Field.step_from` and `Field.path_from` then make
+        no array of the whole map.
+
+        After `update`, `Field.refresh` is far quicker than a new field.
 
         Examples
         --------

@@ -8,7 +8,7 @@ from .._grid.codes import Bits, Cell, Cells, Floats
 from .agents import Planner
 from .any_angle import CornerGraph
 from .eikonal import descend_lines, flood_continuous
-from .field import descend, find_parents, flood, label_regions, spread_labels
+from .field import descend, find_parents, flood, label_regions, spread_labels, step_down
 from .generate import carve
 from .grid import Workspace
 from .lines import cost_along, mark_visible, pull_taut, sees, turning_points
@@ -41,6 +41,7 @@ __all__ = [
     "search_many",
     "sees",
     "spread_labels",
+    "step_down",
     "transpose",
     "turning_points",
     "unpack_walls",

@@ -54,6 +54,18 @@ def descend(grid_map: GridMap, outward: bool, distances: Floats, parents: Bits |
     return grid.layout.cells_at(cells)
 
 
+def step_down(grid_map: GridMap, outward: bool, distances: Floats, corner: Cells, cells: Cells) -> list[int]:
+    grid, within, stuck = Grid(grid_map), cells - corner, []
+    for index in np.flatnonzero(((within >= 0) & (within < grid.layout.shape)).all(axis=1)).tolist():
+        if distances[cell := int(grid.layout.flat(within[index]))] == np.inf:
+            continue
+        if (step := straightest_step(grid, distances.item, cell, not outward)) is None:
+            stuck.append(index)
+        else:
+            cells[index] = grid.layout.cells_at(grid.follow(cell, step)) + corner
+    return stuck
+
+
 def spread_labels(grid_map: GridMap, parents: Bits, labels: NDArray[np.int32]) -> None:
     grid = Grid(grid_map)
     for first in np.flatnonzero(parents).tolist():

@@ -1,6 +1,6 @@
 """The map as the kernels read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from operator import mul
 
@@ -14,6 +14,8 @@ from .layout import Layout, Window
 from .movement import Movement
 from .moves import Moves
 from .seams import Seams
+
+RECENT_EDITS = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +47,39 @@ class GridMap:
     is_raster: bool = False  # then a wall may be no data, as errors say
     version: int = 0  # goes up by one with each edit
     history: History = field(default_factory=History)
+    recent: tuple[Sequence[int], ...] = ()  # the flat cells that each of the last few edits changed
+
+    def edits_since(self, version: int) -> tuple[Sequence[int], ...] | None:
+        """Return the cells that each edit after a version changed, or None if they were too many to keep."""
+        count = self.version - version
+        return self.recent[len(self.recent) - count :] if 0 <= count <= len(self.recent) else None
+
+    def edited(
+        self,
+        changed: Sequence[int] | None,
+        moves: Moves,
+        columns: Bits | None,
+        costs: Costs | None,
+        landmarks: Landmarks | None,
+    ) -> "GridMap":
+        """Return the next version, on the same bitmaps. It has no regions and no index."""
+        return GridMap(
+            self.layout,
+            self.open_bits,
+            self.passable_bits,
+            self.movement,
+            moves,
+            columns,
+            costs,
+            self.seams,
+            None,
+            None,
+            landmarks,
+            self.is_raster,
+            self.version + 1,
+            History(),
+            () if changed is None else (*self.recent[1 - RECENT_EDITS :], changed),
+        )
 
     def is_open(self, cell: Cell) -> bool:
         flat: int = self.layout.origin + sum(map(mul, cell, self.layout.strides))

@@ -13,6 +13,9 @@ from .searches import (
     search,
     search_many,
     spread_labels,
+    step_down,
+    mend_field,
+    flood_nearby,
 )
 from .tools import (
     CornerGraph,
@@ -61,6 +64,9 @@ __all__ = [
     "search_many",
     "sees",
     "spread_labels",
+    "step_down",
+    "mend_field",
+    "flood_nearby",
     "transpose",
     "turning_points",
     "unpack_walls",

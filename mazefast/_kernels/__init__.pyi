@@ -1,6 +1,6 @@
 """The interface between the Python layer and a back end. `mazefast._fallback` has the same names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,37 @@ def lower_from(
 ) -> bool:
     """Lower a field wherever a step into one of these open cells gains, and return True; or False, once `budget` cells
     have been lowered. Only the compiled back end has this function.
+    """
+
+def flood_nearby(
+    space: Workspace,
+    grid_map: GridMap,
+    sources: Cells,
+    initial: Floats | None,
+    limit: float,
+    outward: bool,
+    budget: int,
+) -> bytes | None:
+    """Return a record for each cell within the limit, or None if those are more than `budget`. Compiled only."""
+
+def mend_field(
+    space: Workspace,
+    grid_map: GridMap,
+    changed: Sequence[int],
+    sources: NDArray[np.int64],
+    limit: float,
+    outward: bool,
+    budget: int,
+    distances: Floats,
+    then: GridMap,
+) -> bool:
+    """Bring a field and its copy of the map, `then`, up to date, and return True. If that would take more than about
+    `budget` cells, or a source is now a wall, change nothing and return False. Compiled only.
+    """
+
+def step_down(grid_map: GridMap, outward: bool, distances: Floats, corner: Cells, cells: Cells) -> list[int]:
+    """Move each cell one step down a field that begins at `corner`, in place. Return the indices of those that are in
+    reach and have no nearer neighbor: sources, and cells among free steps.
     """
 
 def find_parents(grid_map: GridMap, outward: bool, distances: Floats, parents: Bits) -> None:

@@ -30,6 +30,7 @@ cdef class Workspace:
     cdef const int64_t[::1] arcs
 
     cdef const Grid* bind(self, grid_map) except NULL
+    cdef int forget_edited_jumps(self, grid_map) except -1
     cdef int bind_moves(self, moves) except -1
     cdef int bind_uneven(self, cells) except -1
     cdef int bind_seams(self, seams) except -1

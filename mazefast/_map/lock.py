@@ -17,7 +17,7 @@ from mazefast._backend import kernels
 
 from .._errors import MazeError
 from .._grid.grid_map import GridMap
-from .update import Edit
+from .edit import Edit
 from .view import MapView
 
 T = TypeVar("T")

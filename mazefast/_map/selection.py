@@ -13,7 +13,7 @@ from .._errors import MazeError
 from .._grid.codes import Bits, Cell, Cells, Mask
 from .._grid.layout import Layout, Window, bits_at
 
-Assignment = tuple[NDArray[Any], Any, NDArray[Any]]  # target[index] = values
+Assignment = tuple[NDArray[Any], Any, Any]  # target[index] = values
 SPARSE = 64  # a mask with fewer true cells than one in this many is taken as a list
 
 

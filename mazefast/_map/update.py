@@ -1,8 +1,8 @@
 """Edits to a map. Each is checked and worked out whole first, and changes nothing until it is applied."""
 
 import math
-from collections.abc import Callable, Set
-from dataclasses import dataclass, replace
+from collections.abc import Set
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,37 +14,23 @@ from .._check.cells import refuse_set
 from .._errors import MazeError
 from .._grid.codes import Bits, Floats, Mask
 from .._grid.costs import PER_STEP, Costs
-from .._grid.grid_map import GridMap, History
+from .._grid.grid_map import GridMap
 from .._grid.index import Landmarks
 from .._grid.layout import bits_at
 from .._grid.moves import FOUR
 from .build import cell_costs, columns_of
 from .costs import cost_plane
-from .selection import Area, Assignment, first_cell, select
+from .edit import MAX_OUTLIERS, Edit, plan_cell_edit
+from .selection import Area, first_cell, select
 from .slack import MAX_EDITED_CELLS, weakened
 
-MAX_OUTLIERS = 64
-
-
-@dataclass
-class Edit:
-    assignments: list[Assignment]
-    grid_map: GridMap
-    past: tuple[History, Callable[[Bits], None]] | None = (
-        None  # the history that this edit continues, and how to undo it
-    )
-
-    def apply(self) -> GridMap:
-        """Write the edit into the arrays, and return the new map. This cannot fail, and may safely be done twice."""
-        for target, index, values in self.assignments:
-            target[index] = values
-        if self.past is not None:
-            self.past[0].undo, self.past[0].next = self.past[1], self.grid_map.history
-        return self.grid_map
+MAX_LISTED_CELLS = 1024
 
 
 def plan_edit(grid_map: GridMap, where: Any, wall: Any, cost: Any) -> Edit | None:
     """Check an edit and work out its effects. Return None if it changes nothing."""
+    if (edit := plan_cell_edit(grid_map, where, wall, cost)) is not None:
+        return edit if edit.assignments else None
     if wall is None and cost is None:
         raise MazeError("update() needs wall=, cost= or both")
     if cost is not None and grid_map.movement.cost_model == PER_STEP:
@@ -86,7 +72,9 @@ def _worked_out(grid_map: GridMap, area: Area, is_open: Mask, passable: Mask, va
     landmarks = grid_map.landmarks and _landmarks_after(
         grid_map, grid_map.landmarks, area, was_passable, passable, values
     )
+    changed = passable != was_passable
     if values is not None and costs is not None:
+        changed |= values != layout.unpadded(costs.plane)[area.index]
         costs = _bounded(_wide_enough(costs, values), area, values, passable)
         assignments += [(layout.unpadded(costs.plane), area.index, values), area.patch(grid_map.open_bits, is_open)]
         if (copy := costs.lent_copy()) is not None:
@@ -99,20 +87,9 @@ def _worked_out(grid_map: GridMap, area: Area, is_open: Mask, passable: Mask, va
         moves, bits = grid_map.movement.table(2), grid_map.passable_bits.copy()
         _patch(area, passable, bits)
         columns = columns_of(layout, bits, moves, costs)
-    version, past = grid_map.version + 1, (grid_map.history, partial(_patch, area, was_passable))
-    edited = GridMap(
-        layout,
-        grid_map.open_bits,
-        grid_map.passable_bits,
-        grid_map.movement,
-        moves,
-        columns,
-        costs,
-        grid_map.seams,
-        landmarks=landmarks,
-        version=version,
-    )
-    return Edit(assignments, edited, past)
+    cells = layout.flat(area.cells_where(changed)).tolist() if np.count_nonzero(changed) <= MAX_LISTED_CELLS else None
+    edited = grid_map.edited(cells, moves, columns, costs, landmarks)
+    return Edit(assignments, edited, (grid_map.history, partial(_patch, area, was_passable)))
 
 
 def _landmarks_after(

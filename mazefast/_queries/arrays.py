@@ -25,7 +25,7 @@ from .._grid.layout import Layout
 from .._grid.movement import Movement
 from .._grid.moves import FOUR
 from .._map.build import map_from_arrays, map_from_bitmap
-from .field import FieldData
+from .field_data import DenseField, FieldQuestion
 from .search import path_on
 
 MAX_LOWERED_CELLS = 1 << 15  # because lowering in place holds the GIL
@@ -139,7 +139,8 @@ def spread(
         grid_map = _built(costs, cheapest, movement)
         layout, distances = grid_map.layout, np.empty(grid_map.layout.size)
         kernels.flood(grid_map, sources, initial, limit, True, distances)
-        parents = FieldData(grid_map, layout.whole, sources, initial, True, "", distances).parents if marked else None
+        question = FieldQuestion(sources, initial, limit, True)
+        parents = DenseField(question, grid_map, layout.whole, distances).parents if marked else None
     return layout.unpadded(distances), None if parents is None else layout.unpadded(parents)
 
 

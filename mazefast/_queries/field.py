@@ -1,119 +1,107 @@
-"""The arrays behind a distance field, and the search that fills them."""
+"""Making a distance field, and bringing one up to date with edits."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mazefast._backend import kernels
+from mazefast._backend import backend, kernels
 
 from .._check.arrays import as_any_array
-from .._check.cells import as_array, check_ends, is_unordered, refuse_set
+from .._check.cells import as_array, check_cells, check_ends, is_unordered, refuse_set
 from .._errors import MazeError
-from .._grid.codes import END_POINT, FIRST_STEP, Bits, Cell, Cells, Ends, Floats, PathAnswer
-from .._grid.grid_map import GridMap, History
+from .._grid.codes import Bits, Cell, Cells, Ends, Floats, PathAnswer
+from .._grid.costs import PER_STEP
+from .._grid.grid_map import GridMap
 from .._grid.layout import Window
 from .._map.build import snapshot
 from .._map.view import MapView
 from . import wrapped_field
+from .field_data import REACHED, DenseField, FieldData, FieldQuestion, SparseField
 
-
-@dataclass
-class FieldData:
-    """The distances of a field.
-
-    With a limit they may cover only a window of the map. Positions then count from the window's corner.
-    """
-
-    grid_map: GridMap  # a snapshot from when the field was made
-    window: Window
-    sources: Cells
-    initial: Floats | None
-    outward: bool
-    method: str
-    distances: Floats  # padded
-    is_ordered: bool = True  # false if the sources were given as a set
-    history: History | None = None  # for a window, the whole map's history, from which the other walls are recovered
-
-    @property
-    def corner(self) -> Cells:
-        return np.array([span.start for span in self.window], np.int32)
-
-    def covers(self, cells: Cells) -> Any:
-        within = cells - self.corner
-        return ((within >= 0) & (within < self.grid_map.layout.shape)).all(axis=-1)
-
-    @cached_property
-    def roots(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-        """The cells whose distance is a source's own, and the first such source of each."""
-        cells = self.grid_map.layout.flat(self.sources)
-        numbers = np.flatnonzero(self.distances[cells] == (0 if self.initial is None else self.initial))
-        roots, firsts = np.unique(cells[numbers], return_index=True)
-        return roots, numbers[firsts]
-
-    @cached_property
-    def parents(self) -> Bits:
-        parents = np.zeros(self.grid_map.layout.size, np.uint8)
-        parents[self.roots[0]] = END_POINT
-        kernels.find_parents(self.grid_map, self.outward, self.distances, parents)
-        return parents
-
-    def labels(self) -> NDArray[np.int32]:
-        labels = np.full(self.grid_map.layout.size, -1, np.int32)
-        roots, numbers = self.roots
-        labels[roots] = np.where(self.parents[roots] == END_POINT, numbers, -1)
-        kernels.spread_labels(self.grid_map, self.parents, labels)
-        return labels
-
-    def descend(self, cell: Cells) -> Cells:
-        """Return the path from a cell to its source. The distances alone show it, unless it crosses free steps."""
-        path = kernels.descend(self.grid_map, self.outward, self.distances, vars(self).get("parents"), cell)
-        if self.grid_map.layout.flat(path[-1]) not in self.roots[0]:
-            return kernels.descend(self.grid_map, self.outward, self.distances, self.parents, cell)
-        return path
-
-    def steps_by_parent(self) -> NDArray[np.int8]:
-        steps = np.zeros((256, len(self.window)), np.int8)
-        table = self.grid_map.movement.table(len(self.window)).steps
-        steps[FIRST_STEP : FIRST_STEP + 2 * len(table) : 2] = np.negative([step.deltas for step in table])
-        return steps
-
-    def next_cells(self, cells: Cells) -> Cells:
-        layout, seams = self.grid_map.layout, self.grid_map.seams
-        flat = layout.flat(cells)
-        parents = self.parents[flat]
-        following: Cells = ((cells + self.steps_by_parent()[parents]) % layout.shape).astype(np.int32)
-        if seams is not None:
-            slots = ((parents.astype(np.int64) - FIRST_STEP) // 2 ^ 2) - len(self.grid_map.moves.steps)
-            ends = (np.searchsorted(seams.cells, flat) + slots)[slots >= 0]
-            following[slots >= 0] = layout.cells_at(seams.others[ends])
-        return following
+# Mending gives up after one in so many of the map's cells, which takes about a quarter as long as a new field. The
+# first figure is for a field by breadth-first search, and the second for any other.
+CELLS_PER_MENDED = 600, 100
+MIN_MENDED = 64
 
 
 def flood(view: MapView, cells: Any, initial: Any = None, limit: float = math.inf, outward: bool = False) -> FieldData:
-    grid_map = view.grid_map
-    sources = as_array(check_ends(cells, "cells", grid_map))
+    sources = as_array(check_ends(cells, "cells", view.grid_map))
     if initial is not None and as_any_array(initial).ndim == 1:
         refuse_set(cells, "cells")
-    starting = None if initial is None else _checked_initial(initial, sources, grid_map.layout.shape)
-    window = _window_in_reach(grid_map, sources, limit - (0 if starting is None else starting.min()))
-    then = snapshot(grid_map, window)
-    sources = sources - np.array([span.start for span in window], np.int32)
-    distances, wanted = np.empty(then.layout.size), slice(None) if starting is None else starting <= limit
-    if len(sources[wanted]):
-        fill = wrapped_field.flood if wrapped_field.applies(then, starting, limit) else kernels.flood
-        fill(then, sources[wanted], None if starting is None else starting[wanted], limit, outward, distances)
+    starting = None if initial is None else _checked_initial(initial, sources, view.shape)
+    return _answer(view, FieldQuestion(sources, starting, limit, outward, not is_unordered(cells)))
+
+
+def _answer(view: MapView, question: FieldQuestion) -> FieldData:
+    grid_map, (sources, initial, limit, outward, _) = view.grid_map, question
+    window = _window_in_reach(grid_map, sources, limit - (0 if initial is None else initial.min()))
+    if initial is not None:
+        sources, initial = sources[initial <= limit], initial[initial <= limit]
+    if limit < math.inf and 0 < len(sources) <= (most := _most_listed(window)) and backend() == "c":
+        records = kernels.flood_nearby(view.space, grid_map, sources, initial, limit, outward, most)
+        if records is not None:
+            return SparseField(question, grid_map, np.frombuffer(records, REACHED))
+    then, history = snapshot(grid_map, window), None if window == grid_map.layout.whole else grid_map.history
+    field = DenseField(question, then, window, np.empty(then.layout.size), history)
+    if len(sources):
+        fill = wrapped_field.flood if wrapped_field.applies(then, initial, limit) else kernels.flood
+        fill(then, sources - field.corner, initial, limit, outward, field.distances)
     else:
-        distances[:] = np.inf
-    is_level = (
-        then.costs is None and starting is None and not then.movement.links and len(set(then.moves.length_range)) == 1
-    )
-    method = "bfs" if is_level else "dijkstra"
-    history = None if window == grid_map.layout.whole else grid_map.history
-    return FieldData(then, window, sources, starting, outward, method, distances, not is_unordered(cells), history)
+        field.distances[:] = np.inf
+    return field
+
+
+def _most_listed(window: Window) -> int:
+    """Return how many cells a hash table may reach before a flood of the window would have been quicker."""
+    cells = math.prod(span.stop - span.start for span in window)
+    return cells if cells <= 1024 else min(max(cells // 512, min(cells // 32, 4096)), 1 << 24)
+
+
+def refreshed(view: MapView, field: FieldData) -> FieldData:
+    """Return the field for the map as it is now: the same one, mended, or else a new one."""
+    now, question = view.grid_map, field.question
+    if math.isnan(question.limit):
+        raise MazeError("this field is from a pickle that does not hold its limit; make it again with Maze.field()")
+    if isinstance(field, DenseField) and _can_be_mended(field, now):
+        most = MIN_MENDED + now.layout.size // CELLS_PER_MENDED[not is_level(now, None)]
+        changed, limit, outward = _changed_cells(field.grid_map, now), question.limit, question.outward
+        if len(changed) <= most and kernels.mend_field(
+            view.space, now, changed, field.source_cells, limit, outward, most, field.distances, field.grid_map
+        ):
+            vars(field).pop("parents", None)
+            field.grid_map.version = now.version
+            return field
+    check_cells(question.sources, "the field's cells", now, given=False)
+    return _answer(view, question)
+
+
+def _can_be_mended(field: DenseField, now: GridMap) -> bool:
+    """Mending needs the whole map with the same kind of costs, and no step that is free."""
+    then = field.grid_map
+    if backend() != "c" or field.history is not None or field.question.initial is not None or then.moves is not now.moves:
+        return False
+    if now.movement.links and now.seams and not now.seams.weight_range[0]:
+        return False
+    if then.costs is None or now.costs is None:
+        return then.costs is now.costs
+    return then.costs.plane.dtype == now.costs.plane.dtype and min(then.costs.least, now.costs.least) > 0
+
+
+def _changed_cells(then: GridMap, now: GridMap) -> Sequence[int]:
+    if (edits := now.edits_since(then.version)) is not None:
+        return edits[0] if len(edits) == 1 else [cell for cells in edits for cell in cells]
+    differs = np.unpackbits(then.passable_bits ^ now.passable_bits, bitorder="little").view(bool)
+    if then.costs and now.costs and now.costs.cost_model != PER_STEP:
+        differs |= then.costs.plane != now.costs.plane
+    return np.flatnonzero(differs)  # type: ignore[return-value]
+
+
+def is_level(grid_map: GridMap, initial: Floats | None) -> bool:
+    """Return True if a field is a breadth-first search."""
+    shortest, longest = grid_map.moves.length_range
+    return grid_map.costs is None and initial is None and not grid_map.movement.links and shortest == longest
 
 
 def passable_then(view: MapView, data: FieldData) -> Bits:
@@ -130,18 +118,17 @@ def passable_then(view: MapView, data: FieldData) -> Bits:
     return bits
 
 
+def method_of(data: FieldData) -> str:
+    return data.stored_method or ("bfs" if is_level(data.grid_map, data.question.initial) else "dijkstra")
+
+
 def path_from(data: FieldData, cell: Cell) -> PathAnswer:
     """Follow a field between a cell and its nearest source."""
-    within, cost, path = np.array(cell, np.int32) - data.corner, np.inf, data.sources[:0].copy()
-    if data.covers(np.array(cell)):
-        cost = float(data.distances[data.grid_map.layout.flat(within)])
-    if cost < np.inf:
-        path = data.descend(within)
-        path += data.corner
-    ends: tuple[Ends, Ends] = cell, data.sources + data.corner
-    if data.outward:
+    cost, path = data.descend(cell)
+    ends: tuple[Ends, Ends] = cell, data.question.sources.copy()
+    if data.question.outward:
         path, ends = path[::-1].copy(), ends[::-1]
-    return PathAnswer(cost < np.inf, path, cost, data.method, None, data.grid_map.version, ends)
+    return PathAnswer(cost < np.inf, path, cost, method_of(data), None, data.grid_map.version, ends)
 
 
 def _checked_initial(initial: Any, sources: Cells, shape: Cell) -> Floats:

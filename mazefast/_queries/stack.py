@@ -161,7 +161,7 @@ def flood_stack(stack: Stack, cells: Any, workers: int) -> Floats:
             template.flood_stack(*stack.arrays(part), sources[part], distances[part], cancelled)
             return
         for number, view in stack.views(part, cancelled):
-            distances[number] = view.grid_map.layout.unpadded(flood(view, sources[number]).distances)
+            distances[number] = view.grid_map.layout.unpadded(flood(view, sources[number]).dense.distances)
 
     in_parts(work, stack.grids.shape, workers)
     return distances

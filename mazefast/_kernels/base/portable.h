@@ -82,6 +82,14 @@ static inline uint64_t mf_load_word(const uint8_t *bytes) {
     return word;
 }
 
+static inline void mf_store_word(uint8_t *bytes, uint64_t word) {
+#if defined(MF_MSVC) || (defined(MF_GNU) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
+    memcpy(bytes, &word, 8);
+#else
+    for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)(word >> 8 * i);
+#endif
+}
+
 /* Call malloc or calloc, asking for huge pages: a search going north or south is on a new small page at every step. */
 static inline void *mf_allocate(size_t size, int is_zeroed) {
     char *block = (char *)(is_zeroed ? calloc(size, 1) : malloc(size));

@@ -9,6 +9,7 @@ cdef extern from "base/portable.h" nogil:
     int lowest_bit "mf_lowest_bit"(uint64_t word)
     int highest_bit "mf_highest_bit"(uint64_t word)
     uint64_t load_word "mf_load_word"(const uint8_t* address)
+    void store_word "mf_store_word"(uint8_t* address, uint64_t word)
     bint rarely "mf_rarely"(bint condition)
     void prefetch "mf_prefetch"(const void* address)
     void* try_allocate "mf_allocate"(size_t size, bint is_zeroed)

@@ -1,12 +1,15 @@
 # The methods that a user can name. Each tries its accelerators, and falls back on a general search.
 
+from libc.stdint cimport INT64_MAX
+
 from mazefast._kernels.general cimport alt, astar, bfs, dfs, dial, greedy, unit_astar
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.index cimport ch_query, hub_labels
 from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, HEURISTIC, MANY_ENDS, TRACE, Grid, Query, Route, Scratch,
                                       all_steps_alike, has, needs_only, turn_around)
-from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply
-from mazefast._kernels.square cimport hadlock, jps
+from mazefast._kernels.simd.interface cimport (GAVE_UP, canonical_applies, corridors_apply, gap_between_ends,
+                                               row_rounds_apply, simd, tiles_apply)
+from mazefast._kernels.square cimport hadlock, jps, remembered
 from mazefast._kernels.square.four cimport bfs_four, dfs_four
 from mazefast._kernels.square.lattice cimport room_search
 
@@ -15,15 +18,27 @@ cdef enum:  # in the order of METHODS in _grid/methods.py, and one more
     BY_AUTO, BY_BFS, BY_BIBFS, BY_DFS, BY_BIDFS, BY_ASTAR, BY_DIJKSTRA, BY_JPS, BY_GREEDY, BY_INDEX
 
 cdef enum:
+    CELLS_PER_TRIED_ROOM = 24
     MAX_JUMP_GOALS = 16  # each run looks at every goal, while any number of starts cost nothing
 
 ctypedef int (*Method)(const Grid*, Query*, Scratch*, Route*) except -1 nogil
 
 
+cdef inline int through_corridors(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+    """Walking the corridors reads the whole map, so between near ends a search from room to room has the first try."""
+    cdef int outcome = GAVE_UP
+    if 4 * gap_between_ends(query) < grid.shape[1] + grid.shape[2] and room_search.applies(grid, query):
+        outcome = room_search.search(grid, query, scratch, route, grid.size // CELLS_PER_TRIED_ROOM)
+    return simd(grid).corridor_search(grid, query, scratch, route) if outcome == GAVE_UP else outcome
+
+
 cdef inline int by_bfs(const Grid* grid, Query* query, Scratch* scratch, Route* route) except -1 nogil:
     route.method = BY_BIBFS if has(query, BOTH_ENDS) else BY_BFS
+    cdef int outcome = through_corridors(grid, query, scratch, route) if corridors_apply(grid, query) else GAVE_UP
+    if outcome != GAVE_UP:
+        return outcome
     if room_search.applies(grid, query):
-        return room_search.search(grid, query, scratch, route)
+        return room_search.search(grid, query, scratch, route, INT64_MAX)
     if bfs_four.applies(grid, query):
         return bfs_four.search(grid, query, scratch, route)
     return bfs.search(grid, query, scratch, route)
@@ -50,6 +65,8 @@ cdef inline int by_astar(const Grid* grid, Query* query, Scratch* scratch, Route
     cdef int outcome
     route.method = BY_ASTAR
     query.flags |= HEURISTIC
+    if row_rounds_apply(grid, query):
+        return simd(grid).row_rounds(grid, query, scratch, route)
     if hadlock.applies(grid, query):
         return hadlock.search(grid, query, scratch, route)
     if unit_astar.applies(grid, query):
@@ -87,6 +104,13 @@ cdef inline int by_jps(const Grid* grid, Query* query, Scratch* scratch, Route* 
         return by_astar(grid, query, scratch, route)
     if query.goals.count > max(query.starts.count, MAX_JUMP_GOALS) and not has(query, TRACE):
         return from_the_goals(by_jps, grid, query[0], scratch, route)
+    cdef int outcome = GAVE_UP
+    if canonical_applies(grid, query):
+        outcome = simd(grid).canonical_search(grid, query, scratch, route)
+    elif remembered.applies(grid, query):
+        outcome = remembered.search(grid, query, scratch, route)
+    if outcome != GAVE_UP:
+        return outcome
     return jps.search(grid, query, scratch, route)
 
 

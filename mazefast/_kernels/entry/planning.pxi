@@ -81,12 +81,12 @@ cdef class Planner:
 
     def fill_strictly(self, int64_t goal, float[::1] distances):
         cdef repair.Repair job = repair.Repair(self.fleet.grid, False, self.fleet.scale, &goal, 1, NULL, 0, INFINITY,
-                                               1LL << 62, NULL, NULL)
+                                               1LL << 62, NULL, NULL, NULL)
         distances[:] = INFINITY
         with nogil:
             distances[goal], self.space.scratch.heaps[0].size = 0, 0
             heap_push(&self.space.scratch.heaps[0], 0, goal)
-            repair.spread(&job, &distances[0], &self.space.scratch)
+            repair.spread(&job, &distances[0], &self.space.scratch, job.budget)
 
     def mend(self, grid_map, const int64_t[::1] changed, const int32_t[::1] old_regions, uint8_t[:, ::1] tables,
              const int64_t[::1] rows, const int32_t[::1] goals, uint8_t[::1] is_mended):
@@ -104,7 +104,7 @@ cdef class Planner:
         # A sweep makes a narrow table far more quickly than a field makes a wide one.
         cdef int64_t budget = 64 + (grid.size >> (4 if self.fleet.has_wide_tables else 7))
         cdef repair.Repair job = repair.Repair(grid, False, self.fleet.scale, &goal, 1, touched.data, touched.size,
-                                               INFINITY, budget, NULL, NULL)
+                                               INFINITY, budget, NULL, NULL, NULL)
         if not self.fleet.has_wide_tables and self.decoder.before == NULL:
             self.decoder.distances = <double*>zeroed(8 * grid.size)
             self.decoder.before = <int32_t*>zeroed(4 * grid.size)

@@ -3,13 +3,15 @@
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from mazefast._kernels.base cimport has_avx2
 from mazefast._kernels.index.arrays cimport Arc, Labels, Link, Way
 from mazefast._kernels.model cimport (FLOAT32, FLOAT64, GENERAL_ONLY, INT32, MAX_STEPS, NOT_SQUARE, UINT8, UINT16, UNIT,
-                                      Bitmap, Grid, Moves, Route, Uneven, describe, find_offsets, release,
+                                      Bitmap, Grid, Moves, Route, Uneven, describe, find_offsets, forget_jumps, release,
                                       release_route, stride_for, use_costs, write_path)
+from mazefast._kernels.square.directions cimport Point, point_of
+from mazefast._kernels.square.jump_lists cimport forget_near
 
 import importlib
 import os
@@ -73,7 +75,9 @@ cdef class Workspace:
         cdef Grid* grid = &self.grid
         if grid_map is self.grid_map:
             return grid
-        self.grid_map, self.corner_graph, layout = None, None, grid_map.layout
+        if self.scratch.jumps != NULL:
+            self.forget_edited_jumps(grid_map)
+        self.grid_map, self.corner_graph, layout, grid.is_kept = None, None, grid_map.layout, True
         grid.ndim, grid.origin, grid.size = len(layout.shape), layout.origin, layout.size
         grid.shape[0], grid.shape[1], grid.shape[2] = with_layer(layout.shape, 1)
         grid.strides[0], grid.strides[1], grid.strides[2] = with_layer(layout.strides, 0)
@@ -95,6 +99,23 @@ cdef class Workspace:
         describe(grid)
         self.grid_map, self.version = grid_map, grid_map.version
         return grid
+
+    cdef int forget_edited_jumps(self, grid_map) except -1:
+        cdef Point low, high, point
+        cdef int64_t cell
+        is_same_maze = self.grid_map is not None and grid_map.passable_bits is self.grid_map.passable_bits
+        edits = grid_map.edits_since(self.version) if is_same_maze else None
+        if edits is None or len(edits) > 8:
+            forget_jumps(&self.scratch)
+            return 0
+        for cells in edits:
+            low, high = Point(1 << 30, 1 << 30), Point(0, 0)
+            for cell in cells:
+                point = point_of(self.grid.bitmap, cell)
+                low = Point(min(low.row, point.row), min(low.col, point.col))
+                high = Point(max(high.row, point.row), max(high.col, point.col))
+            forget_near(self.scratch.jumps, low, high)
+        return 0
 
     cdef int bind_moves(self, moves) except -1:
         cdef Moves* table = &self.grid.moves

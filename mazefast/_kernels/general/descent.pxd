@@ -17,16 +17,19 @@ cdef inline int straightest_mark(const Grid* grid, bint backward, const double* 
     loop. If there is no such step, the mark is 0.
     """
     cdef uint64_t steps = legal_steps(grid, cell, not backward)
-    cdef double here = distances[cell], before, weight
     cdef int64_t neighbor
     cdef int step
     while steps:
         step = take_lowest(&steps)
         neighbor = follow(grid, cell, step)
-        before, weight = distances[neighbor], edge_cost(grid, cell, neighbor, step, not backward)
-        if before < here and before + weight <= here + min(1e-12 * abs(here), 1e-9 * weight) + 1e-15 * abs(before):
+        if explains(distances[neighbor], edge_cost(grid, cell, neighbor, step, not backward), distances[cell]):
             return step_mark(opposite(step), START_SIDE)
     return 0
+
+
+cdef inline bint explains(double before, double weight, double here) noexcept nogil:
+    """Return True if a step from a strictly nearer cell gives this distance, but for rounding."""
+    return before < here and before + weight <= here + min(1e-12 * abs(here), 1e-9 * weight) + 1e-15 * abs(before)
 
 
 cdef inline int find_parents_of_cells(const Grid* grid, bint backward, const double* distances, Scratch* scratch,

@@ -9,8 +9,9 @@
 from libc.math cimport INFINITY, nextafter, nextafterf
 from libc.stdint cimport int64_t, uint64_t
 
-from mazefast._kernels.base cimport Heap, Stack, heap_least, heap_pop, heap_push, poll_interrupt, push, take_lowest
-from mazefast._kernels.model cimport Grid, Scratch, edge_cost, follow, is_open, legal_steps
+from mazefast._kernels.base cimport (Heap, Stack, bits_of, double_of, heap_least, heap_pop, heap_push, poll_interrupt,
+                                     pop, push, reserve, take_lowest)
+from mazefast._kernels.model cimport Grid, Scratch, edge_cost, follow, is_open, legal_steps, link_end
 
 
 ctypedef fused Distance:
@@ -30,6 +31,7 @@ cdef struct Repair:
     # If it is not NULL, this is called before a cell's neighbors are read, so that they can be worked out on demand.
     int (*reveal)(void* context, int64_t cell) except -1 nogil
     void* context
+    Stack* journal           # If it is not NULL, each cell that is written goes here, and then the bits that it held.
 
 
 cdef inline bint mend(const Repair* repair, Distance* distances, Scratch* scratch) except -1 nogil:
@@ -41,7 +43,7 @@ cdef inline bint mend(const Repair* repair, Distance* distances, Scratch* scratc
     dropped.size = heap.size = 0
     for i in range(repair.touched_count):
         if not is_open(repair.grid.bitmap, repair.touched[i]):
-            distances[repair.touched[i]] = INFINITY
+            write(repair, distances, repair.touched[i], INFINITY)
     for i in range(repair.touched_count):
         drop_if_unexplained(repair, distances, repair.touched[i], dropped)
     while head < dropped.size:
@@ -54,7 +56,36 @@ cdef inline bint mend(const Repair* repair, Distance* distances, Scratch* scratc
         poll_interrupt(&scratch.interrupts, 32)
     take_offers(repair, distances, dropped.data, dropped.size, heap)
     take_offers(repair, distances, repair.touched, repair.touched_count, heap)
-    return spread(repair, distances, scratch)
+    return spread(repair, distances, scratch, dropped.size + repair.budget)
+
+
+cdef inline int write(const Repair* repair, Distance* distances, int64_t cell, double distance) except -1 nogil:
+    if repair.journal != NULL:
+        reserve(repair.journal, 2)
+        push(repair.journal, cell)
+        push(repair.journal, bits_of(distances[cell]))
+    distances[cell] = <Distance>distance
+    return 0
+
+
+cdef inline void roll_back(Stack* journal, double* distances) noexcept nogil:
+    cdef double distance
+    while journal.size:
+        distance = double_of(pop(journal))
+        distances[pop(journal)] = distance
+
+
+cdef inline int list_touched(const Grid* grid, int64_t cell, Stack* touched) except -1 nogil:
+    """List a cell that changed, and each cell that any step or link joins it to."""
+    cdef int64_t end = link_end(grid, cell, grid.moves.count)
+    cdef int k
+    push(touched, cell)
+    for k in range(grid.moves.count):
+        push(touched, follow(grid, cell, k))
+    while end < grid.links.count and grid.links.cells[end] == cell:
+        push(touched, grid.links.others[end])
+        end += 1
+    return 0
 
 
 cdef inline int take_offers(const Repair* repair, Distance* distances, const int64_t* cells, int64_t count,
@@ -67,15 +98,15 @@ cdef inline int take_offers(const Repair* repair, Distance* distances, const int
     return 0
 
 
-cdef inline bint spread(const Repair* repair, Distance* distances, Scratch* scratch) except -1 nogil:
-    """Run Dijkstra's algorithm from the cells in the heap. Return False if the budget runs out."""
+cdef inline bint spread(const Repair* repair, Distance* distances, Scratch* scratch, int64_t most) except -1 nogil:
+    """Run Dijkstra's algorithm from the cells in the heap. Return False once over `most` have been settled."""
     cdef const Grid* grid = repair.grid
     cdef Heap* heap = &scratch.heaps[0]
     cdef int64_t cell, neighbor, settled = 0
     cdef uint64_t steps
     cdef double key
     cdef int step
-    while heap.size and settled <= repair.budget:
+    while heap.size and settled <= most:
         key = heap_least(heap)
         cell = heap_pop(heap)
         if key != distances[cell]:
@@ -111,7 +142,7 @@ cdef inline double with_slack(const Distance* distances, double distance) noexce
 cdef inline int lower(const Repair* repair, Distance* distances, int64_t cell, double offer,
                       Heap* heap) except -1 nogil:
     if with_slack(distances, offer) < distances[cell] and offer <= repair.limit:
-        distances[cell] = <Distance>offer
+        write(repair, distances, cell, offer)
         heap_push(heap, offer, cell)
     return 0
 
@@ -139,7 +170,7 @@ cdef inline int drop_if_unexplained(const Repair* repair, Distance* distances, i
     cdef double here = distances[cell]
     if (here < INFINITY and best_offer(repair, distances, cell, here) > with_slack(distances, here)
             and not is_source(repair, cell)):
-        distances[cell] = INFINITY
+        write(repair, distances, cell, INFINITY)
         push(dropped, cell)
     return 0
 

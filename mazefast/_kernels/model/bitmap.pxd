@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.base cimport load_word, zero_bytes
+from mazefast._kernels.base cimport load_word, store_word, zero_bytes
 
 
 cdef enum:
@@ -51,7 +51,10 @@ cdef inline void pack_row(const uint8_t* cells, int64_t cols, uint8_t* bits) noe
     """Set a bit for each zero byte."""
     cdef int64_t block, col
     cdef unsigned sixteen
-    for block in range(cols >> 4):
+    for block in range(cols >> 6):
+        store_word(bits + 8 * block, zero_bytes(cells + 64 * block) | zero_bytes(cells + 64 * block + 16) << 16
+                   | <uint64_t>(zero_bytes(cells + 64 * block + 32) | zero_bytes(cells + 64 * block + 48) << 16) << 32)
+    for block in range(cols >> 6 << 2, cols >> 4):
         sixteen = zero_bytes(cells + 16 * block)
         bits[2 * block], bits[2 * block + 1] = sixteen & 255, sixteen >> 8
     sixteen = 0

@@ -68,6 +68,7 @@ cdef struct Landmarks:  # see general/landmarks.pxd
 cdef struct Sample:  # what a few spots on the map look like, for "auto"
     bint corridors   # few 2 x 2 blocks are open
     bint cluttered   # many walls have corners
+    float corner_share  # of the open cells
     double mean_cost
 
 cdef struct Grid:
@@ -82,6 +83,7 @@ cdef struct Grid:
     unsigned features       # see features.pxd
     int rule                # `moves.diagonal_rule` on a flat map with no seams; otherwise NOT_SQUARE
     bint isotropic          # cells are square, and a step is as long as it looks
+    bint is_kept            # it is a maze's, so more queries may follow
     const int32_t* regions  # by cell, or NULL
     const Index* index      # or NULL
     bint wraps[3]

@@ -31,7 +31,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
     cdef double total = 0
     cdef int _
     if grid.size <= TINY:
-        return Sample(corridors=True, cluttered=True, mean_cost=grid.costs.greatest)
+        return Sample(corridors=True, cluttered=True, corner_share=0, mean_cost=grid.costs.greatest)
     for _ in range(SAMPLES):
         cell = random_cell(grid, &state)
         a, b = cells_from(grid.bitmap, cell, 0) & scan_mask(), cells_from(grid.bitmap, cell + 1, 0) & scan_mask()  # a b
@@ -42,6 +42,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
         if grid.costs.cost_model != UNIT and a & b & 1 and cost_of(grid, cell) < INFINITY:
             costed, total = costed + 1, total + cost_of(grid, cell)
     return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened,
+                  corner_share=<float>corners / (opened + 1),
                   mean_cost=total / costed if costed else grid.costs.least)
 
 

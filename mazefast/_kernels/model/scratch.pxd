@@ -14,6 +14,10 @@ cdef enum:
     FIRST_PROBE = 4096
     TOUCH_SHARE = 128  # once a query has touched 1 byte in this many, wiping all is as cheap as a list
 
+cdef struct JumpMemory:  # see square/jump_lists.pxd and square/remembered.pxd
+    Buffer corners, lists, slots, hashed, entries, heads
+    int hash_bits
+
 cdef struct Scratch:
     uint8_t* arena
     int64_t capacity          # of the arena
@@ -30,6 +34,8 @@ cdef struct Scratch:
     Buffer bucket_pool, bucket, sorted_bucket
     Buffer tile_planes, tile_records
     Buffer jump_points
+    JumpMemory* jumps         # kept from one query to the next; or NULL
+    Buffer bit_planes, junctions
     Buffer beams, legs        # of sight; and the costs of a way's legs
     Buffer room_queue, room_distances
     Buffer room_transitions   # kept, because they depend only on the map's shape
@@ -83,20 +89,35 @@ cdef inline void left_clean(Scratch* scratch) noexcept nogil:
     scratch.touched.size = scratch.borrowed = 0
 
 
+cdef inline void forget_jumps(Scratch* scratch) noexcept nogil:
+    cdef JumpMemory* jumps = scratch.jumps
+    if jumps != NULL:
+        free(jumps.corners.data)
+        free(jumps.lists.data)
+        free(jumps.slots.data)
+        free(jumps.hashed.data)
+        free(jumps.entries.data)
+        free(jumps.heads.data)
+        free(jumps)
+        scratch.jumps = NULL
+
+
 cdef inline void release(Scratch* scratch) noexcept nogil:
     """Free everything, which leaves the scratch as new."""
     cdef bint reused = scratch.reused
     cdef size_t i
-    cdef void* blocks[25]
+    cdef void* blocks[27]
     blocks[:] = [scratch.arena, scratch.touched.data, scratch.dirty.data, scratch.frontiers[0].data,
                  scratch.frontiers[1].data, scratch.frontiers[2].data, scratch.heaps[0].items, scratch.heaps[1].items,
                  scratch.end_chains[0].data, scratch.end_chains[1].data, scratch.nearest.data, scratch.spare_steps.data,
                  scratch.bucket_pool.data, scratch.bucket.data, scratch.sorted_bucket.data, scratch.jump_points.data,
                  scratch.room_queue.data, scratch.room_distances.data, scratch.room_transitions.data,
                  scratch.forest.data, scratch.index_array.data, scratch.tile_planes.data,
-                 scratch.tile_records.data, scratch.beams.data, scratch.legs.data]
+                 scratch.tile_records.data, scratch.beams.data, scratch.legs.data, scratch.bit_planes.data,
+                 scratch.junctions.data]
     for i in range(sizeof(blocks) // sizeof(void*)):
         if blocks[i] != NULL:
             free(blocks[i])
+    forget_jumps(scratch)
     memset(scratch, 0, sizeof(Scratch))
     scratch.reused = reused

@@ -1,11 +1,12 @@
 # How the other kernels call these: through the table of the instruction set that was chosen at import.
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdlib cimport llabs
 
 from mazefast._kernels.base cimport ArrayView
-from mazefast._kernels.model cimport (ANY_SQUARES, BACKWARD, CONTINUOUS, FIELD, HEURISTIC, INITIAL, MANY_ENDS,
-                                      OBLONG_CELLS, TINY, UNEVEN_CELLS, VOLUME, Grid, Query, Route, Scratch,
-                                      all_steps_alike, has, needs_only)
+from mazefast._kernels.model cimport (ANY_SQUARES, BACKWARD, BOTH_ENDS, CONTINUOUS, DIAGONALS, FIELD, HEURISTIC, INITIAL,
+                                      MANY_ENDS, OBLONG_CELLS, STRICT, TINY, UNEVEN_CELLS, VOLUME, Grid, Query, Route,
+                                      Scratch, all_steps_alike, has, needs_only)
 
 
 cdef enum:
@@ -14,6 +15,10 @@ cdef enum:
 cdef enum:
     THINNEST = 6  # cells; on a thinner map a tile would be mostly beyond the edge
     MIN_WAVE_CELLS = 1 << 14
+
+cdef enum:
+    CROSSINGS = 16 * 256
+    MIN_LATTICE_CELLS = 1 << 16
 
 cdef enum:
     GOAL_LANES = 16
@@ -54,6 +59,9 @@ cdef struct WaveTick:  # bitmaps of so many words; see agents/space_time.pxd
 cdef struct SimdKernels:
     int (*tile_search)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
     int (*wave_search)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
+    int (*row_rounds)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
+    int (*corridor_search)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
+    int (*canonical_search)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
     int (*march)(const Grid*, const Query*, Scratch*, Route*) except -1 nogil
     bint (*sweep_goals)(const Grid*, Runs*, GoalBatch*) noexcept nogil
     void (*shift_wave)(const WaveTick*, int64_t, int64_t) noexcept nogil
@@ -61,6 +69,12 @@ cdef struct SimdKernels:
     void (*mark_walls)(const void*, bint, int64_t, double, const uint8_t*, uint8_t*, double*) noexcept nogil
     uint64_t (*checksum)(const uint8_t*, int64_t, uint64_t) noexcept nogil
     uint16_t orders[6][8][512]  # of the cells in a sweep, for each kind of tile and each way; see sweep.pxd
+    uint8_t carries[16 * 32]    # see row_rounds.pxd
+    uint64_t crossings[CROSSINGS]  # see corridors/walkers.pxd
+    int32_t crossing_rows[CROSSINGS]
+    uint8_t crossing_trails[CROSSINGS][4]
+    uint8_t successors[9][512]  # see canonical.pxd
+    uint8_t bit_lists[256][16]
 
 
 cdef inline const SimdKernels* simd(const Grid* grid) noexcept nogil:
@@ -85,3 +99,32 @@ cdef inline bint wave_applies(const Grid* grid, const Query* query) noexcept nog
     cdef unsigned supported = OBLONG_CELLS | VOLUME | BACKWARD | (MANY_ENDS | FIELD if has(query, FIELD) else 0)
     return (needs_only(grid, query, supported) and all_steps_alike(grid) and not grid.sample.corridors
             and min(grid.shape[1], grid.shape[2]) >= 16 and grid.size >= MIN_WAVE_CELLS)
+
+
+cdef inline int64_t gap_between_ends(const Query* query) noexcept nogil:
+    """Return the rows and columns from the one start to the one goal, on a flat map."""
+    return (llabs(query.starts.coordinates[0] - query.goals.coordinates[0])
+            + llabs(query.starts.coordinates[1] - query.goals.coordinates[1]))
+
+
+cdef inline bint are_far_apart(const Grid* grid, const Query* query) noexcept nogil:
+    """Return True if the way is long enough to pay for work in proportion to the map's sides."""
+    return grid.size > TINY and gap_between_ends(query) >= 16 + (grid.shape[1] + grid.shape[2]) // 32
+
+
+cdef inline bint row_rounds_apply(const Grid* grid, const Query* query) noexcept nogil:
+    return (needs_only(grid, query, HEURISTIC) and grid.sample.cluttered and not grid.sample.corridors
+            and 128 <= grid.shape[2] <= 64 * 256 and are_far_apart(grid, query))
+
+
+cdef inline bint corridors_apply(const Grid* grid, const Query* query) noexcept nogil:
+    return (needs_only(grid, query, BOTH_ENDS) and has(query, BOTH_ENDS) and grid.sample.corridors
+            and MIN_LATTICE_CELLS <= grid.size < 1 << 29 and 256 <= grid.shape[2] < 1 << 17
+            and 128 <= grid.shape[1] < 1 << 17 and gap_between_ends(query) > 4)
+
+
+cdef inline bint canonical_applies(const Grid* grid, const Query* query) noexcept nogil:
+    """A maze's remembered jumps beat it, unless the clutter is dense or the map is too large to remember."""
+    return (needs_only(grid, query, DIAGONALS) and grid.rule == STRICT and not grid.sample.corridors
+            and grid.sample.corner_share > (0.2 if grid.is_kept and grid.size < 1 << 21 else 0.1)
+            and max(grid.shape[1], grid.shape[2]) <= 8192 and are_far_apart(grid, query))

@@ -14,8 +14,8 @@ from libc.math cimport INFINITY, M_SQRT2
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
-from mazefast._kernels.base cimport (Stack, extend, heap_least, heap_pop, heap_push, highest_bit, lowest_bit,
-                                     poll_interrupt, pop, push, rarely)
+from mazefast._kernels.base cimport (Stack, extend, heap_least, heap_pop, heap_push, highest_bit, load_word,
+                                     lowest_bit, poll_interrupt, pop, push, rarely)
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.general.heuristic cimport Box, Heuristic, bounding_box, gap_along, init_heuristic, stretched
 from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, END_POINT, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE,
@@ -109,8 +109,9 @@ cdef inline int queue_jump(const Jumper* jumper, Point point, double length, int
                      jump - <Jump*>jumper.scratch.jump_points.data)
 
 
-cdef inline int run(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
-                    int64_t reach) except -1 nogil:
+cdef inline int64_t run(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
+                        int64_t reach) except -1 nogil:
+    """Queue the end of a run, and return 0. If it ends at a wall, queue nothing, and return the steps to that."""
     cdef Bitmap bitmap = jumper.columns if direction & 1 else jumper.bitmap
     cdef int64_t cell = cell_at(bitmap, point.col, point.row) if direction & 1 else cell_of(bitmap, point)
     cdef int64_t steps, ahead, i
@@ -130,7 +131,26 @@ cdef inline int run(const Jumper* jumper, Point point, int direction, double len
         poll_interrupt(&jumper.scratch.interrupts, jumper.goals.count)
     if steps > 0:
         queue_jump(jumper, moved(point, direction, steps), length + steps, parent, direction)
-    return 0
+    return 0 if steps > 0 else 1 - steps
+
+
+cdef inline int64_t rows_alike(Bitmap bitmap, int64_t first, int64_t last, int64_t down, int64_t most) noexcept nogil:
+    """Count the rows, up to `most`, that repeat the cells from `first` to `last`. `down` is the way to the next."""
+    cdef const uint8_t* model = bitmap.bits + (first >> 3)
+    cdef const uint8_t* row = model
+    cdef int64_t end = (last >> 3) - (first >> 3) - 7, count = 0, i  # The last load may overlap the one before.
+    cdef uint64_t head = ~<uint64_t>0 << (first & 7), tail = ~<uint64_t>0 >> (~last & 7), differing
+    if end <= 0:
+        head, tail, end = head & tail >> -8 * end, 0, 0
+    while count < most:
+        row += down >> 3
+        differing = (load_word(row) ^ load_word(model)) & head | (load_word(row + end) ^ load_word(model + end)) & tail
+        for i in range(8, end, 8):
+            differing |= load_word(row + i) ^ load_word(model + i)
+        if differing:
+            break
+        count += 1
+    return count
 
 
 cdef inline unsigned runs_of(int sweep_direction) noexcept nogil:
@@ -162,26 +182,50 @@ cdef inline unsigned forced_moves(const Jumper* jumper, int64_t cell, int direct
 
 cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
                           double bound) except -1 nogil:
-    """Sweep from a point, running off to both sides at each cell, and return the sweep's number of steps."""
+    """Sweep diagonally from a point, running off to both sides at each cell, and return the sweep's number of steps."""
     cdef int64_t cell = cell_of(jumper.bitmap, point), steps = 0
     cdef unsigned moves, runs = runs_of(direction)
     cdef int one = lowest_bit(runs), other = highest_bit(runs)
-    cdef double step = M_SQRT2 if direction >= 4 else 1
     while True:
         steps += 1
         point = moved(point, direction, 1)
         cell += jumper.offsets[direction]
         moves = legal_moves(jumper.bitmap, cell, jumper.rule)
         if (mark_at(jumper.parents, cell) or forced_moves(jumper, cell, direction, moves)
-                or (steps & 3 == 0 and length + steps * step + heuristic(jumper, point) > bound)):
-            queue_jump(jumper, point, length + steps * step, parent, direction)
+                or (steps & 3 == 0 and length + steps * M_SQRT2 + heuristic(jumper, point) > bound)):
+            queue_jump(jumper, point, length + steps * M_SQRT2, parent, direction)
             return steps
         if moves >> one & 1:
-            run(jumper, point, one, length + steps * step, parent, <int64_t>bound)
+            run(jumper, point, one, length + steps * M_SQRT2, parent, <int64_t>bound)
         if moves >> other & 1:
-            run(jumper, point, other, length + steps * step, parent, <int64_t>bound)
+            run(jumper, point, other, length + steps * M_SQRT2, parent, <int64_t>bound)
         if not moves >> direction & 1:
             return steps
+
+
+cdef inline int64_t sweep_rows(const Jumper* jumper, Point point, int direction, double length, int64_t parent,
+                               double bound) except -1 nogil:
+    """Do as `sweep` does, with four neighbors. Return the number of rows that were scanned.
+
+    If both runs of a row end at walls, then the rows that repeat it from wall to wall have no jump point either. Those
+    are compared, a word at a time, and not scanned. Rooms, halls and enlarged pictures are nearly all such rows.
+    """
+    cdef int64_t cell = cell_of(jumper.bitmap, point), down = jumper.offsets[direction], steps = 0, scanned = 0
+    cdef int64_t west, east, most, skipped = 0
+    while is_open(jumper.bitmap, cell + down):
+        steps, scanned, cell, point = steps + 1, scanned + 1, cell + down, moved(point, direction, 1)
+        if mark_at(jumper.parents, cell) or ((skipped or steps & 3 == 0)
+                                             and length + steps + heuristic(jumper, point) > bound):
+            queue_jump(jumper, point, length + steps, parent, direction)
+            break
+        west = run(jumper, point, WEST, length + steps, parent, <int64_t>bound)
+        east, skipped = run(jumper, point, EAST, length + steps, parent, <int64_t>bound), 0
+        most = jumper.low_goal.row - point.row if down > 0 else point.row - jumper.high_goal.row
+        if west and east and not jumper.low_goal.row <= point.row <= jumper.high_goal.row:
+            most = most if most > 0 else 16 + <int64_t>bound // 8
+            skipped = max(rows_alike(jumper.bitmap, cell - west, cell + east, down, most) - 1, 0)
+            steps, cell, point = steps + skipped, cell + skipped * down, moved(point, direction, skipped)
+    return scanned
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -229,7 +273,9 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         while moves:
             direction = lowest_bit(moves)
             moves &= moves - 1
-            if is_sweep(direction, grid.rule):
+            if grid.rule == FOUR and direction & 1:
+                work += 24 * sweep_rows(jumper, jump.point, direction, jump.length, node, bound)
+            elif direction >= 4:
                 work += 16 * sweep(jumper, jump.point, direction, jump.length, node, bound)
             else:
                 run(jumper, jump.point, direction, jump.length, node, <int64_t>bound)

@@ -1,4 +1,5 @@
 /* Constant tables. A .pxd file cannot hold them, and here the C compiler can see their values. */
+#pragma once
 #include <stdint.h>
 
 static const int32_t MF_ROW_STEP[8] = {0, -1, 0, 1, -1, -1, 1, 1};

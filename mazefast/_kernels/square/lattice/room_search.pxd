@@ -1,13 +1,14 @@
 # Breadth-first search on rooms, from one end or both. Both share one queue, so their levels alternate, and the first
 # meeting is a shortest path.
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport llabs
 
 from mazefast._kernels.base cimport Buffer, add_four_short, append, append_byte, extend, poll_interrupt, rarely
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, FOUR, GOAL_SIDE, MANY_ENDS, OBLONG_CELLS, START_SIDE, TINY,
                                       Ends, Grid, Query, Route, Scratch, end_cell, has, needs_only, reverse_steps)
+from mazefast._kernels.simd.interface cimport GAVE_UP
 from mazefast._kernels.square.directions cimport WEST, Point, cell_of, end_point
 from mazefast._kernels.square.legs cimport leg_between
 from mazefast._kernels.square.lattice.rooms cimport (INNER, LONGEST_BATCH, MEETS, OVER_SEAM, ROOT, SEEN, SIDE_BIT,
@@ -46,24 +47,29 @@ cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     return fits(grid, lattice) and all_posts_stand(grid, lattice)
 
 
-cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
+cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route,
+                       int64_t most) except -1 nogil:
+    """Return FOUND or NOT_FOUND; or GAVE_UP, once it has taken `most` entries."""
     cdef Rooms rooms
-    cdef int found = search_on(&rooms, lattice_for(grid, query), grid, query, scratch, route)
+    cdef int found = search_on(&rooms, lattice_for(grid, query), grid, query, scratch, route, most)
     route.accelerator = "room_search"
     if rooms.is_broken:
         route.steps.size = 0
-        return search_on(&rooms, each_cell(), grid, query, scratch, route)
+        return search_on(&rooms, each_cell(), grid, query, scratch, route, INT64_MAX)
     return found
 
 
 cdef inline int search_on(Rooms* rooms, Lattice lattice, const Grid* grid, const Query* query, Scratch* scratch,
-                          Route* route) except -1 nogil:
+                          Route* route, int64_t most) except -1 nogil:
     cdef int64_t batch = 64, taken = 0, proof_after = grid.size // PROOF_SHARE
     begin_rooms(rooms, grid, lattice, False, scratch)
     take_roots(rooms, query.starts, START_SIDE, True)
     cdef int64_t shared = take_roots(rooms, query.goals, GOAL_SIDE, has(query, BOTH_ENDS)) - 1
     cdef bint found = shared >= 0
     while not (found or rooms.is_broken or rooms.head == rooms.tail):
+        if taken > most and lattice.span == 2:
+            end_rooms(rooms, scratch)
+            return GAVE_UP
         if make_space(rooms, batch) and has(query, BOTH_ENDS) and not holds_both_sides(rooms):
             break
         found = expand(rooms, batch)
