@@ -55,8 +55,14 @@ class BuildKernels(build_ext):
 
         workers = os.cpu_count() or 1
         can_fork = multiprocessing.get_start_method() == "fork"  # a spawned process would run this file again
+        # Cython does not see that a module depends on one that it imports by `from package cimport module`.
+        edited = max(source.stat().st_mtime for source in KERNELS.rglob("*.px[di]"))
         translated = cythonize(
-            self.extensions, build_dir=BUILD, compiler_directives=DIRECTIVES, nthreads=workers if can_fork else 0
+            self.extensions,
+            build_dir=BUILD,
+            compiler_directives=DIRECTIVES,
+            nthreads=workers if can_fork else 0,
+            force=any(made.stat().st_mtime < edited for made in (BUILD / KERNELS).glob("*.c")),
         )
         for extension, in_c in zip(self.extensions, translated, strict=True):
             extension.sources = in_c.sources

@@ -27,21 +27,21 @@ class Row(NamedTuple):
     their_seconds: float
 
 
-def _grids() -> Iterator[grids.Case]:
+def odd_grids() -> Iterator[grids.Case]:
     for case in grids.generated(1, SIDE, SIDE):
         if case.name != "Kruskal maze":
             yield case
     yield grids.corner_to_corner("5% random walls", np.random.default_rng(1).random((SIDE, SIDE)) < 0.05)
 
 
-def _costs(shape: grids.Cell) -> Iterator[tuple[str, np.ndarray | None]]:
+def odd_costs(shape: grids.Cell) -> Iterator[tuple[str, np.ndarray | None]]:
     rng = np.random.default_rng(1)
     yield "no costs", None
     yield "costs 1..9", rng.integers(1, 10, shape).astype(np.float32)
     yield "2% dear", np.where(rng.random(shape) < 0.02, np.float32(50), np.float32(1))
 
 
-def _ends(case: grids.Case) -> Iterator[tuple[str, np.ndarray, Any, Any, bool]]:
+def odd_ends(case: grids.Case) -> Iterator[tuple[str, np.ndarray, Any, Any, bool]]:
     """Each with its grid, and whether the closest cell will do."""
     grid, rng = case.grid, np.random.default_rng(1)
     steps = mazefast.Maze(grid).field(case.start).distance
@@ -127,8 +127,8 @@ def run() -> None:
 
 def _queries() -> None:
     by_name, by_reuse, by_peer = [], [], []
-    for case, diagonal in product(_grids(), (False, True)):
-        for (costs, cost), (ends, grid, start, goal, closest) in product(_costs(case.grid.shape), _ends(case)):
+    for case, diagonal in product(odd_grids(), (False, True)):
+        for (costs, cost), (ends, grid, start, goal, closest) in product(odd_costs(case.grid.shape), odd_ends(case)):
             name, times = f"{case.name}, {4 + 4 * diagonal} neighbors, {costs}, {ends}", {}
             methods = [
                 "astar",

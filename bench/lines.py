@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import eikonalfm
 import numpy as np
 import skfmm
 import tcod.map
@@ -99,23 +100,23 @@ def _continuous(walls: np.ndarray | None, cost: np.ndarray | None, source: grids
     return mazefast.Maze(walls, cost=cost).continuous_field(source).distance
 
 
+def _eikonalfm(walls: np.ndarray | None, cost: np.ndarray | None, source: grids.Cell) -> Any:
+    """eikonalfm's call, with its input made. It knows no walls, so they are very slow ground."""
+    speed = np.where(walls, 1e-9, 1.0) if cost is None else 1 / cost.astype(float)
+    return partial(eikonalfm.fast_marching, speed, source, (1.0,) * speed.ndim, 1)
+
+
 def _fields() -> None:
-    heading("A continuous field (ms)", "map", "mazefast", "ratio", "scikit-fmm, order 1", "its distances over ours")
+    columns = "mazefast", "ratio", "scikit-fmm", "eikonalfm", "their distances over ours"
+    heading("A continuous field, against the peers' order 1 (ms)", "map", *columns)
     for name, walls, cost in _grounds():
         source = (len(cost) // 2,) * cost.ndim if walls is None else grids.corner_to_corner("", walls).start
-        (seconds, ours), (peer, theirs) = (
-            best_time(partial(_continuous, walls, cost, source)),
-            best_time(_marching(walls, cost, source)),
-        )
+        seconds, ours = best_time(partial(_continuous, walls, cost, source))
+        times, fields = zip(*(best_time(peer(walls, cost, source)) for peer in (_marching, _eikonalfm)), strict=True)
         reached = ours < np.inf
-        assert np.array_equal(reached, ~np.ma.getmaskarray(theirs))
-        row(
-            name,
-            1000 * seconds,
-            times_as_fast(peer, seconds),
-            1000 * peer,
-            float(theirs[reached].sum() / ours[reached].sum()),
-        )
+        assert np.array_equal(reached, ~np.ma.getmaskarray(fields[0]))
+        shares = ", ".join(f"{theirs[reached].sum() / ours[reached].sum():.3g}" for theirs in fields)
+        row(name, 1000 * seconds, times_as_fast(min(times), seconds), *(1000 * each for each in times), shares)
 
 
 def _crops() -> Iterator[tuple[str, np.ndarray]]:

@@ -31,6 +31,7 @@ PACKAGES = (
     "w9-pathfinding",
     "pymapf",
     "scikit-fmm",
+    "eikonalfm",
     "numba",
 )
 SET_THP_DISABLE = 41

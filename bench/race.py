@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,7 +17,7 @@ import numpy as np
 
 import mazefast
 
-from . import grids
+from . import cliffs, grids, variety
 from .measure import geometric_mean, heading, row, take_turns, times_as_fast
 
 ROOT = Path(__file__).parent.parent
@@ -73,6 +73,10 @@ def query(*arguments: Any, **options: Any) -> Job:
     return lambda package: (partial(package.solve, *arguments, **options), cost_of)
 
 
+def reused_query(grid: np.ndarray, ends: tuple[Any, Any], closest: bool, **options: Any) -> Job:
+    return lambda package: (partial(package.Maze(grid, **options).solve, *ends, closest=closest), cost_of)
+
+
 def single_queries(grid: np.ndarray, pairs: list[Any]) -> Job:
     return lambda package: (lambda: [package.solve(grid, *ends).cost for ends in pairs], sum)
 
@@ -123,6 +127,19 @@ def _single_queries() -> Iterator[tuple[str, Job]]:
     for name, cost in grids.terrains():
         yield f"{name}, field", field(None, (1000, 1000), cost=cost, diagonal=True)
         yield f"{name}, near ends", query(None, (1000, 1000), (1010, 1010), cost=cost)
+
+
+def _neighboring_cases() -> Iterator[tuple[str, Job]]:
+    """The queries of the suites `variety` and `cliffs`."""
+    names = [case.name for case in grids.generated(1, 65, 65)]
+    for variant, cases in variety.variants():
+        for name, case in zip(names, cases, strict=True):
+            yield f"variety: {name}, {variant}", query(case.grid, case.start, case.goal)
+    for case, diagonal in product(cliffs.odd_grids(), (None, True)):
+        for (costs, cost), ends in product(cliffs.odd_costs(case.grid.shape), cliffs.odd_ends(case)):
+            name, (grid, start, goal, closest) = f"cliffs: {case.name}, {diagonal=}, {costs}, {ends[0]}", ends[1:]
+            yield f"{name}, once", query(grid, start, goal, cost=cost, diagonal=diagonal, closest=closest)
+            yield f"{name}, reused", reused_query(grid, (start, goal), closest, cost=cost, diagonal=diagonal)
 
 
 def _tiles_and_waves() -> Iterator[tuple[str, Job]]:
@@ -262,7 +279,7 @@ def run(commit: str, only: str) -> None:
     heading(f"Against {commit} (ms)", "job", "working tree", commit, "ratio")
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
-        searches = _single_queries(), _tiles_and_waves(), _repeated_queries(), _stacks()
+        searches = _single_queries(), _neighboring_cases(), _tiles_and_waves(), _repeated_queries(), _stacks()
         for name, job in chain(*searches, _files_and_adapters(Path(folder))):
             if re.search(only, name):
                 ours, theirs = times_of(job, commit)

@@ -167,6 +167,64 @@ def _game() -> None:
     row("a range of six steps on 4096 x 4096", 1000 * large, times_as_fast(small, large), "256 x 256", 1000 * small)
 
 
+def _edits_of(maze: mazefast.Maze, source: Cell, side: int, count: int) -> list[Any]:
+    """Blocks of open cells at random places, away from the source."""
+    corners = (corner for corner, _ in grids.random_pairs(maze.walls, count) if math.dist(corner, source) > 8)
+    return [(row, col) if side == 1 else np.s_[row : row + side, col : col + side] for row, col in corners]
+
+
+def _refresh_times(maze: mazefast.Maze, source: Cell, side: int) -> tuple[float, float]:
+    """The mean and the worst, over a new field's time. Each block is walled and then opened, three times over."""
+    field, fresh, walls, times = maze.field(source), maze.field(source), maze.walls, []
+    for where in _edits_of(maze, source, side, 30):
+        for wall in (True, walls[where] if side > 1 else False) * 3:
+            maze.update(where, wall=wall)
+            mending = timed(field.refresh)[0]
+            making, fresh = timed(partial(maze.field, source))
+            times.append((mending, making))
+        assert np.allclose(field.distance, fresh.distance)
+    mending, making = np.reshape(times, (-1, 3, 2, 2)).min(axis=1).reshape(-1, 2).T
+    return mending.mean() / making.mean(), (mending / making).max()
+
+
+def _refresh() -> None:
+    kinds = "four neighbors", "eight", "eight, with costs"
+    heading("`refresh` against a new field: after one cell, after 5 x 5, and the worst", "map", *kinds)
+    means = []
+    for name, maze, pairs in grids.moving_ai():
+        cost, cells = np.random.default_rng(1).integers(1, 10, maze.shape), []
+        for options in ({"diagonal": False}, {"diagonal": True}, {"diagonal": True, "cost": cost}):
+            small, large = (_refresh_times(mazefast.Maze(maze.walls, **options), pairs[-1][0], side) for side in (1, 5))
+            means.append((1 / small[0], 1 / large[0]))
+            cells.append(f"{1 / small[0]:.3g}x, {1 / large[0]:.3g}x, {1 / max(small[1], large[1]):.2g}x")
+        row(name, *cells)
+    if means:
+        small, large = zip(*means, strict=True)
+        print(f"{geometric_mean(small)} after one cell, {geometric_mean(large).split(': ')[1]} after 5 x 5.")
+
+
+def _small_jobs() -> None:
+    heading("Small jobs (µs)", "job", "time")
+    ones, far = np.ones((4096, 4096), np.float32), [(99, 99), (4000, 4000)]
+    cheap = ones.copy()
+    cheap[3000, 3000] = 1e-3
+    for name, maze, sources, limit in (
+        ("wrapping", mazefast.Maze(None, cost=ones, wrap=True), (0, 0), 22),
+        ("links", mazefast.Maze(None, cost=ones, links=[(*far, 6)]), far[0], 18),
+        ("far-apart sources", mazefast.Maze(None, cost=ones), far, 16),
+        ("one cheap cell", mazefast.Maze(None, cost=cheap), far[0], 22),
+    ):
+        seconds, cells = best_time(lambda job=partial(maze.field, sources, limit=limit): job().reached)
+        row(f"a limit that reaches {len(cells):,} cells of 4096 x 4096, {name}", 1e6 * seconds)
+    for name, edits in (("wall", (True, False)), ("cost", (1, 2))):
+        seconds, _ = best_time(lambda n=name, e=edits: [maze.update((5, 5), **{n: each}) for each in e * 50])
+        row(f"`update` of one cell's {name}", 1e4 * seconds)
+    for name, maze, pairs in grids.moving_ai(100):
+        units, make = np.array([start for start, _ in pairs]), partial(mazefast.Maze(maze.walls).field, pairs[-1][1])
+        (alone, stepped), _ = take_turns([make, lambda make=make, units=units: make().step_from(units)])
+        row(f"a field and a step for 100 units on {name}", f"{1e6 * stepped:.0f}, {stepped / alone:.2f}x the field")
+
+
 def _short_queries() -> None:
     heading("A 20-step query on a small and a large map (µs)", "map", "129 x 129", "8193 x 8193", "growth")
     for name, tile, options, (start, goal) in grids.short_queries():
@@ -199,5 +257,7 @@ def run() -> None:
     _landmarks()
     _other_landmarks()
     _game()
+    _refresh()
+    _small_jobs()
     _short_queries()
     _threads()

@@ -30,7 +30,7 @@ def _goal_walled_in(case: Case) -> Case:
     return case
 
 
-def _variants() -> Iterator[tuple[str, Iterator[Case]]]:
+def variants() -> Iterator[tuple[str, Iterator[Case]]]:
     yield "seed 2", grids.generated(2)
     yield "513 x 8193", grids.generated(3, 513, 8193)
     yield "8193 x 513", grids.generated(4, 8193, 513)
@@ -52,7 +52,7 @@ def run() -> None:
         *(each.name for each in grids.generated(1, 65, 65)),
     )
     ratios = []
-    for name, cases in _variants():
+    for name, cases in variants():
         races = [race(ours(case), _contenders(case)) for case in cases]
         ratios += [fastest(times)[1] / seconds for seconds, times in races]
         row(name, *(times_as_fast(fastest(times)[1], seconds).strip("*") for seconds, times in races))

@@ -22,8 +22,8 @@ from .field_data import REACHED, DenseField, FieldData, FieldQuestion, SparseFie
 
 # Mending gives up after one in so many of the map's cells, which takes about a quarter as long as a new field. The
 # first figure is for a field by breadth-first search, and the second for any other.
-CELLS_PER_MENDED = 600, 100
-MIN_MENDED = 64
+CELLS_PER_MENDED = 700, 60
+MIN_MENDED = 32
 
 
 def flood(view: MapView, cells: Any, initial: Any = None, limit: float = math.inf, outward: bool = False) -> FieldData:

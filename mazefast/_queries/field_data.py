@@ -56,6 +56,11 @@ class DenseField:
         return roots, numbers[firsts]
 
     @cached_property
+    def _roots_as_cells(self) -> set[Cell]:
+        sources = self.question.sources if self.question.initial is None else self.question.sources[self.roots[1]]
+        return set(map(tuple, sources.tolist()))
+
+    @cached_property
     def parents(self) -> Bits:
         parents = np.zeros(self.grid_map.layout.size, np.uint8)
         parents[self.roots[0]] = END_POINT
@@ -92,7 +97,7 @@ class DenseField:
             left: Any = ((within >= 0) & (within < layout.shape)).all(axis=-1)
         else:
             left = kernels.step_down(self.grid_map, self.question.outward, self.distances, self.corner, cells)
-            if not left or np.isin(layout.flat(cells[left] - self.corner), self.roots[0]).all():
+            if not left or self._roots_as_cells.issuperset(map(tuple, cells[left].tolist())):
                 return
         cells[left] = self._parents_of(cells[left] - self.corner) + self.corner
 

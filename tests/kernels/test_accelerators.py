@@ -160,3 +160,22 @@ def test_tiny_lattices_with_no_border_closed_rooms_and_open_posts(seed):
             goal = rng.choice(cells[((cells - start) % 2 == 0).all(axis=1)])
             for solution in (solve(grid, start, goal), maze.solve(start, goal, method="bfs")):
                 oracle.check(solution, grid, tuple(start), tuple(goal))
+
+
+@pytest.mark.accelerated
+def test_hexagons_take_either_edge_of_the_cells_that_are_equally_promising():
+    walls = np.zeros((257, 257), bool)
+    walls[16:, 128] = True
+    maze = Maze(walls, moves="hex-odd-r")
+    assert maze.solve((0, 0), (256, 256)).steps == 384
+    assert maze._shared._idle[-1].space.work < 32 * walls.size / 20  # It reports 32 for each cell that it enters.
+
+
+@pytest.mark.accelerated
+def test_light_clutter_gets_no_index():
+    clutter = np.random.default_rng(0).random((200, 200))
+    methods = []
+    for share in (0.12, 0.33):
+        maze = Maze(clutter < share, diagonal=True).prepare()
+        methods.append(maze._shared.grid_map.index is not None)
+    assert methods == [False, True]

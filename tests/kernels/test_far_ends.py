@@ -57,7 +57,7 @@ def rooms_and_halls(rng, shape):
 @pytest.mark.parametrize(("method", "loops"), [("dfs", 0), ("kruskal", 0), ("division", 0), ("dfs", 0.03)])
 def test_corridors(method, loops, parity):
     rng = np.random.default_rng([len(method), *parity])
-    rows, cols = int(rng.integers(130, 200)), int(rng.choice([130, 255, 256, 257, 300]))
+    rows, cols = int(rng.integers(280, 320)), int(rng.choice([255, 256, 257, 300]))
     walls = generate(rows, cols, method=method, seed=rows, loops=loops).walls.copy()
     walls[0, 1::2], walls[1::2, -1] = rng.random(cols) < 0.9, rng.random(rows) < 0.9
     walls[1::2, 1::2] |= rng.random((rows, cols)) < 1e-4
@@ -67,13 +67,16 @@ def test_corridors(method, loops, parity):
     assert "corridors" not in check_pairs(walls, random_pairs(rng, walls, 1, 5))
 
 
-@pytest.mark.parametrize("shape", [(300, 128), (200, 257), (40, 1100), (150, 700)])
-@pytest.mark.parametrize("share", [0.1, 0.25, 0.38])
+@pytest.mark.parametrize("shape", [(380, 256), (300, 513), (260, 1100)])
+@pytest.mark.parametrize("share", [0.05, 0.2, 0.3])
 def test_rounds_by_rows(share, shape):
     rng = np.random.default_rng(shape)
     walls = rng.random(shape) < share
     walls[rng.integers(shape[0])] = walls[:, rng.integers(shape[1])] = False
-    assert "row_rounds" in check_pairs(walls, random_pairs(rng, walls, 3), method="astar")
+    for turned in (walls, walls[::-1]):
+        pairs = random_pairs(rng, turned, 3)
+        pairs.append((pairs[0][1][-1], [start for start, _ in pairs]))
+        assert "row_rounds" in check_pairs(turned, pairs, method="astar")
     check_pairs(walls, random_pairs(rng, walls))
 
 

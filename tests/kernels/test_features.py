@@ -15,12 +15,18 @@ COST = np.random.default_rng(0).uniform(1, 9, WALLS.shape)
 HAIRPIN = np.zeros((20, 2000), bool)
 HAIRPIN[10, :-5] = True
 HAIRPIN[4::11, 4::3] = True
+SPECKS = np.random.default_rng(1).random((300, 300)) < 0.1
+SPECKS[:3] = SPECKS[-3:] = False
 QUERIES = {
+    "corridors": (lambda: generate(260, 260, seed=1), "bibfs"),
+    "row_rounds": (lambda: Maze(SPECKS), "astar"),
+    "canonical": (lambda: Maze(SPECKS, diagonal=True), "jps"),
+    "remembered": (lambda: Maze(SPECKS[:30, :30].repeat(4, 0).repeat(4, 1) & ~np.eye(120, dtype=bool), diagonal=True), "jps"),
     "bfs_four": (lambda: Maze(WALLS[:9, :9]), "bfs"),
     "dfs_four": (lambda: Maze(WALLS), "dfs"),
     "room_search": (lambda: Maze(WALLS), "bibfs"),
     "hadlock": (lambda: Maze(WALLS), "astar"),
-    "jps": (lambda: Maze(0 * WALLS, diagonal=True), "jps"),
+    "jps": (lambda: Maze(0 * WALLS, diagonal="cut"), "jps"),
     "hub_labels": (lambda: Maze(WALLS).prepare(), "auto"),
     "tiles": (lambda: Maze(None, cost=COST), "dijkstra"),
     "wave": (lambda: Maze(HAIRPIN), "auto"),

@@ -1,6 +1,6 @@
 # Mending a field of distances in place after some cells have changed (Ramalingam and Reps, 1996).
 #
-# First each cell is dropped whose distance no neighbor explains any more, and its own neighbors are then tested in
+# First each cell is dropped whose distance no neighbor explains any more, and those that it explained are tested in
 # turn. Then the dropped cells, and those around the change, take the best offer of a neighbor, and Dijkstra's algorithm
 # spreads what has improved. The work is in proportion to the cells whose distance changes.
 #
@@ -38,21 +38,28 @@ cdef inline bint mend(const Repair* repair, Distance* distances, Scratch* scratc
     """Bring the distances up to date, and return True. Past the budget, leave them spoiled and return False."""
     cdef Stack* dropped = &scratch.frontiers[0]
     cdef Heap* heap = &scratch.heaps[0]
-    cdef int64_t i, cell, head = 0
+    cdef Stack* former = &scratch.dirty  # the bits of what each dropped cell held
+    cdef int64_t i, cell, neighbor, head = 0
     cdef uint64_t steps
-    dropped.size = heap.size = 0
+    cdef Distance held
+    cdef int step
+    dropped.size = former.size = heap.size = 0
     for i in range(repair.touched_count):
         if not is_open(repair.grid.bitmap, repair.touched[i]):
             write(repair, distances, repair.touched[i], INFINITY)
     for i in range(repair.touched_count):
-        drop_if_unexplained(repair, distances, repair.touched[i], dropped)
+        drop_if_unexplained(repair, distances, repair.touched[i], dropped, former)
     while head < dropped.size:
-        if head > repair.budget:
+        if dropped.size > repair.budget:
             return False
-        cell, head = dropped.data[head], head + 1
+        cell, held, head = dropped.data[head], <Distance>double_of(former.data[head]), head + 1
         steps = legal_steps(repair.grid, cell, not repair.is_outward)
         while steps:
-            drop_if_unexplained(repair, distances, follow(repair.grid, cell, take_lowest(&steps)), dropped)
+            step = take_lowest(&steps)
+            neighbor = follow(repair.grid, cell, step)
+            if held < distances[neighbor] < INFINITY and with_slack(distances, distances[neighbor]) >= after_step(
+                    held, repair.scale * edge_cost(repair.grid, cell, neighbor, step, not repair.is_outward)):
+                drop_if_unexplained(repair, distances, neighbor, dropped, former)
         poll_interrupt(&scratch.interrupts, 32)
     take_offers(repair, distances, dropped.data, dropped.size, heap)
     take_offers(repair, distances, repair.touched, repair.touched_count, heap)
@@ -166,12 +173,13 @@ cdef inline double best_offer(const Repair* repair, Distance* distances, int64_t
 
 
 cdef inline int drop_if_unexplained(const Repair* repair, Distance* distances, int64_t cell,
-                                    Stack* dropped) except -1 nogil:
+                                    Stack* dropped, Stack* former) except -1 nogil:
     cdef double here = distances[cell]
     if (here < INFINITY and best_offer(repair, distances, cell, here) > with_slack(distances, here)
             and not is_source(repair, cell)):
         write(repair, distances, cell, INFINITY)
         push(dropped, cell)
+        push(former, bits_of(here))
     return 0
 
 

@@ -1,10 +1,14 @@
 # A* where all steps cost the same. A step leaves the f-value as it is, or adds one step or two, so
 # three stacks stand in for the heap. The cell stacked last is tried first, which crosses an empty room directly.
+#
+# That keeps to one edge of the cells that are equally promising, and a wall there would have it fill them all. So after
+# ever longer spells it turns the stack over, and prefers the other steps, which keeps to the other edge.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
-from mazefast._kernels.base cimport Heap, Stack, heap_least, heap_pop, heap_push, pop, push, take_lowest
+from mazefast._kernels.base cimport (Heap, Stack, bit, heap_least, heap_pop, heap_push, highest_bit, lowest_bit, pop,
+                                     push)
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.general.heuristic cimport Heuristic, heuristic_cost, init_heuristic, shortest_gap
 from mazefast._kernels.general.search_tree cimport begin_parents, entry_after, join, set_mark, steps_beyond
@@ -23,7 +27,8 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef uint8_t* parents = begin_parents(grid, query, scratch)
     cdef Heap* later_starts = &scratch.heaps[0]
     cdef Stack* stacks = scratch.frontiers  # by how far their cells' f-values lie above `level`
-    cdef int64_t i, entry, cell, level = 0
+    cdef int64_t i, entry, cell, level = 0, spell, left
+    cdef bint is_mirrored = False
     cdef Heuristic heuristic
     cdef int[MAX_STEPS] axes
     route.accelerator = "unit_astar"
@@ -37,6 +42,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         level = level + 1 if stacks[0].size or stacks[1].size else <int64_t>heap_least(later_starts)
         while heap_least(later_starts) <= level:
             push(&stacks[0], heap_pop(later_starts))
+        spell = left = 64 + 2 * level
         while stacks[0].size:
             entry = pop(&stacks[0])
             cell = entry >> MARK_BITS
@@ -46,11 +52,22 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
             if parents[cell]:
                 return join(grid, parents, entry, scratch, route) and straighten(grid, query, scratch, route)
             set_mark(scratch, parents, cell, entry & MARK_MASK)
-            stack_neighbors(grid, query, &heuristic, &axes[0] if is_manhattan else <int*>NULL, parents, cell, stacks)
+            stack_neighbors(grid, query, &heuristic, &axes[0] if is_manhattan else <int*>NULL, parents, cell, stacks,
+                            is_mirrored)
+            left -= not has(query, TRACE)
+            if not left:
+                turn_over(&stacks[0])
+                spell, left, is_mirrored = 2 * spell, spell, not is_mirrored
             if should_stop(grid, query, scratch, 32):
                 return False
         stacks[0], stacks[1], stacks[2] = stacks[1], stacks[2], stacks[0]
     return False
+
+
+cdef inline void turn_over(Stack* stack) noexcept nogil:
+    cdef int64_t i
+    for i in range(stack.size // 2):
+        stack.data[i], stack.data[stack.size - 1 - i] = stack.data[stack.size - 1 - i], stack.data[i]
 
 
 cdef inline int64_t steps_to_go(const Grid* grid, const Heuristic* heuristic, Place place) noexcept nogil:
@@ -72,7 +89,7 @@ cdef inline bint find_axes(const Grid* grid, int* axes) noexcept nogil:
 
 
 cdef inline int stack_neighbors(const Grid* grid, const Query* query, const Heuristic* heuristic, const int* axes,
-                                const uint8_t* parents, int64_t cell, Stack* stacks) except -1 nogil:
+                                const uint8_t* parents, int64_t cell, Stack* stacks, bint is_mirrored) except -1 nogil:
     """Push each new neighbor of a cell on the stack for its f-value.
 
     If `axes` is given, the heuristic is the Manhattan distance, of which a step changes only one term.
@@ -82,7 +99,8 @@ cdef inline int stack_neighbors(const Grid* grid, const Query* query, const Heur
     cdef uint64_t fresh = steps_beyond(grid, parents, cell, legal_steps(grid, cell, has(query, BACKWARD)), START_SIDE)
     cdef int step, axis
     while fresh:
-        step = take_lowest(&fresh)
+        step = highest_bit(fresh) if is_mirrored else lowest_bit(fresh)
+        fresh ^= bit(step)
         if axes == NULL:
             rise = steps_to_go(grid, heuristic, place_after(grid, place, step)) - here
         else:

@@ -68,6 +68,7 @@ cdef struct Landmarks:  # see general/landmarks.pxd
 cdef struct Sample:  # what a few spots on the map look like, for "auto"
     bint corridors   # few 2 x 2 blocks are open
     bint cluttered   # many walls have corners
+    float open_share
     float corner_share  # of the open cells
     double mean_cost
 

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 
 from mazefast._kernels.base cimport count_bits
-from mazefast._kernels.model.bitmap cimport cells_from, scan_mask
+from mazefast._kernels.model.bitmap cimport SCAN, cells_from, scan_mask
 from mazefast._kernels.model.costs cimport PER_STEP, UNIT
 from mazefast._kernels.model.features cimport (CELL_COSTS, DIAGONALS, EDGE_COSTS, GENERAL_ONLY, OBLONG_CELLS,
                                                OTHER_MOVES, SEAMS, UNEVEN_CELLS, VOLUME)
@@ -31,7 +31,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
     cdef double total = 0
     cdef int _
     if grid.size <= TINY:
-        return Sample(corridors=True, cluttered=True, corner_share=0, mean_cost=grid.costs.greatest)
+        return Sample(corridors=True, cluttered=True, open_share=1, corner_share=0, mean_cost=grid.costs.greatest)
     for _ in range(SAMPLES):
         cell = random_cell(grid, &state)
         a, b = cells_from(grid.bitmap, cell, 0) & scan_mask(), cells_from(grid.bitmap, cell + 1, 0) & scan_mask()  # a b
@@ -42,7 +42,7 @@ cdef inline Sample sample_map(const Grid* grid) noexcept nogil:
         if grid.costs.cost_model != UNIT and a & b & 1 and cost_of(grid, cell) < INFINITY:
             costed, total = costed + 1, total + cost_of(grid, cell)
     return Sample(corridors=16 * roomy < opened, cluttered=50 * corners >= opened,
-                  corner_share=<float>corners / (opened + 1),
+                  open_share=<float>opened / (SAMPLES * SCAN), corner_share=<float>corners / (opened + 1),
                   mean_cost=total / costed if costed else grid.costs.least)
 
 

@@ -18,7 +18,7 @@ cdef enum:
 
 cdef enum:
     CROSSINGS = 16 * 256
-    MIN_LATTICE_CELLS = 1 << 16
+    MIN_LATTICE_CELLS = 1 << 18
 
 cdef enum:
     GOAL_LANES = 16
@@ -113,8 +113,14 @@ cdef inline bint are_far_apart(const Grid* grid, const Query* query) noexcept no
 
 
 cdef inline bint row_rounds_apply(const Grid* grid, const Query* query) noexcept nogil:
-    return (needs_only(grid, query, HEURISTIC) and grid.sample.cluttered and not grid.sample.corridors
-            and 128 <= grid.shape[2] <= 64 * 256 and are_far_apart(grid, query))
+    """Whole rows pay where a round gains long runs in many rows: the denser the walls, the more slanted the way."""
+    if not (needs_only(grid, query, HEURISTIC) and grid.sample.cluttered and not grid.sample.corridors
+            and grid.shape[2] <= 64 * 256 and grid.sample.open_share > 0.64 and are_far_apart(grid, query)):
+        return False
+    cdef int64_t gap = gap_between_ends(query), rows = llabs(query.starts.coordinates[0] - query.goals.coordinates[0])
+    if grid.sample.open_share > 0.75:
+        return gap >= 256 and 0.05 * gap <= rows <= 0.65 * gap
+    return gap >= 600 and 0.15 * gap <= rows <= 0.65 * gap
 
 
 cdef inline bint corridors_apply(const Grid* grid, const Query* query) noexcept nogil:

@@ -18,12 +18,11 @@ from mazefast._kernels.base cimport (Stack, extend, heap_least, heap_pop, heap_p
                                      lowest_bit, poll_interrupt, pop, push, rarely)
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.general.heuristic cimport Box, Heuristic, bounding_box, gap_along, init_heuristic, stretched
-from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, END_POINT, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE,
-                                      Bitmap, Ends, Grid, Query, Route, Scratch, cells_from, cells_until, has, is_open,
-                                      needs_only, record, scan_mask)
+from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE, Bitmap, Ends, Grid,
+                                      Query, Route, Scratch, begin_search, cells_from, cells_until, end_cell, has,
+                                      is_open, needs_only, record, scan_mask, touch)
 from mazefast._kernels.square.directions cimport (COL_STEP, EAST, ROW_STEP, WEST, Point, cell_at, cell_of, end_point,
                                                   legal_moves, moved)
-from mazefast._kernels.square.four.nibbles cimport add_mark, begin_nibbles, mark_at
 from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
 
 
@@ -39,7 +38,8 @@ cdef struct Jumper:  # what each part of the search needs
     Ends goals
     Point low_goal, high_goal  # their bounding box
     const Heuristic* heuristic             # for several goals
-    const uint8_t* parents       # half a byte each
+    Bitmap stops                 # the cells that are closed, and the goals
+    Bitmap goal_bits             # if there are several
     Scratch* scratch
 
 cdef enum:
@@ -98,10 +98,22 @@ cdef inline int64_t run_backward(Bitmap bitmap, int64_t cell, int early, int64_t
             return done
 
 
+cdef inline bint is_goal(const Jumper* jumper, Point point, int64_t cell) noexcept nogil:
+    if jumper.goals.count > 1:
+        return is_open(jumper.goal_bits, cell)
+    return point.row == jumper.low_goal.row and point.col == jumper.low_goal.col
+
+
+cdef inline int set_bit(Scratch* scratch, int64_t index) except -1 nogil:
+    scratch.arena[index >> 3] |= 1 << (index & 7)
+    return touch(scratch, index >> 3)
+
+
 cdef inline int queue_jump(const Jumper* jumper, Point point, double length, int64_t parent,
                            int direction) except -1 nogil:
     cdef Jump* jump
-    if mark_at(jumper.parents, cell_of(jumper.bitmap, point)) == END_POINT:
+    cdef int64_t cell = cell_of(jumper.bitmap, point)
+    if is_open(jumper.stops, cell) and not is_goal(jumper, point, cell):
         return 0
     jump = <Jump*>extend(&jumper.scratch.jump_points, sizeof(Jump))
     jump.point, jump.length, jump.parent = point, length, parent << 4 | direction
@@ -191,7 +203,7 @@ cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, doub
         point = moved(point, direction, 1)
         cell += jumper.offsets[direction]
         moves = legal_moves(jumper.bitmap, cell, jumper.rule)
-        if (mark_at(jumper.parents, cell) or forced_moves(jumper, cell, direction, moves)
+        if (is_open(jumper.stops, cell) or forced_moves(jumper, cell, direction, moves)
                 or (steps & 3 == 0 and length + steps * M_SQRT2 + heuristic(jumper, point) > bound)):
             queue_jump(jumper, point, length + steps * M_SQRT2, parent, direction)
             return steps
@@ -214,7 +226,7 @@ cdef inline int64_t sweep_rows(const Jumper* jumper, Point point, int direction,
     cdef int64_t west, east, most, skipped = 0
     while is_open(jumper.bitmap, cell + down):
         steps, scanned, cell, point = steps + 1, scanned + 1, cell + down, moved(point, direction, 1)
-        if mark_at(jumper.parents, cell) or ((skipped or steps & 3 == 0)
+        if is_open(jumper.stops, cell) or ((skipped or steps & 3 == 0)
                                              and length + steps + heuristic(jumper, point) > bound):
             queue_jump(jumper, point, length + steps, parent, direction)
             break
@@ -233,20 +245,23 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     if not has(query, MANY_ENDS | TRACE) and go_direct(grid, query, route):
         return True
     cdef Box box = bounding_box(grid, query.goals)
-    cdef uint8_t* parents = begin_nibbles(grid, query, scratch)
+    cdef uint8_t* bits = begin_search(scratch, grid.size >> (2 if query.goals.count > 1 else 3))
     cdef Heuristic targets
     cdef Jumper state = Jumper(grid.bitmap, grid.columns, &grid.moves.offsets[0], grid.rule, query.goals,
                                Point(box.low.at[1], box.low.at[2]), Point(box.high.at[1], box.high.at[2]), &targets,
-                               parents, scratch)
+                               Bitmap(bits, 0), Bitmap(bits + (grid.size >> 3), 0), scratch)
     cdef const Jumper* jumper = &state
     cdef int64_t i, node, cell, work = 0
     cdef unsigned moves, natural
-    cdef int seen, direction
+    cdef int direction
     cdef double bound
     cdef Jump jump
     targets.count = 1
     if query.goals.count > 1:
         init_heuristic(&targets, grid, query)
+    for i in range(query.goals.count):
+        set_bit(scratch, end_cell(grid, query.goals, i))
+        set_bit(scratch, end_cell(grid, query.goals, i) + grid.size * (query.goals.count > 1))
     for i in range(query.starts.count):
         queue_jump(jumper, end_point(query.starts, i), 0, 0, NO_DIRECTION)
     while scratch.heaps[0].size:
@@ -259,13 +274,12 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
         node = heap_pop(&scratch.heaps[0])
         jump = (<Jump*>scratch.jump_points.data)[node]
         cell = cell_of(grid.bitmap, jump.point)
-        seen = mark_at(parents, cell)
-        if seen == END_POINT:
+        if is_open(jumper.stops, cell) and not is_goal(jumper, jump.point, cell):
             continue
         record(query, route, cell, ENTERED)
-        if seen:
+        if is_open(jumper.stops, cell):
             return join_jumps(grid, node, scratch, route)
-        add_mark(scratch, parents, cell, END_POINT)
+        set_bit(scratch, cell)
         moves, direction = legal_moves(grid.bitmap, cell, grid.rule), jump.parent & 15
         if direction != NO_DIRECTION:
             natural = 1 << direction | (runs_of(direction) if is_sweep(direction, grid.rule) else 0)

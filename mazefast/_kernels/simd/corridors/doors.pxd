@@ -7,7 +7,7 @@
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from mazefast._kernels.base cimport count_bits, load_word, store_word
+from mazefast._kernels.base cimport count_bits, load_word, rarely, store_word
 from mazefast._kernels.model cimport Grid
 from mazefast._kernels.simd.words cimport (VECTOR_BYTES, Words, both, differing, down, either, load_words, store_words,
                                            swapped_within, up, without, words_of)
@@ -106,33 +106,35 @@ cdef inline Words unshuffled(Words words) noexcept nogil:
 
 cdef inline void fill_band(Doors* doors, int64_t band) noexcept nogil:
     """Fill dead ends above the last row of a band. The window slides up with each pass, so that two bands join up."""
-    cdef int64_t low, high, row, shift
+    cdef int64_t low, high, byte
     cdef int number
     for number in range(PASSES):
-        low, shift = band - 1 - number * BAND // PASSES, 2 * (number & 2)
+        low = band - 1 - number * BAND // PASSES
         low, high = max(low, 0), min(low + BAND, doors.rows)
-        if number & 1:
-            for row in reversed(range(low, high)):
-                fill_row(doors, row, shift)
-        else:
-            for row in range(low, high):
-                fill_row(doors, row, shift)
+        for byte in range(2 * (number & 2), doors.width if low < high else 0, 32):
+            if number & 1:
+                fill_column(doors[0], byte, high - 1, low - 1, -1)
+            else:
+                fill_column(doors[0], byte, low, high, 1)
 
 
-cdef inline void fill_row(const Doors* doors, int64_t row, int64_t shift) noexcept nogil:
-    cdef int64_t i, pitch = doors.pitch
-    cdef uint8_t* west = doors.west + row * pitch + shift
-    cdef uint8_t* north = doors.north + row * pitch + shift
-    cdef const uint8_t* spared = doors.spared + doors.spared_rows[row] * pitch + shift
-    cdef Words w, n, s, e, upright, level
-    for i in range(0, doors.width, 32):
-        w, n, s = load_words(west + i), load_words(north + i), load_words(north + pitch + i)
+cdef inline void fill_column(Doors doors, int64_t byte, int64_t row, int64_t end, int step) noexcept nogil:
+    """Make one pass over a column of 256 rooms. The doors between a row and the next stay in a register."""
+    cdef int64_t ahead_at = doors.north - doors.west + (doors.pitch if step > 0 else 0), move = step * doors.pitch
+    cdef uint8_t* west = doors.west + row * doors.pitch + byte
+    cdef Words behind = load_words(west + ahead_at - move), ahead, w, e, upright, level, spared
+    while row != end:
+        w, ahead = load_words(west), load_words(west + ahead_at)
         # A door in another word counts as open, and so do all those of a spared room.
-        e = either(either(down(w, 1), words_of(1ULL << 63)), load_words(spared + i))
-        upright, level = either(either(n, s), load_words(spared + i)), either(w, e)
-        store_words(west + i, both(both(w, either(e, upright)), either(up(either(w, upright), 1), words_of(1))))
-        store_words(north + i, both(n, either(level, s)))
-        store_words(north + pitch + i, both(s, either(level, n)))
+        e, upright = either(down(w, 1), words_of(1ULL << 63)), either(behind, ahead)
+        if rarely(doors.spared_rows[row]):
+            spared = load_words(doors.spared + doors.spared_rows[row] * doors.pitch + byte)
+            e, upright = either(e, spared), either(upright, spared)
+        level = either(w, e)
+        store_words(west, both(both(w, either(e, upright)), either(up(either(w, upright), 1), words_of(1))))
+        store_words(west + ahead_at - move, both(behind, either(level, ahead)))
+        behind, west, row = both(ahead, either(level, behind)), west + move, row + step
+    store_words(west + ahead_at - move, behind)
 
 
 cdef inline Turns turns_at(const Doors* doors, int64_t byte) noexcept nogil:

@@ -65,7 +65,7 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     network.bitmap = block + door_bytes + walker_bytes
     network.ranks = <uint32_t*>(network.bitmap + bitmap_bytes)
     begin_doors(doors, block)
-    if not (fill_dead_ends(&network, grid, scratch) and all_posts_stand(grid, lattice)):
+    if not (all_posts_stand(grid, lattice) and fill_dead_ends(&network, grid, scratch)):
         return GAVE_UP
     begin_walkers(&network.walkers, doors, simd(grid), block + door_bytes, network.bitmap)
     if not list_junctions(&network, scratch):
