@@ -214,7 +214,7 @@ def _small_jobs() -> None:
         ("far-apart sources", mazefast.Maze(None, cost=ones), far, 16),
         ("one cheap cell", mazefast.Maze(None, cost=cheap), far[0], 22),
     ):
-        seconds, cells = best_time(lambda job=partial(maze.field, sources, limit=limit): job().reached)
+        seconds, cells = best_time(lambda m=maze, s=sources, most=limit: m.field(s, limit=most).reached)
         row(f"a limit that reaches {len(cells):,} cells of 4096 x 4096, {name}", 1e6 * seconds)
     for name, edits in (("wall", (True, False)), ("cost", (1, 2))):
         seconds, _ = best_time(lambda n=name, e=edits: [maze.update((5, 5), **{n: each}) for each in e * 50])

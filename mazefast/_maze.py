@@ -60,7 +60,8 @@ class Maze(Drawable):
     """A grid, with its costs, its moves and its ends.
 
     It owns a copy of its data and reuses its work space, so a query costs only what it explores. It pickles.
-    Threads may share it: queries run side by side, and an edit waits for them.
+    Threads may share it: queries run side by side, and an edit waits for them. With ``diagonal=True``, each thread
+    also keeps up to about 32 MB of what earlier queries have scanned. No path depends on that.
 
     Parameters
     ----------
@@ -800,7 +801,7 @@ class Maze(Drawable):
         one start, one goal and no trace. It is a contraction hierarchy on a subgoal graph, with hub labels if they fit
         256 MB. An `update` drops it until the next call. There is no index:
 
-        - where paths are nearly straight, as in light clutter;
+        - where paths are nearly straight, as among scattered walls that cover under a fifth of the map;
         - where there are over 8 million corners of walls, or thousands that all see each other;
         - where the build has left too much undone after some seconds.
 

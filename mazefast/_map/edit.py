@@ -64,7 +64,9 @@ def plan_cell_edit(grid_map: GridMap, where: Any, wall: Any, cost: Any) -> Edit 
         if grid_map.open_bits is not bits:
             assignments.append(_set_bit(grid_map.open_bits, cell, is_open))
         if grid_map.columns is not None:
-            assignments.append(_set_bit(grid_map.columns, MARGIN + (col + 1) * ((layout.shape[0] | 7) + 1) + row, is_open))
+            assignments.append(
+                _set_bit(grid_map.columns, MARGIN + (col + 1) * ((layout.shape[0] | 7) + 1) + row, is_open)
+            )
     edited = grid_map.edited((cell,), grid_map.moves, grid_map.columns, costs, None)
     return Edit(assignments, edited, (grid_map.history, partial(_restore_bit, cell, was_passable)))
 
@@ -76,7 +78,7 @@ def _is_plain(cost: Any, costs: Costs) -> bool:
     return bool(cost % 1 == 0 or costs.plane.dtype.type(cost).item() == cost)
 
 
-def _bounded(costs: Costs, cell: int, cost: float, is_open: bool) -> Costs:
+def _bounded(costs: Costs, cell: int, cost: float, is_open: int) -> Costs:
     if is_open and not costs.bounds[0] <= cost <= costs.bounds[1]:
         return replace(costs, outliers=costs.outliers | {cell: float(cost)})
     if cell in costs.outliers:

@@ -10,7 +10,7 @@ from mazefast._backend import backend, kernels
 from .._grid.codes import Cells
 from .._grid.grid_map import GridMap
 from .._grid.index import Index
-from .._grid.moves import FOUR
+from .._grid.moves import FOUR, STRICT
 from .landmarks import landmarks_for
 
 MAX_SUBGOALS = 8_000_000  # this many take about 2 GB while building; a map with more gets no index
@@ -24,6 +24,7 @@ COARSE_SHARE = 0.5  # scales that limit if the table's unit is coarse, as some q
 # paths are MIN_DETOUR longer than on an empty map. Its core may hold at most MAX_CORE_SHARE of the corners.
 MIN_DETOUR = 0.045, 0.008
 MIN_DETOUR_IN_CLUTTER = 0.07  # There canonical A* is quick, and a hierarchy is slow to build.
+MIN_CLUTTER_CELLS = 1 << 16
 MAX_CORE_SHARE = 0.002, 0.1
 
 
@@ -68,14 +69,16 @@ def _index_for(grid_map: GridMap) -> Index | None:
     if backend() != "c" or grid_map.costs is not None or grid_map.seams is not None or not grid_map.moves.isotropic:
         return None
     has_diagonals = grid_map.moves.rule != FOUR
-    if _detour(grid_map) < (MIN_DETOUR_IN_CLUTTER if has_diagonals and _is_clutter(grid_map) else MIN_DETOUR[has_diagonals]):
+    if _detour(grid_map) < (MIN_DETOUR_IN_CLUTTER if _is_clutter(grid_map) else MIN_DETOUR[has_diagonals]):
         return None
     index = kernels.build_index(grid_map, MAX_SUBGOALS, INDEX_WORK, LABEL_BYTES)
     return index if index and index.in_core[:-1].sum() <= MAX_CORE_SHARE[has_diagonals] * len(index.points) else None
 
 
 def _is_clutter(grid_map: GridMap) -> bool:
-    """Return True if the walls are mostly specks: there is a corner for every five open cells, in a strip of the map."""
+    """Return True if canonical A* would search this map: a large one, with a wall's corner for every five cells."""
+    if grid_map.moves.rule != STRICT or grid_map.layout.size < MIN_CLUTTER_CELLS:
+        return False
     rows = grid_map.layout.shape[0]
     is_open = grid_map.layout.read(grid_map.passable_bits, (slice(rows // 2, rows // 2 + 64), grid_map.layout.whole[1]))
     pairs = is_open[:, 1:].view(np.uint8) + is_open[:, :-1]

@@ -80,7 +80,12 @@ def refreshed(view: MapView, field: FieldData) -> FieldData:
 def _can_be_mended(field: DenseField, now: GridMap) -> bool:
     """Mending needs the whole map with the same kind of costs, and no step that is free."""
     then = field.grid_map
-    if backend() != "c" or field.history is not None or field.question.initial is not None or then.moves is not now.moves:
+    if (
+        backend() != "c"
+        or field.history is not None
+        or field.question.initial is not None
+        or then.moves is not now.moves
+    ):
         return False
     if now.movement.links and now.seams and not now.seams.weight_range[0]:
         return False

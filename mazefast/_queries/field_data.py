@@ -135,7 +135,9 @@ class SparseField:
     @cached_property
     def dense(self) -> DenseField:
         layout, movement, records = self.grid_map.layout, self.grid_map.movement, self.records
-        blank = GridMap(layout, bits := layout.new_bits(), bits, movement, self.grid_map.moves, seams=self.grid_map.seams)
+        blank = GridMap(
+            layout, bits := layout.new_bits(), bits, movement, self.grid_map.moves, seams=self.grid_map.seams
+        )
         field = DenseField(self.question, blank, layout.whole, np.full(layout.size, np.inf))
         field.parents = np.zeros(layout.size, np.uint8)
         field.distances[records["cell"]], field.parents[records["cell"]] = records["distance"], records["mark"]

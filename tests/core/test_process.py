@@ -159,7 +159,7 @@ maze = mazefast.Maze(np.broadcast_to(np.uint8(0), (12000, 12000)), diagonal={dia
 ends = (0, 0), (11999, 11999)
 maze.update([(0, 6000), (6000, 6000), (11999, 6000)], wall=True)  # a straight way would need no memory
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 30_000_000, -1))
+resource.setrlimit(resource.RLIMIT_AS, (used + 15_000_000, -1))
 calls = [lambda name=name: maze.solve(*ends, method=name) for name in ("bfs", "bidfs", "astar", "dijkstra", "jps")]
 calls += [maze.regions, maze.prepare, lambda: maze.field(ends[0]), lambda: maze.inflated(2), lambda: maze.walls]
 calls += [lambda: maze.update((5, 5), cost=2), lambda: mazefast.generate(9000, 9000)]

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from mazefast import EndpointError, Maze
+from mazefast import EndpointError, Field, Maze, MazeError
 
 from support import oracle
 
@@ -72,6 +72,16 @@ def test_a_large_field_stays_right_through_hundreds_of_edits(dtype, diagonal):
     assert mended > 300
     cells = field.reached
     assert np.array_equal(field.step_from(cells), cells + field.direction[*cells.T])
+
+
+def test_a_pickle_with_no_limit_in_it_is_not_refreshed():
+    maze = Maze([[0] * 4])
+    state, field = maze.field((0, 0), limit=1).__getstate__(), object.__new__(Field)
+    del state["limit"]
+    field.__setstate__(state)
+    maze.update((0, 3), wall=True)
+    with pytest.raises(MazeError, match="does not hold its limit"):
+        field.refresh()
 
 
 def test_a_source_that_becomes_a_wall_is_refused_and_the_field_is_kept():

@@ -173,7 +173,7 @@ def test_hexagons_take_either_edge_of_the_cells_that_are_equally_promising():
 
 @pytest.mark.accelerated
 def test_light_clutter_gets_no_index():
-    clutter = np.random.default_rng(0).random((200, 200))
+    clutter = np.random.default_rng(0).random((260, 260))
     methods = []
     for share in (0.12, 0.33):
         maze = Maze(clutter < share, diagonal=True).prepare()

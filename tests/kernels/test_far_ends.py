@@ -57,12 +57,12 @@ def rooms_and_halls(rng, shape):
 @pytest.mark.parametrize(("method", "loops"), [("dfs", 0), ("kruskal", 0), ("division", 0), ("dfs", 0.03)])
 def test_corridors(method, loops, parity):
     rng = np.random.default_rng([len(method), *parity])
-    rows, cols = int(rng.integers(280, 320)), int(rng.choice([255, 256, 257, 300]))
+    rows, cols = int(rng.integers(520, 550)), int(rng.choice([255, 256, 257, 300]))
     walls = generate(rows, cols, method=method, seed=rows, loops=loops).walls.copy()
     walls[0, 1::2], walls[1::2, -1] = rng.random(cols) < 0.9, rng.random(rows) < 0.9
     walls[1::2, 1::2] |= rng.random((rows, cols)) < 1e-4
     walls = walls[parity[0] : len(walls) - rng.integers(3), parity[1] : walls.shape[1] - rng.integers(3)]
-    assert "corridors" in check_pairs(walls, random_pairs(rng, walls))
+    assert "corridors" in check_pairs(walls, random_pairs(rng, walls, 1))
     walls[100 - parity[0], 100 - parity[1]] = False
     assert "corridors" not in check_pairs(walls, random_pairs(rng, walls, 1, 5))
 
@@ -107,7 +107,10 @@ def test_remembered_jumps_follow_edits_and_never_change_a_path(seed):
         for _ in range(edits):
             path = maze.solve(pairs[0][0], pairs[0][1][0]).path
             row, col = (rng.choice(path[1:-1]) if len(path) > 2 else rng.integers(0, 150, 2)).tolist()
-            where, is_wall = (row, col) if rng.random() < 0.5 else np.s_[row : row + 9, col : col + 2], rng.random() < 0.7
+            where, is_wall = (
+                (row, col) if rng.random() < 0.5 else np.s_[row : row + 9, col : col + 2],
+                rng.random() < 0.7,
+            )
             maze.update(where, wall=is_wall)
             walls[where] = is_wall
             pairs = random_pairs(rng, walls, 1, 10)

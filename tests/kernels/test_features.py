@@ -18,10 +18,13 @@ HAIRPIN[4::11, 4::3] = True
 SPECKS = np.random.default_rng(1).random((300, 300)) < 0.1
 SPECKS[:3] = SPECKS[-3:] = False
 QUERIES = {
-    "corridors": (lambda: generate(260, 260, seed=1), "bibfs"),
+    "corridors": (lambda: generate(370, 370, seed=1), "bibfs"),
     "row_rounds": (lambda: Maze(SPECKS), "astar"),
     "canonical": (lambda: Maze(SPECKS, diagonal=True), "jps"),
-    "remembered": (lambda: Maze(SPECKS[:30, :30].repeat(4, 0).repeat(4, 1) & ~np.eye(120, dtype=bool), diagonal=True), "jps"),
+    "remembered": (
+        lambda: Maze(SPECKS[:30, :30].repeat(4, 0).repeat(4, 1) & ~np.eye(120, dtype=bool), diagonal=True),
+        "jps",
+    ),
     "bfs_four": (lambda: Maze(WALLS[:9, :9]), "bfs"),
     "dfs_four": (lambda: Maze(WALLS), "dfs"),
     "room_search": (lambda: Maze(WALLS), "bibfs"),

@@ -157,7 +157,7 @@ for shape in ((150, 170), (20, 30, 40)):
             maze = mazefast.Maze(walls, diagonal=diagonal, **options)
             digest.update(maze.field(ends[0]).distance.tobytes() + maze.solve(*ends).path.tobytes())
             digest.update(b"" if diagonal else maze.continuous_field(ends[0]).distance.tobytes())
-for walls in (mazefast.generate(270, 300, seed=1, loops=0.02).walls, rng.random((400, 500)) < 0.2):
+for walls in (mazefast.generate(370, 400, seed=1, loops=0.02).walls, rng.random((400, 500)) < 0.2):
     for diagonal in (False, True):
         for ends in np.argwhere(~walls)[rng.integers(9000, size=(4, 2)) * [1, -1]]:
             digest.update(mazefast.solve(walls, *ends, diagonal=diagonal).path.tobytes())

@@ -1,14 +1,15 @@
 # The methods that a user can name. Each tries its accelerators, and falls back on a general search.
 
-from libc.stdint cimport INT64_MAX
+from libc.stdint cimport INT64_MAX, int64_t
 
 from mazefast._kernels.general cimport alt, astar, bfs, dfs, dial, greedy, unit_astar
+from mazefast._kernels.general.enclosure_check cimport is_enclosed
 from mazefast._kernels.general.straighten cimport straighten
 from mazefast._kernels.index cimport ch_query, hub_labels
 from mazefast._kernels.model cimport (BACKWARD, BOTH_ENDS, HEURISTIC, MANY_ENDS, TRACE, Grid, Query, Route, Scratch,
                                       all_steps_alike, has, needs_only, turn_around)
-from mazefast._kernels.simd.interface cimport (GAVE_UP, canonical_applies, corridors_apply, gap_between_ends,
-                                               row_rounds_apply, simd, tiles_apply)
+from mazefast._kernels.simd.interface cimport (GAVE_UP, NOT_FOUND, canonical_applies, corridors_apply,
+                                               gap_between_ends, row_rounds_apply, simd, tiles_apply)
 from mazefast._kernels.square cimport hadlock, jps, remembered
 from mazefast._kernels.square.four cimport bfs_four, dfs_four
 from mazefast._kernels.square.lattice cimport room_search
@@ -18,7 +19,8 @@ cdef enum:  # in the order of METHODS in _grid/methods.py, and one more
     BY_AUTO, BY_BFS, BY_BIBFS, BY_DFS, BY_BIDFS, BY_ASTAR, BY_DIJKSTRA, BY_JPS, BY_GREEDY, BY_INDEX
 
 cdef enum:
-    CELLS_PER_TRIED_ROOM = 24
+    CELLS_PER_TRIED_ROOM = 48
+    CELLS_PER_PROBED = 16384
     MAX_JUMP_GOALS = 16  # each run looks at every goal, while any number of starts cost nothing
 
 ctypedef int (*Method)(const Grid*, Query*, Scratch*, Route*) except -1 nogil
@@ -26,9 +28,13 @@ ctypedef int (*Method)(const Grid*, Query*, Scratch*, Route*) except -1 nogil
 
 cdef inline int through_corridors(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     """Walking the corridors reads the whole map, so between near ends a search from room to room has the first try."""
+    cdef int64_t probed = min(32 + grid.size // CELLS_PER_PROBED, 4096)
     cdef int outcome = GAVE_UP
     if 4 * gap_between_ends(query) < grid.shape[1] + grid.shape[2] and room_search.applies(grid, query):
         outcome = room_search.search(grid, query, scratch, route, grid.size // CELLS_PER_TRIED_ROOM)
+    elif (is_enclosed(grid, query.goals, query.starts, True, probed, &scratch.interrupts)
+          or is_enclosed(grid, query.starts, query.goals, False, probed, &scratch.interrupts)):
+        return NOT_FOUND
     return simd(grid).corridor_search(grid, query, scratch, route) if outcome == GAVE_UP else outcome
 
 

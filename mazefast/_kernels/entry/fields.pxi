@@ -6,8 +6,8 @@ from libc.string cimport memcpy
 
 from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, Stack, append_byte, fill, poll_interrupt
 from mazefast._kernels.general cimport astar, bfs, descent, dial, hashed_field, regions, repair
-from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, FIRST_STEP, INITIAL, MEAN_OF_CELLS, Ends, Grid,
-                                      Query, Route, Scratch, all_steps_alike, end_cell, field_query, follow, has,
+from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, FIRST_STEP, INITIAL, MEAN_OF_CELLS, Ends,
+                                      Grid, Query, Route, Scratch, all_steps_alike, end_cell, field_query, follow, has,
                                       is_open, start_distance, step_back, write_place)
 from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply, wave_applies
 from mazefast._kernels.square cimport run_labeling

@@ -8,8 +8,8 @@ from libc.string cimport memset
 from mazefast._kernels.base cimport (extend, hash_of, heap_least, heap_pop, heap_push, poll_interrupt, room_for,
                                      take_lowest)
 from mazefast._kernels.general.descent cimport explains
-from mazefast._kernels.model cimport (BACKWARD, END_POINT, START_SIDE, Grid, Query, Scratch, edge_cost, end_cell, follow,
-                                      has, legal_steps, opposite, start_distance, step_mark, way_back)
+from mazefast._kernels.model cimport (BACKWARD, END_POINT, START_SIDE, Grid, Query, Scratch, edge_cost, end_cell,
+                                      follow, has, legal_steps, opposite, start_distance, step_mark, way_back)
 
 
 cdef struct Reached:  # as REACHED in _queries/sparse_field.py

@@ -4,9 +4,9 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint64_t, uint8_t
 from libc.stdlib cimport llabs
 
 from mazefast._kernels.base cimport ArrayView
-from mazefast._kernels.model cimport (ANY_SQUARES, BACKWARD, BOTH_ENDS, CONTINUOUS, DIAGONALS, FIELD, HEURISTIC, INITIAL,
-                                      MANY_ENDS, OBLONG_CELLS, STRICT, TINY, UNEVEN_CELLS, VOLUME, Grid, Query, Route,
-                                      Scratch, all_steps_alike, has, needs_only)
+from mazefast._kernels.model cimport (ANY_SQUARES, BACKWARD, BOTH_ENDS, CONTINUOUS, DIAGONALS, FIELD, HEURISTIC,
+                                      INITIAL, MANY_ENDS, OBLONG_CELLS, STRICT, TINY, UNEVEN_CELLS, VOLUME, Grid, Query,
+                                      Route, Scratch, all_steps_alike, has, needs_only)
 
 
 cdef enum:
@@ -18,7 +18,7 @@ cdef enum:
 
 cdef enum:
     CROSSINGS = 16 * 256
-    MIN_LATTICE_CELLS = 1 << 18
+    MIN_LATTICE_CELLS = 1 << 19
 
 cdef enum:
     GOAL_LANES = 16

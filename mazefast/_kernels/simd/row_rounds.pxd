@@ -49,13 +49,13 @@ cdef inline void list_carries(uint8_t* carries) noexcept nogil:
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
     cdef int64_t gap = llabs(goal.row - start.row) + llabs(goal.col - start.col), detours = 0, top, bottom
+    cdef int toward = 1 if start.row < goal.row else -1
     cdef Rounds rounds
     route.accelerator = "row_rounds"
     begin_search(scratch, 0)
     begin(&rounds, grid, start, goal, scratch)
     if start.row != goal.row:
-        pass_over(&rounds, start.row + (1 if start.row < goal.row else -1), start.row, 1 if start.row < goal.row else -1,
-                  False)
+        pass_over(&rounds, start.row + toward, start.row, toward, False)
     while not (rounds.low <= goal.row <= rounds.high and plane_bit(&rounds, goal, 1)):
         if (rounds.last < 0 or should_stop(grid, query, scratch, rounds.work)
                 or lags(query, scratch, 1 - rounds.nearest / (gap + 1.0))):
@@ -238,7 +238,8 @@ cdef inline uint64_t enter_vectors(Rounds* rounds, const Half* half, int64_t row
     return changed
 
 
-cdef inline int retrace(const Rounds* rounds, int64_t count, bint is_odd, Scratch* scratch, Route* route) except -1 nogil:
+cdef inline int retrace(const Rounds* rounds, int64_t count, bint is_odd, Scratch* scratch,
+                        Route* route) except -1 nogil:
     """Walk back from the goal, straight on where that is as short."""
     cdef uint8_t* steps = <uint8_t*>extend(&route.steps, count)
     cdef Point point = rounds.goal, goal = rounds.goal, before

@@ -2,7 +2,8 @@
 
 from cpython.pycapsule cimport PyCapsule_New
 
-from mazefast._kernels.simd cimport canonical, goal_sweep, marching, row_rounds, scan, shifting, sweep, tile_search, wave
+from mazefast._kernels.simd cimport (canonical, goal_sweep, marching, row_rounds, scan, shifting, sweep, tile_search,
+                                     wave)
 from mazefast._kernels.simd.corridors cimport junctions, walkers
 from mazefast._kernels.simd.interface cimport SimdKernels
 from mazefast._kernels.simd.lanes cimport INSTRUCTIONS

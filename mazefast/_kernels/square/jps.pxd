@@ -18,8 +18,8 @@ from mazefast._kernels.base cimport (Stack, extend, heap_least, heap_pop, heap_p
                                      lowest_bit, poll_interrupt, pop, push, rarely)
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.general.heuristic cimport Box, Heuristic, bounding_box, gap_along, init_heuristic, stretched
-from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE, Bitmap, Ends, Grid,
-                                      Query, Route, Scratch, begin_search, cells_from, cells_until, end_cell, has,
+from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE, Bitmap, Ends,
+                                      Grid, Query, Route, Scratch, begin_search, cells_from, cells_until, end_cell, has,
                                       is_open, needs_only, record, scan_mask, touch)
 from mazefast._kernels.square.directions cimport (COL_STEP, EAST, ROW_STEP, WEST, Point, cell_at, cell_of, end_point,
                                                   legal_moves, moved)
@@ -227,7 +227,7 @@ cdef inline int64_t sweep_rows(const Jumper* jumper, Point point, int direction,
     while is_open(jumper.bitmap, cell + down):
         steps, scanned, cell, point = steps + 1, scanned + 1, cell + down, moved(point, direction, 1)
         if is_open(jumper.stops, cell) or ((skipped or steps & 3 == 0)
-                                             and length + steps + heuristic(jumper, point) > bound):
+                                           and length + steps + heuristic(jumper, point) > bound):
             queue_jump(jumper, point, length + steps, parent, direction)
             break
         west = run(jumper, point, WEST, length + steps, parent, <int64_t>bound)

@@ -13,7 +13,8 @@ from libc.string cimport memset
 
 from mazefast._kernels.base cimport extend, pop, prefetch, push, rarely, room_for, zeroed
 from mazefast._kernels.general.early_exit cimport should_stop
-from mazefast._kernels.model cimport DIAGONALS, STRICT, Grid, JumpMemory, Query, Route, Scratch, begin_search, needs_only
+from mazefast._kernels.model cimport (DIAGONALS, STRICT, Grid, JumpMemory, Query, Route, Scratch, begin_search,
+                                      needs_only)
 from mazefast._kernels.simd.interface cimport FOUND, GAVE_UP, NOT_FOUND, are_far_apart
 from mazefast._kernels.square.directions cimport Point, cell_of, end_point
 from mazefast._kernels.square.jump_lists cimport (FROM_THE_START, IN_PLACE, MAX_BYTES, Corner, JumpList, bytes_kept,

@@ -30,7 +30,7 @@ cdef struct Doors:
     uint8_t* lines         # room for three rows of cells and two of doors, as they are packed
 
 cdef struct Turns:  # for 256 rooms
-    Words low, high        # the two bits with which a walker's heading is XORed there. No corridor has 2, so that stops.
+    Words low, high        # the two bits that a walker's heading is XORed with. No corridor has 2, so that stops.
     Words junctions
 
 

@@ -206,6 +206,7 @@ cdef inline const Junction* nearest_start(Network* network, Scratch* scratch) ex
     cdef Junction* starts[2]
     cdef Junction* junction
     cdef Corridor corridor
+    cdef uint32_t distance
     cdef Waiting entry
     scratch.bucket_pool.size = 0
     extend(&scratch.bucket_pool, sizeof(Waiting))
@@ -223,10 +224,10 @@ cdef inline const Junction* nearest_start(Network* network, Scratch* scratch) ex
         heads[bucket], waiting, junction = entry.following, waiting - 1, &network.junctions[entry.junction]
         for heading in range(4 if entry.distance == junction.distance else 0):
             corridor = junction.corridors[heading]
-            if (corridor.length != 0) & (entry.distance + (corridor.length >> 2) < network.junctions[corridor.to].distance):
+            distance = entry.distance + (corridor.length >> 2)
+            if (corridor.length != 0) & (distance < network.junctions[corridor.to].distance):
                 network.junctions[corridor.to].heading = corridor.length & 3
-                waiting += enqueue(network, corridor.to, entry.distance + (corridor.length >> 2),
-                                   heads + ((entry.distance + (corridor.length >> 2)) >> shift), scratch)
+                waiting += enqueue(network, corridor.to, distance, heads + (distance >> shift), scratch)
         poll_interrupt(&scratch.interrupts, 4)
     return starts[starts[1].distance < starts[0].distance]
 
@@ -250,7 +251,8 @@ cdef inline int write_route(Network* network, const Grid* grid, const Query* que
     while junction.distance or halted != bit(WALKERS) - 1:
         while halted and junction.distance:
             trail[used] = junction.heading
-            walkers.words[take_lowest(&halted)] = leaving(walkers, junction.row, junction.col, junction.heading, used + 1)
+            walkers.words[take_lowest(&halted)] = leaving(walkers, junction.row, junction.col, junction.heading,
+                                                          used + 1)
             used += (junction.corridors[junction.heading].length >> 2) + GAP
             junction = &network.junctions[junction.corridors[junction.heading].to]
         walk_with_trails(walkers, simd(grid), trail)

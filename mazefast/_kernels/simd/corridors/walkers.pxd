@@ -132,7 +132,7 @@ cdef inline void walk(Walkers* walkers) noexcept nogil:
 
 
 cdef inline void walk_with_trails(Walkers* walkers, const SimdKernels* table, uint8_t* trail) noexcept nogil:
-    """Do as `walk` does, and write each heading to `trail` at its walker's length. Up to four more bytes are spoiled."""
+    """Do as `walk` does, and write each heading to `trail` at its walker's length. It spoils four more bytes."""
     cdef const uint64_t* crossings = walkers.crossings
     cdef const uint8_t* blocks = walkers.blocks
     cdef uint64_t[WALKERS] words = walkers.words
