@@ -32,6 +32,8 @@ PACKAGES = (
     "pymapf",
     "scikit-fmm",
     "eikonalfm",
+    "xarray-spatial",
+    "dask",
     "numba",
 )
 SET_THP_DISABLE = 41

@@ -25,19 +25,22 @@ from ._version import __version__
 # The readers and writers are half of the package, so they are imported on first use.
 _LAZY = {"load": "._read", "parse": "._read", "save": "._write.save", "to_text": "._write.text"}
 if TYPE_CHECKING:
+    from . import geo
     from ._read import load, parse
     from ._write.save import save
     from ._write.text import to_text
 else:
 
     def __getattr__(name: str) -> Any:
+        if name == "geo":
+            return import_module(".geo", __name__)
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(_LAZY[name], __name__), name)
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *_LAZY]
+    return sorted({*globals(), *_LAZY, "geo"})
 
 
 __all__ = [
@@ -60,6 +63,7 @@ __all__ = [
     "distance_batch",
     "generate",
     "generate_batch",
+    "geo",
     "load",
     "parse",
     "rules",

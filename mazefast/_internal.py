@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from numpy.typing import NDArray
 
 from ._check.cells import as_array
-from ._grid.codes import Bits, Cells, Mask
+from ._grid.codes import Bits, Cell, Cells, Mask
 from ._grid.grid_map import GridMap
 from ._grid.moves import Hexagons
 from ._map.build import cell_costs
@@ -41,6 +41,18 @@ def source_info_of(maze: Maze) -> SourceInfo:
 def costs_of(maze: Maze) -> NDArray[Any] | None:
     """Return `Maze.cost`, but in the type that the costs are kept in."""
     return cell_costs(grid_map_of(maze))
+
+
+def step_costs_of(maze: Maze) -> dict[Cell, NDArray[Any]]:
+    """Return, for a maze whose `step_cost` is a function, each step's cost from every cell, by the step's offset."""
+    grid_map = grid_map_of(maze)
+    assert grid_map.costs is not None
+    planes = zip(
+        grid_map.movement.table(len(maze.shape)).steps,
+        grid_map.costs.plane.reshape(-1, grid_map.layout.size),
+        strict=True,
+    )
+    return {step.deltas: grid_map.layout.unpadded(plane) for step, plane in planes}
 
 
 def hexagons_of(maze: Maze) -> Hexagons | None:

@@ -12,7 +12,9 @@ from typing import Any
 from ._errors import MazeError
 
 PACKAGE_NAMES = {"PIL": "Pillow", "scipy": "SciPy", "yaml": "PyYAML", "resvg_py": "resvg-py"}
-EXTRAS = {"rasterio": "geo", "pyproj": "geo", "resvg_py": "svg"}
+EXTRAS = dict.fromkeys(("rasterio", "pyproj", "xarray", "rioxarray", "dask", "distributed"), "geo") | {
+    "resvg_py": "svg"
+}
 
 _is_quiet = ContextVar("is_quiet", default=False)
 _lock = threading.RLock()

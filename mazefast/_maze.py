@@ -478,7 +478,7 @@ class Maze(Drawable):
         Parameters
         ----------
         cells : (row, col), list of them, or mask of bools
-            The sources. Those of a mask are taken in reading order.
+            The sources. Those of a mask are taken in reading order. With none, every distance is `inf`.
         limit : float, optional
             The greatest cost wanted.
         outward : bool

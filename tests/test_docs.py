@@ -24,7 +24,7 @@ OPTIONAL = {
     "matplotlib": "from matplotlib",
     "mazelib": "from mazelib",
     "pyvrp": r"pyvrp",
-    "rasterio": r"\bland\b",
+    "rioxarray": r"\b(land|geo|travel|rasterio|walker)\b",
     "reportlab": r"\.pdf",
 }  # and what needs each
 
@@ -78,7 +78,7 @@ def test_the_page_of_commands(tmp_path, monkeypatch):
 
 
 def public_objects():
-    for module, name in ((home, name) for home in (mazefast, mazefast.rules) for name in home.__all__):
+    for module, name in ((home, name) for home in (mazefast, mazefast.rules, mazefast.geo) for name in home.__all__):
         if callable(each := getattr(module, name)):
             yield name, each
             members = vars(each).items() if isinstance(each, type) else ()
@@ -89,6 +89,8 @@ def public_objects():
 def test_docstrings_describe_each_parameter_and_run(name, each, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = inspect.getdoc(each)
+    if "import xarray" in text:
+        pytest.importorskip("rioxarray")
     result = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(
             text, {each: getattr(mazefast, each) for each in mazefast.__all__}, name, None, 0

@@ -17,7 +17,9 @@ def cell_words(ndim: int) -> str:
     return "(row, col)" if ndim == 2 else "(layer, row, col)"
 
 
-def check_ends(value: Any, name: str, grid_map: GridMap, *, on_walls: bool = False, given: bool = True) -> Ends:
+def check_ends(
+    value: Any, name: str, grid_map: GridMap, *, on_walls: bool = False, given: bool = True, may_be_empty: bool = False
+) -> Ends:
     """Return one open cell as a tuple, or several as an array. `given` is false for a maze's own ends."""
     shape = grid_map.layout.shape
     listed = value.tolist() if type(value) is np.ndarray and value.ndim == 1 else value
@@ -26,7 +28,7 @@ def check_ends(value: Any, name: str, grid_map: GridMap, *, on_walls: bool = Fal
         if min(cell) >= 0 and all(map(int.__lt__, cell, shape)) and (on_walls or grid_map.is_open(cell)):
             return cell
     cells = check_cells(value, name, grid_map, on_walls=on_walls, given=given)
-    if not len(cells):
+    if not (len(cells) or may_be_empty):
         raise EndpointError(
             f"{name} is empty; give a {cell_words(len(shape))}, a list of them, or a mask with a true cell"
         )

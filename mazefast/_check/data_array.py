@@ -1,12 +1,12 @@
 """The values of a georeferenced xarray DataArray, read by the rules that its file would be."""
 
-import importlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FormatError, MazeError
+from .._errors import FormatError
+from .._libraries import require
 
 
 def is_data_array(value: object) -> bool:
@@ -14,7 +14,7 @@ def is_data_array(value: object) -> bool:
 
 
 def is_georeferenced(value: Any) -> bool:
-    """Return True if the value is a DataArray of at least two axes that has a coordinate reference system."""
+    """Return True for a DataArray of at least two axes that has a coordinate reference system, or is in degrees."""
     if not is_data_array(value) or value.ndim < 2:
         return False
     names = [*value.coords, *value.attrs, *value.encoding]
@@ -28,10 +28,7 @@ def is_in_degrees(array: Any) -> bool:
 
 def map_axes(array: Any) -> tuple[Any, Any]:
     """Return the names of the axes for rows and for columns."""
-    try:
-        rioxarray = importlib.import_module("rioxarray")
-    except ImportError:
-        raise MazeError("a georeferenced DataArray needs rioxarray: install that, or give its .values") from None
+    rioxarray = require("rioxarray", "a georeferenced DataArray")
     try:
         if {"lat", "lon"} <= set(array.dims):
             array.rio.set_spatial_dims("lon", "lat")

@@ -5,7 +5,6 @@ import re
 from typing import Any, NoReturn, get_args
 
 from .._backend import backend
-from .._check.options import COST_MODELS
 from .._check.search import DEFAULT_ORDER
 from .._errors import MazeError
 from .._generate.mazes import DIFFICULTIES, GENERATORS, SHAPES
@@ -16,8 +15,7 @@ from .._write.writers import Style, suffixes_for
 from . import commands, solving
 from .agents import agents
 from .check import check
-
-NUMBER = r" *[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})? *"
+from .maps import add_moves, add_reading, numbers
 
 
 class Parser(argparse.ArgumentParser):
@@ -29,12 +27,10 @@ class Parser(argparse.ArgumentParser):
         raise MazeError(f"{message}; see '{self.prog} --help'")
 
 
-def _numbers(text: str) -> tuple[float, ...]:
-    """Parse a cell or a point. Integers stay integers, since only --world accepts fractions."""
-    parts = text.strip().removeprefix("(").removesuffix(")").split(",")
-    if len(parts) not in (2, 3) or not all(re.fullmatch(NUMBER, part) for part in parts):
-        raise argparse.ArgumentTypeError(f"{text!r} is not ROW,COL in whole numbers of cells, nor Z,R,C, nor X,Y")
-    return tuple(int(part) if part.strip(" -+").isdigit() else float(part) for part in parts)
+def _field(options: argparse.Namespace) -> int:
+    from .field import field  # Only this command needs all of `geo`.
+
+    return field(options)
 
 
 def _output_help(kind: Kind) -> str:
@@ -61,14 +57,13 @@ def parser() -> Parser:
     )
     add(
         "--start",
-        type=_numbers,
+        type=numbers,
         action="append",
         metavar="R,C",
         help="start cell as row,column counted from 0, or Z,R,C; may be repeated (default: a mark or an opening)",
     )
-    add("--goal", type=_numbers, action="append", metavar="R,C", help="goal cell, in the same form as --start")
+    add("--goal", type=numbers, action="append", metavar="R,C", help="goal cell, in the same form as --start")
     add("--world", action="store_true", help="read --start and --goal as X,Y in raster or ROS map coordinates")
-    add("--cost", action="store_true", help="read the file's values as cell costs")
     add("--method", default="auto", choices=METHODS, metavar="M", help="search method: %(choices)s (default: auto)")
     add("--compare", metavar="M,M", help="run several methods; a .html output shows them side by side")
     add(
@@ -79,34 +74,7 @@ def parser() -> Parser:
     )
     add("--turn-cost", type=float, metavar="N", help="extra cost for each quarter turn")
     add("--any-angle", action="store_true", help="go in straight lines in any direction, not from cell to cell")
-    add("--diagonal", action="store_const", const=True, help="allow diagonal steps, never past a wall's corner")
-    add(
-        "--corners",
-        choices=solving.CORNERS,
-        help="diagonal steps: none; strict avoids wall corners; cut may pass one; squeeze may pass between two "
-        "(default: none, but squeeze on a raster)",
-    )
-    add(
-        "--step-cost",
-        choices=COST_MODELS,
-        help="cost of a step: the cost of the cell entered, or the mean of both cells as in GIS",
-    )
     add("--wrap", action="store_true", help="wrap around at the edges (on a raster, only east and west)")
-    add(
-        "--unknown", default="wall", choices=("wall", "open"), help="what a ROS map's unknown cells are (default: wall)"
-    )
-    add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
-    add("--wall", metavar="W", help="wall values, such as 11,12, or wall symbols in a text file, such as '#*'")
-    add(
-        "--layer", metavar="L", help="band, channel, sheet, layer, variable or maze to read: a name, or a number from 1"
-    )
-    add(
-        "--literal",
-        action="store_true",
-        help="read the file as is: do not remove or wall off anything, or guess the start and goal",
-    )
-    add("--encoding", metavar="E", help="text encoding, such as cp437 (default: detected)")
-    add("--threshold", type=float, metavar="N", help="gray level, 0 to 255, below which a pixel is dark")
     add(
         "--radius",
         type=float,
@@ -116,6 +84,36 @@ def parser() -> Parser:
     add("-o", "--output", metavar="OUT", help=_output_help("solution"))
     add("--style", default="blocks", choices=get_args(Style), help=style)
     add("--json", action="store_true", help="print found, steps, cost, method and path as JSON")
+    add_moves(solve)
+    add_reading(solve)
+
+    field = command("field", help="measure the cost from every cell to the nearest of some sources")
+    field.set_defaults(run=_field)
+    add = field.add_argument
+    add("file", metavar="FILE", help="any file that solve reads; a large raster is read and written by blocks")
+    add(
+        "--from",
+        dest="sources",
+        required=True,
+        action="extend",
+        nargs="+",
+        metavar="SOURCE",
+        help="cells as R,C and .geojson files, numbered from 0 in the order given; or one raster of labels",
+    )
+    add("--world", action="store_true", help="read each R,C as X,Y in the map's own coordinates")
+    add("--classes", metavar="TABLE.csv", help="the file holds classes, and each row of this table is CLASS,COST")
+    add("--elevation", metavar="DEM", help="raster of heights on the same cells; slopes then slow each step")
+    add("--snap", type=float, default=0, metavar="M", help="move a source on no data by up to so many meters")
+    add("--limit", type=float, metavar="N", help="greatest cost wanted")
+    add("--outward", action="store_true", help="measure journeys from the sources, not to them")
+    add("-o", "--output", required=True, metavar="OUT", help=_output_help("field"))
+    add("--nearest", metavar="OUT", help="also write each cell's nearest source, as a .tif or a .npy")
+    add("--isochrones", nargs=2, metavar=("LEVEL,LEVEL", "OUT.geojson"), help="also outline the area within each level")
+    add = field.add_mutually_exclusive_group().add_argument
+    add("--workers", type=int, metavar="N", help="threads for a large raster (default: one for each core)")
+    add("--scheduler", metavar="ADDRESS", help="solve a large raster on this Dask cluster, whose workers see its file")
+    add_moves(field)
+    add_reading(field)
 
     generate = command("generate", help="make a maze")
     generate.set_defaults(run=commands.generate)

@@ -20,16 +20,14 @@ from .._maze import Maze
 from .._queries.ends import resolve_ends
 from .._queries.outside import WALLED_OFF
 from .._read import load_with
-from .._read.reading import Options
 from .._write import replay
 from .._write.data import facts_of
 from .._write.save import save
 from .._write.writers import suffix_of
 from ..rules import turns
+from .maps import reading_options, with_moves
 from .summary import ENDS, Route, is_walled_off, source_of_end, summary
 from .terminal import check_output, fits, say, show, source_of
-
-CORNERS = {"none": False, "strict": True, "cut": "cut", "squeeze": "squeeze"}
 
 
 def solve(options: Namespace) -> int:
@@ -78,16 +76,14 @@ def _check_flags(options: Namespace) -> None:
 
 def _load(options: Namespace) -> Maze:
     ends = () if options.world else (*(options.start or ()), *(options.goal or ()))
-    reading = options.invert, options.wall, options.threshold, options.cost, options.encoding, options.layer
-    unknown = None if options.unknown == "wall" else options.unknown
-    loaded = load_with(source_of(options.file), Options(*reading, options.literal, unknown, floor=ends))
+    loaded = load_with(source_of(options.file), reading_options(options, ends))
     if options.world and loaded.frame is None:
         raise MazeError("--world needs a map with coordinates of its own: a raster or a ROS map")
     return loaded
 
 
 def _maze_and_ends(loaded: Maze, options: Namespace) -> tuple[Maze, Any, Any]:
-    maze = _with_moves(loaded, options)
+    maze = with_moves(loaded, options)
     starts, goals = ([_cell(each, maze, options.world) for each in getattr(options, end) or ()] for end in ENDS)
     start, goal = (cells[0] if len(cells) == 1 else cells or None for cells in (starts, goals))
     if options.radius is None:
@@ -116,19 +112,6 @@ def _any_angle(maze: Maze, start: Any, goal: Any) -> Route:
     view, (starts, goals) = ask(maze, resolve_ends, start, goal)
     starts, field = as_array(starts), maze_on(view).continuous_field(goals)
     return field.path_from(starts[field.distance[tuple(starts.T)].argmin()])
-
-
-def _with_moves(loaded: Maze, options: Namespace) -> Maze:
-    changes: dict[str, Any] = {}
-    if options.corners or options.diagonal:
-        if loaded.moves:
-            raise MazeError("this map is of hexagons, to which --diagonal and --corners do not apply")
-        changes["diagonal"] = CORNERS[options.corners or "strict"]
-    if options.step_cost:
-        changes["step_cost"] = options.step_cost
-    if options.wrap and not loaded.links:
-        changes["wrap"] = (False, True) if loaded.frame and loaded.frame.transform else True
-    return Maze(loaded, **changes) if changes else loaded
 
 
 def _cell(numbers: tuple[Any, ...], maze: Maze, world: bool) -> Cell:

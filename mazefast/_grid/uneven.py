@@ -33,6 +33,13 @@ class UnevenCells:
     def from_corner(self, corner: Cell) -> "UnevenCells":
         return replace(self, corner=(self.corner[0] + corner[0], self.corner[1] + corner[1]))
 
+    def cut_to(self, rows: range, cols: range) -> "UnevenCells":
+        """Return the lengths for a window, with only the blocks that it touches."""
+        firsts, lasts = self.block_of(rows[0], max(cols[0], 0)), self.block_of(rows[-1], cols[-1])
+        starts = zip((rows[0], max(cols[0], 0)), self.corner, firsts, self.shifts, strict=True)
+        corner = tuple(start + corner - (first << shift) for start, corner, first, shift in starts)
+        return UnevenCells(self.sides[firsts[0] : lasts[0] + 1, firsts[1] : lasts[1] + 1].copy(), self.shifts, corner)
+
     def block_of(self, rows: Any, cols: Any) -> tuple[Any, Any]:
         return (rows + self.corner[0]) >> self.shifts[0], (cols + self.corner[1]) >> self.shifts[1]
 

@@ -100,6 +100,11 @@ def edt_1d(squared: Floats, spacing: float, beyond: float) -> None:
 def spread_labels(grid_map: GridMap, parents: Bits, labels: NDArray[np.int32]) -> None:
     """Give each cell that a flood reached the label of its source. Others hold -1."""
 
+def label_cells(
+    grid_map: GridMap, outward: bool, distances: Floats, cells: NDArray[np.int64], labels: NDArray[np.int32]
+) -> None:
+    """Do as `spread_labels` does for some cells in reach, with no marks. It stops at free steps. Compiled only."""
+
 def label_regions(grid_map: GridMap, labels: NDArray[np.int32]) -> None:
     """Number the connected regions from 1, in reading order, in a padded array of zeros."""
 

@@ -114,11 +114,11 @@ def _length_of(number: int, here: Any, there: Any, layout: Layout, movement: Mov
     return moves.lengths_by_block[(*movement.uneven.block_of(rows[:, None], cols), number)]
 
 
-def step_costs(planes: NDArray[np.float64], moves: Moves) -> Costs:
+def step_costs(planes: NDArray[np.floating[Any]], moves: Moves) -> Costs:
     extremes = []
     for plane, step in zip(planes, moves.steps, strict=True):
         if (least := plane.min()) < np.inf:
-            extremes += [least / step.length, plane.max(initial=least, where=plane < np.inf) / step.length]
+            extremes += [float(each) / step.length for each in (least, plane.max(initial=least, where=plane < np.inf))]
     bounds = float(min(extremes, default=1)) * (1 - 1e-15), float(max(extremes, default=1)) * (1 + 1e-15)
     return Costs(planes.ravel(), PER_STEP, bounds)
 

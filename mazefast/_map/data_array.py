@@ -38,7 +38,7 @@ def placed(grid: Any, options: MapOptions, frame: Frame | None = None) -> tuple[
     """
     frames = [frame_of_array(each) for each in (*_maps_in(grid), *_maps_in(options.cost)) if is_georeferenced(each)]
     found = [each for each in (frame, *frames) if each is not None]
-    if not all(_lie_alike(found[0], other) for other in found[1:]):
+    if not all(lie_alike(found[0], other) for other in found[1:]):
         raise MazeError("the arrays lie in different places; match one to the other, as rio.reproject_match does")
     if frame is not None or not found:
         return options, frame
@@ -51,6 +51,6 @@ def _maps_in(value: Any) -> Any:
     return value if isinstance(value, (list, tuple)) and value and getattr(value[0], "ndim", 0) > 1 else (value,)
 
 
-def _lie_alike(one: Frame, other: Frame) -> bool:
+def lie_alike(one: Frame, other: Frame) -> bool:
     corners = np.array([(0, 0), (0, one.shape[1]), one.shape])
     return bool(np.abs(one.to_world(corners) - other.to_world(corners)).max() <= MAX_DRIFT * one.resolution)

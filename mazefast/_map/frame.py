@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._errors import EndpointError
-from .._grid.codes import Cell
+from .._grid.codes import Cell, Floats
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,6 @@ class Frame:
     transform: tuple[float, ...] | None = None
     crs: str | None = field(default=None, repr=False)
 
-    def _affine(self) -> tuple[float, ...]:
-        left, bottom, yaw = self.origin
-        cos, sin, rows = self.resolution * math.cos(yaw), self.resolution * math.sin(yaw), self.shape[0]
-        return self.transform or (cos, sin, left - rows * sin, sin, -cos, bottom + rows * cos)
-
     def to_cell(self, x: ArrayLike, y: ArrayLike) -> Any:
         """Find the cell that holds a point.
 
@@ -73,35 +68,21 @@ class Frame:
             xs, ys = np.broadcast_arrays(np.asarray(x, np.float64), np.asarray(y, np.float64))
         except (ValueError, TypeError):
             raise EndpointError("x and y must be numbers, or arrays of them with one shape") from None
-        a, b, c, d, e, f = self._affine()
-        with np.errstate(invalid="ignore", over="ignore"):  # rounded, because 0.15 / 0.05 is a shade under 3
-            east = self._nearest_lap(xs) - c
-            down = np.round((a * (ys - f) - d * east) / (a * e - b * d), 9)
-            across = np.round((e * east - b * (ys - f)) / (a * e - b * d), 9)
+        with np.errstate(invalid="ignore", over="ignore"):
+            down, across = cells_across(self, self._nearest_lap(xs), ys)
         # A ROS map counts from its bottom, so a point on a border belongs to the cell above.
         cells = np.stack([np.floor(down) if self.transform else np.ceil(down) - 1, np.floor(across)], axis=-1)
         if not (is_on := ((cells >= 0) & (cells < self.shape)).all(axis=-1)).all():
             point = float(xs[~is_on][0]), float(ys[~is_on][0])
-            raise EndpointError(f"point {point} is off the map, which spans {self._extent()}")
+            raise EndpointError(f"point {point} is off the map, which spans {extent_of(self)}")
         return tuple(map(int, cells)) if cells.ndim == 1 else cells.astype(np.int32)
 
     def _nearest_lap(self, xs: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return `xs`. On a map in degrees, a longitude beyond the map is taken the other way round the globe."""
-        if not re.match(r'(?is)(COMPD_CS\["[^"]*",|COMPOUNDCRS\["[^"]*",)?GEOGC.*UNIT\["degree', self.crs or ""):
+        if not is_in_degrees(self):
             return xs
-        west, east = (extreme(self._corners()[:, 0]) for extreme in (np.min, np.max))
+        west, east = (extreme(corners_of(self)[:, 0]) for extreme in (np.min, np.max))
         return np.where((np.abs(xs) <= 360) & ((xs < west) | (xs >= east)), west + (xs - west) % 360, xs)
-
-    def _corners(self) -> NDArray[np.float64]:
-        rows, cols = self.shape
-        return self.to_world(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5)
-
-    def _extent(self) -> str:
-        rows, cols = self.shape
-        if self.transform is None:
-            return f"{cols * self.resolution:g} x {rows * self.resolution:g} m from {self.origin[:2]}"
-        xs, ys = self._corners().T
-        return f"x from {xs.min():.10g} to {xs.max():.10g} and y from {ys.min():.10g} to {ys.max():.10g}"
 
     def to_world(self, cells: ArrayLike) -> NDArray[np.float64]:
         """Find the centers of cells in the world.
@@ -131,3 +112,34 @@ class Frame:
         along, up = (given[..., 1] + 0.5) * self.resolution, (self.shape[0] - 0.5 - given[..., 0]) * self.resolution
         cos, sin = math.cos(yaw), math.sin(yaw)
         return np.stack([left + along * cos - up * sin, bottom + along * sin + up * cos], axis=-1)
+
+
+def cells_across(frame: Frame, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+    """Return how many cells down and across from the map's first corner some points lie."""
+    left, bottom, yaw = frame.origin
+    cos, sin, rows = frame.resolution * math.cos(yaw), frame.resolution * math.sin(yaw), frame.shape[0]
+    a, b, c, d, e, f = frame.transform or (cos, sin, left - rows * sin, sin, -cos, bottom + rows * cos)
+    down, across = (a * (ys - f) - d * (xs - c)) / (a * e - b * d), (e * (xs - c) - b * (ys - f)) / (a * e - b * d)
+    return np.round(down, 9), np.round(across, 9)  # They are rounded because 0.15 / 0.05 is a shade under 3.
+
+
+def transform_of(frame: Frame) -> tuple[float, ...]:
+    corner, across, down = frame.to_world(np.array([(0, 0), (0, 1), (1, 0)]) - 0.5)
+    return frame.transform or tuple(np.transpose([across - corner, down - corner, corner]).ravel().tolist())
+
+
+def is_in_degrees(frame: Frame) -> bool:
+    return bool(re.match(r'(?is)(COMPD_CS\["[^"]*",|COMPOUNDCRS\["[^"]*",)?GEOGC.*UNIT\["degree', frame.crs or ""))
+
+
+def corners_of(frame: Frame) -> Floats:
+    rows, cols = frame.shape
+    return frame.to_world(np.array([(0, 0), (0, cols), (rows, 0), (rows, cols)]) - 0.5)
+
+
+def extent_of(frame: Frame) -> str:
+    rows, cols = frame.shape
+    if frame.transform is None:
+        return f"{cols * frame.resolution:g} x {rows * frame.resolution:g} m from {frame.origin[:2]}"
+    xs, ys = corners_of(frame).T
+    return f"x from {xs.min():.10g} to {xs.max():.10g} and y from {ys.min():.10g} to {ys.max():.10g}"

@@ -27,7 +27,7 @@ MIN_MENDED = 32
 
 
 def flood(view: MapView, cells: Any, initial: Any = None, limit: float = math.inf, outward: bool = False) -> FieldData:
-    sources = as_array(check_ends(cells, "cells", view.grid_map))
+    sources = as_array(check_ends(cells, "cells", view.grid_map, may_be_empty=True))
     if initial is not None and as_any_array(initial).ndim == 1:
         refuse_set(cells, "cells")
     starting = None if initial is None else _checked_initial(initial, sources, view.shape)
@@ -35,22 +35,34 @@ def flood(view: MapView, cells: Any, initial: Any = None, limit: float = math.in
 
 
 def _answer(view: MapView, question: FieldQuestion) -> FieldData:
-    grid_map, (sources, initial, limit, outward, _) = view.grid_map, question
-    window = _window_in_reach(grid_map, sources, limit - (0 if initial is None else initial.min()))
-    if initial is not None:
-        sources, initial = sources[initial <= limit], initial[initial <= limit]
+    grid_map, (sources, initial), limit = view.grid_map, _within_limit(question), question.limit
+    lowest = 0 if question.initial is None else question.initial.min(initial=np.inf)
+    window = _window_in_reach(grid_map, question.sources, limit - lowest)
     if limit < math.inf and 0 < len(sources) <= (most := _most_listed(window)) and backend() == "c":
-        records = kernels.flood_nearby(view.space, grid_map, sources, initial, limit, outward, most)
+        records = kernels.flood_nearby(view.space, grid_map, sources, initial, limit, question.outward, most)
         if records is not None:
             return SparseField(question, grid_map, np.frombuffer(records, REACHED))
-    then, history = snapshot(grid_map, window), None if window == grid_map.layout.whole else grid_map.history
-    field = DenseField(question, then, window, np.empty(then.layout.size), history)
+    field = flood_window(snapshot(grid_map, window), window, question)
+    field.history = None if window == grid_map.layout.whole else grid_map.history
+    return field
+
+
+def flood_window(part: GridMap, window: Window, question: FieldQuestion) -> DenseField:
+    """Make a field on a map that no edit can change, and that holds this window of the whole."""
+    field, (sources, initial) = DenseField(question, part, window, np.empty(part.layout.size)), _within_limit(question)
     if len(sources):
-        fill = wrapped_field.flood if wrapped_field.applies(then, initial, limit) else kernels.flood
-        fill(then, sources - field.corner, initial, limit, outward, field.distances)
+        fill = wrapped_field.flood if wrapped_field.applies(part, initial, question.limit) else kernels.flood
+        fill(part, sources - field.corner, initial, question.limit, question.outward, field.distances)
     else:
         field.distances[:] = np.inf
     return field
+
+
+def _within_limit(question: FieldQuestion) -> tuple[Cells, Floats | None]:
+    if question.initial is None:
+        return question.sources, None
+    is_within = question.initial <= question.limit
+    return question.sources[is_within], question.initial[is_within]
 
 
 def _most_listed(window: Window) -> int:
@@ -84,6 +96,7 @@ def _can_be_mended(field: DenseField, now: GridMap) -> bool:
         backend() != "c"
         or field.history is not None
         or field.question.initial is not None
+        or not len(field.question.sources)
         or then.moves is not now.moves
     ):
         return False
@@ -157,7 +170,7 @@ def _window_in_reach(grid_map: GridMap, sources: Cells, budget: float) -> Window
     """Return the sources' bounding box, grown by the most steps that the budget buys; or the whole map."""
     layout = grid_map.layout
     cheapest = grid_map.moves.length_range[0] * (1 if grid_map.costs is None else grid_map.costs.least)
-    if grid_map.seams is not None or not budget < cheapest * max(layout.shape):
+    if grid_map.seams is not None or not len(sources) or not budget < cheapest * max(layout.shape):
         return layout.whole
     reach = layout.reach * math.floor(max(budget, 0) / cheapest + 1e-6) if cheapest else 0
     spans = zip(sources.min(axis=0).tolist(), sources.max(axis=0).tolist(), layout.shape, strict=True)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mazefast._backend import kernels
+from mazefast._backend import backend, kernels
 
 from .._grid.codes import END_POINT, FIRST_STEP, Bits, Cell, Cells, Floats
 from .._grid.grid_map import GridMap, History
@@ -73,6 +73,14 @@ class DenseField:
         labels[roots] = np.where(self.parents[roots] == END_POINT, numbers, -1)
         kernels.spread_labels(self.grid_map, self.parents, labels)
         return labels
+
+    def labels_at(self, cells: NDArray[np.int64]) -> NDArray[np.int32]:
+        """Return the labels of some flat cells that are in reach, by following only their paths where that works."""
+        labels = np.full(self.grid_map.layout.size, -1, np.int32)
+        labels[self.roots[0]] = self.roots[1]
+        if backend() == "c":
+            kernels.label_cells(self.grid_map, self.question.outward, self.distances, cells, labels)
+        return (labels if (labels[cells] >= 0).all() else self.labels())[cells]
 
     def reached(self) -> Cells:
         return np.argwhere(self.grid_map.layout.unpadded(self.distances) < np.inf).astype(np.int32) + self.corner

@@ -103,7 +103,7 @@ def load(
 
 
 def load_with(file: Source | Any, options: Options) -> Maze:
-    options = _checked(options)
+    options = checked_options(options)
     if is_data_array(file):
         return _built(DATA_ARRAY.read(file, None, DATA_ARRAY.checked(options)), options)
     with opened(file) as (stream, path):
@@ -153,7 +153,7 @@ def parse(
         raise FormatError(f"parse() takes text, not {type(text).__name__}; Maze() takes arrays, and load() files")
     classes = check_classes(cost)
     options = Options(bool(invert), _as_text(wall), None, classes is not None or bool(cost), None, layer, bool(literal))
-    options = _checked(replace(options, classes=classes))
+    options = checked_options(replace(options, classes=classes))
     return _built(read_text(decode(text) if isinstance(text, bytes) else text, None, options), options)
 
 
@@ -168,7 +168,7 @@ def _as_text(wall: Any) -> str | None:
     return ",".join(value if isinstance(value, str) else repr(float(value)) for value in check_wall(wall).tolist())
 
 
-def _checked(options: Options) -> Options:
+def checked_options(options: Options) -> Options:
     if options.wall == "":
         raise MazeError("wall (--wall) is empty; it must name the symbols or the values that are walls")
     level = None if options.threshold is None else check_number(options.threshold, "threshold", least=-math.inf)

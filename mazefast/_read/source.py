@@ -75,10 +75,10 @@ def check_cells(rows: int, cols: int) -> None:
         raise FormatError(f"{rows} x {cols} is over the limit of {MAX_CELLS:,} cells; give larger grids as .npy")
 
 
-def check_claim(shape: tuple[int, ...], size: int, per_cell: int = 1) -> None:
+def check_claim(shape: tuple[int, ...], size: int, per_cell: int = 1, *, any_size: bool = False) -> None:
     """Refuse a shape too large for the file's size. Where cells may be left out, a tiny file could claim all memory."""
     cells, said = math.prod(shape) // per_cell, " x ".join(map(str, shape))
-    if cells > MAX_CELLS:
+    if cells > MAX_CELLS and not any_size:
         raise FormatError(f"{said} is over the limit of {MAX_CELLS:,} cells; give larger grids as .npy")
     if cells > max(MAX_UNCHECKED_CELLS, MAX_CELLS_PER_BYTE * size):
         raise FormatError(

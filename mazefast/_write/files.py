@@ -5,7 +5,6 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -47,30 +46,47 @@ def writing_into(stream: IO[Any]) -> Iterator[IO[bytes]]:
 @contextmanager
 def replacing(file: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """Yield a stream whose bytes replace the file only once they have all been written."""
+    with _checked(file):
+        if os.path.exists(file) and not os.path.isfile(file):  # a named pipe or a device is written into
+            yield (whole := io.BytesIO())
+            Path(file).write_bytes(whole.getbuffer())
+        else:
+            with _renamed_to(file) as temporary, open(temporary, "wb") as stream, writing_into(stream) as sink:
+                yield sink
+
+
+@contextmanager
+def replacing_by_name(file: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield the name of an empty file, for a library to write. That replaces `file` once the block has ended well."""
+    with _checked(file):
+        if os.path.exists(file) and not os.path.isfile(file):
+            raise OSError("it is not a plain file")
+        with _renamed_to(file) as temporary:
+            yield temporary
+
+
+@contextmanager
+def _checked(file: str | os.PathLike[str]) -> Iterator[None]:
     if was_read(file):
         raise FormatError(f"{os.fspath(file)} is an input too, and would be overwritten; choose another name for -o")
     try:
         if os.path.exists(file) and not os.access(file, os.W_OK):
             raise PermissionError("it is read-only")
-        if os.path.exists(file) and not os.path.isfile(file):  # a named pipe or a device is written into
-            yield (whole := io.BytesIO())
-            Path(file).write_bytes(whole.getbuffer())
-        else:
-            with _renamed_to(Path(os.path.realpath(file))) as stream:
-                yield stream
+        yield
     except OSError as error:
         raise FormatError(f"{os.fspath(file)}: cannot be written: {error.strerror or error}") from None
 
 
 @contextmanager
-def _renamed_to(target: Path) -> Iterator[IO[bytes]]:
+def _renamed_to(file: str | os.PathLike[str]) -> Iterator[Path]:
+    target = Path(os.path.realpath(file))
     temporary = target.with_name(f".mazefast-{os.urandom(6).hex()}.tmp")
     old = target.stat() if target.exists() else None
-    mode = 0o666 if old is None else old.st_mode & 0o600  # until it has the target's group, only its owner may read it
     try:
-        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as stream:
-            with writing_into(stream) as sink:
-                yield sink
+        # Until it has the target's group, only its owner may read it.
+        temporary.touch(0o666 if old is None else 0o600, exist_ok=False)
+        yield temporary
+        with open(temporary, "ab") as stream:
             os.fsync(stream.fileno())  # some file systems report a full disk only now
         if old is not None:
             _inherit_access(temporary, old)

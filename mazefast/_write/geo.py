@@ -3,6 +3,8 @@
 import json
 import math
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
@@ -10,14 +12,26 @@ from typing import IO, Any
 import numpy as np
 
 from .._errors import FormatError
-from .._grid.codes import Floats
+from .._grid.codes import Cell, Floats
+from .._grid.layout import Window
 from .._libraries import quietly, require
+from .._map.frame import Frame, transform_of
 from .data import facts_of
 from .heat import AnyField
 from .scene import Scene
 
 DECIMALS = 7  # of a degree: about a centimeter
 LONGEST_LEG = 16  # cells; a line that is straight on the raster bends in degrees
+CACHE_BYTES = 64 << 20
+NO_DATA = {"f": np.nan, "i": -1, "u": 0}  # by the kind of number
+LAYOUT: dict[str, Any] = {
+    "driver": "GTiff",
+    "tiled": True,
+    "interleave": "band",
+    "compress": "deflate",
+    "zlevel": 1,
+    "bigtiff": "if_safer",
+}
 
 
 def write_geojson(stream: IO[bytes], scene: Scene) -> None:
@@ -68,21 +82,52 @@ def _line_through(longitudes: Floats, latitudes: Floats) -> dict[str, Any]:
 
 def write_field(stream: IO[bytes], field: AnyField) -> None:
     """Write a field as a float64 GeoTIFF, with NaN where a cell has no distance. A volume gets one band per layer."""
-    rasterio, frame = require("rasterio", "writing a .tif"), field.maze.frame
     bands = np.where(np.isinf(field.distance), np.nan, field.distance).reshape(-1, *field.distance.shape[-2:])
-    count, height, width = bands.shape
-    profile = {"count": count, "height": height, "width": width, "dtype": "float64", "nodata": np.nan}
-    if frame is not None:
-        corner, across, down = frame.to_world(np.array([(0, 0), (0, 1), (1, 0)]) - 0.5)
-        transform = frame.transform or np.transpose([across - corner, down - corner, corner]).ravel()
-        profile |= {"transform": rasterio.Affine(*transform), "crs": frame.crs}
-    with quietly(), rasterio.MemoryFile() as file:  # rasterio warns if a raster has no georeference
-        with file.open(driver="GTiff", compress="deflate", predictor=3, bigtiff="if_safer", **profile) as raster:
+    with quietly(), require("rasterio", "writing a .tif").MemoryFile() as file:  # It warns if a raster has no place.
+        with file.open(**_profile(bands.shape, bands.dtype, field.maze.frame)) as raster:
             raster.write(bands)
         with file.open() as raster:
-            if len(raster.files) > 1:  # GDAL has put the CRS in a second file.
-                raise FormatError("a .tif cannot hold this raster's CRS; save the field's distance with rasterio")
+            _check_whole(raster, len(file))
         stream.write(file.getbuffer())
+
+
+@contextmanager
+def tiled_tiff(path: Path, shape: Cell, dtype: Any, frame: Frame | None) -> Iterator[Callable[[Window, Any], None]]:
+    """Yield a function that writes a window of all the bands. `shape` is (bands, rows, cols), or (rows, cols)."""
+    rasterio = require("rasterio", "writing a .tif")
+
+    def write(window: Window, values: Any) -> None:
+        bands = values.reshape(-1, *values.shape[-2:])
+        raster.write(bands, window=rasterio.windows.Window.from_slices(*window[-2:]))
+
+    try:
+        with quietly("rasterio._env"), rasterio.Env(GDAL_CACHEMAX=CACHE_BYTES):
+            with rasterio.open(path, "w", **_profile((1, *shape)[-3:], np.dtype(dtype), frame)) as raster:
+                yield write
+            with rasterio.open(path, driver="GTiff") as written:
+                _check_whole(written, path.stat().st_size)
+    except rasterio.errors.RasterioError as error:
+        raise OSError(str(error.__cause__ or error)) from None
+    finally:
+        remove_sidecars(path)
+
+
+def _profile(shape: Cell, dtype: np.dtype[Any], frame: Frame | None) -> dict[str, Any]:
+    profile = dict(zip(("count", "height", "width"), shape, strict=True)) | LAYOUT | {"dtype": dtype.name}
+    profile |= {"nodata": NO_DATA[dtype.kind], "predictor": 3 if dtype.kind == "f" else 2}
+    if frame is not None:
+        profile |= {"transform": require("rasterio", "writing a .tif").Affine(*transform_of(frame)), "crs": frame.crs}
+    return profile
+
+
+def _check_whole(raster: Any, size: int) -> None:
+    """GDAL writes its last tiles as it closes the file, and reports no failure then."""
+    if len(raster.files) > 1:  # GDAL has put the CRS in a second file.
+        raise FormatError("a .tif cannot hold this raster's CRS; save the field's distance with rasterio")
+    for (row, col), _ in raster.block_windows():
+        parts = [raster.get_tag_item(f"BLOCK_{name}_{col}_{row}", "TIFF", raster.count) for name in ("OFFSET", "SIZE")]
+        if not all(parts) or sum(map(int, parts)) > size:
+            raise OSError("it was cut short; the disk may be full")
 
 
 def remove_sidecars(file: str | os.PathLike[str]) -> None:

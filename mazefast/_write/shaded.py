@@ -1,4 +1,4 @@
-"""A route on a map with costs, over terrain that is darker where it costs more."""
+"""A route on a map with costs, over terrain that is darker where it costs more, or over shaded relief."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._grid.codes import ON_PATH, OPEN, WALL
+from .._internal import step_costs_of
 from .._libraries import require
 from .._read.notes import COLORS
 from .palette import picture_of, ramp
@@ -25,10 +26,32 @@ def shades_of(costs: NDArray[Any], is_open: NDArray[np.bool_]) -> NDArray[np.uin
     return np.array([indices[np.searchsorted(levels[1:], row, "right")] for row in costs])
 
 
+def relief_of(steps: dict[tuple[int, ...], NDArray[Any]]) -> NDArray[np.uint8] | None:
+    """Return each cell's index in PALETTE, lit from the northwest; or None if no step is dearer than its way back.
+
+    Uphill is taken to be the dearer way, and the steeper the more it costs. For a hike that is the true slope.
+    """
+    if not steps.keys() >= {(0, 1), (0, -1), (1, 0), (-1, 0)}:
+        return None
+    light = np.zeros(steps[0, 1].shape, np.float32)
+    with np.errstate(all="ignore"):
+        for axis, (down, across) in enumerate(((1, 0), (0, 1))):
+            there, back = np.log(steps[down, across]), np.log(np.roll(steps[-down, -across], -1, axis))
+            dearer = np.maximum(there, back)
+            if (is_known := np.isfinite(there + back)).any():
+                light += np.where(is_known, np.sign(there - back) * (dearer - dearer[is_known].min()), 0)
+    if not light.any():
+        return None
+    shade = np.tanh(light / np.quantile(np.abs(light[light != 0]), 0.85))
+    return np.asarray(len(COLORS) + (1 - shade) / 2 * (SHADES - 1), np.uint8)
+
+
 def draw(scene: Scene, costs: NDArray[Any] | None, scale: int) -> Any:
     cells = scene.painted()
     if costs is not None:
         cells = np.where(cells == OPEN, shades_of(costs, cells != WALL), cells)
+    elif scene.maze.step_cost == "function" and (relief := relief_of(step_costs_of(scene.maze))) is not None:
+        cells = np.where(cells == OPEN, relief, cells)
     picture = picture_of(cells, scale, PALETTE)
     bare, pen = np.asarray(picture), require("PIL.ImageDraw", "drawing a picture").Draw(picture)
     width = max(scale // (4 if scene.is_line else 2), round(max(picture.size) / 250), 1)

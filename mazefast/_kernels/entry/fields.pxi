@@ -197,6 +197,18 @@ def spread_labels(grid_map, const uint8_t[::1] parents, int32_t[::1] labels):
         descent.spread_labels(grid, &parents[0], &space.scratch, &labels[0])
 
 
+def label_cells(grid_map, bint outward, const double[::1] distances, const int64_t[::1] cells, int32_t[::1] labels):
+    cdef Workspace space = Workspace(False)
+    cdef const Grid* grid = space.bind(grid_map)
+    cdef int64_t i
+    check_fit(grid, min(distances.shape[0], labels.shape[0]))
+    with nogil:
+        for i in range(cells.shape[0]):
+            descent.label_from(grid, not outward, &distances[0], cells[i], &space.scratch, &labels[0])
+            if labels[cells[i]] < 0:
+                break
+
+
 def label_regions(grid_map, int32_t[::1] labels):
     cdef Workspace space = Workspace(False)
     cdef const Grid* grid = space.bind(grid_map)

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.base cimport Stack, compact, poll_interrupt, push, take_lowest
+from mazefast._kernels.base cimport Stack, compact, poll_interrupt, pop, push, take_lowest
 from mazefast._kernels.general.search_tree cimport entry_after, parent_of
 from mazefast._kernels.model cimport (FIRST_STEP, MARK_BITS, MARK_MASK, START_SIDE, Grid, Scratch, edge_cost, follow,
                                       is_open, legal_steps, opposite, step_mark)
@@ -90,4 +90,21 @@ cdef inline int spread_labels(const Grid* grid, const uint8_t* parents, Scratch*
             labels[cell] = label
             cell = parent_of(grid, cell, parents[cell])
         poll_interrupt(&scratch.interrupts, 1)
+    return 0
+
+
+cdef inline int label_from(const Grid* grid, bint backward, const double* distances, int64_t first, Scratch* scratch,
+                           int32_t* labels) except -1 nogil:
+    """Go down from a cell to one that has a label, and give that to each on the way. Free steps may leave it none."""
+    cdef Stack* way = &scratch.frontiers[0]
+    cdef int64_t cell = first
+    cdef int mark = FIRST_STEP
+    way.size = 0
+    while labels[cell] < 0 and mark:
+        push(way, cell)
+        mark = straightest_mark(grid, backward, distances, cell)
+        cell = parent_of(grid, cell, mark) if mark else cell
+    poll_interrupt(&scratch.interrupts, 4 * way.size)
+    while way.size:
+        labels[pop(way)] = labels[cell]
     return 0

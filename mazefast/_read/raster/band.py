@@ -13,6 +13,7 @@ from ..._check.options import MapOptions, check_movement
 from ..._check.walls import cells_holding
 from ..._errors import FormatError
 from ..._grid.codes import Cell, Mask
+from ..._grid.layout import Window
 from ..._map.build import Strip, map_from_strips
 from ..._map.earth import options_on_earth
 from ..._map.frame import Frame
@@ -20,7 +21,7 @@ from ..._map.source import SourceInfo
 from ..._map.view import MapView
 from ..classes import costs_of_classes
 from ..reading import Options, as_costs
-from ..values import few_values, numbers_in, walls_named_in
+from ..values import MAX_LISTED, few_values, numbers_in, walls_named_in
 
 STRIP_CELLS = 1 << 18
 WAYS_TO_READ = (
@@ -32,27 +33,70 @@ WAYS_TO_READ = (
 @dataclass
 class Band:
     shape: Cell
-    read: Callable[[slice], tuple[NDArray[Any], Mask]]  # some rows as they are stored, and their cells of no data
+    read: Callable[[Window], tuple[NDArray[Any], Mask]]  # a window as it is stored, and its cells of no data
     frame: Frame | None
     scale: Any = 1
     offset: Any = 0
+    unit: str | None = None
 
     def strips(self) -> Iterator[tuple[int, NDArray[Any], NDArray[Any], Mask]]:
         """Yield each strip's first row, its stored values, its true values, and its cells of no data."""
         height = max(STRIP_CELLS // self.shape[1], 1)
         for top in range(0, self.shape[0], height):
-            stored, no_data = self.read(slice(top, min(top + height, self.shape[0])))
+            stored, no_data = self.read((slice(top, min(top + height, self.shape[0])), slice(0, self.shape[1])))
             if stored.dtype.kind not in "biuf":
                 raise FormatError(f"it holds {stored.dtype} values, which are neither costs nor walls")
             yield top, stored, unpacked(stored, self.scale, self.offset), no_data | (stored != stored)
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """How a band's values become walls and costs."""
+
+    options: Options
+    names_stored: bool  # `wall` names values as they are stored, since the band has no such true value
+
+    @classmethod
+    def of(cls, band: Band, options: Options) -> "Meaning":
+        if not (options.cost or options.wall is not None or options.threshold is not None):
+            _refuse_unless_one_value(band)
+        if options.wall is None:
+            return cls(options, False)
+        numbers = numbers_in(options.wall)
+        if any(cells_holding(values, numbers).any() for _, _, values, _ in band.strips()):
+            return cls(options, False)
+        if not any(cells_holding(stored, numbers).any() for _, stored, _, _ in band.strips()):
+            kinds = np.concatenate([np.unique(values)[: MAX_LISTED + 1] for _, _, values, _ in band.strips()])
+            walls_named_in(options.wall, kinds)  # It raises.
+        return cls(options, True)
+
+    def walls_and_costs(self, corner: Cell, stored: NDArray[Any], values: NDArray[Any], walls: Mask) -> Strip:
+        """Read a window that begins at `corner`. `walls` are its cells of no data."""
+        options = self.options
+        if options.wall is not None:
+            is_named = cells_holding(stored if self.names_stored else values, numbers_in(options.wall))
+            walls = walls | (is_named != (options.invert and options.threshold is None))
+        if options.threshold is not None:
+            walls = walls | ((values < options.threshold) != options.invert)
+        elif options.wall is None and options.invert:
+            walls = np.ones_like(walls)
+        if options.classes is not None:
+            values = costs_of_classes(values, walls, options.classes)
+        elif options.cost and (negative := (values < 0) & ~walls).any():
+            (row, col), value = first_where(negative), values[first_where(negative)]
+            raise FormatError(
+                f"cost at {corner[0] + row, corner[1] + col} is {value!s}; heights are no costs, so give those to "
+                f"geo.hiking() or as elevation (--elevation); if that stands for no data, give wall (--wall={value!s})"
+            )
+        return walls, as_costs(values, walls, SourceInfo()).cost if options.cost else None
+
+
 def read(band: Band, options: Options) -> MapView:
-    if not (options.cost or options.wall is not None or options.threshold is not None):
-        _refuse_unless_one_value(band)
+    meaning = Meaning.of(band, options)
     moves, remark = (MapOptions(), "it has no place") if band.frame is None else options_on_earth(band.frame)
-    grid_map = map_from_strips(band.shape, _strips(band, options), check_movement(band.shape, moves))
-    return MapView(grid_map, SourceInfo(f"{_summary(options)}, {remark}", frame=band.frame))
+    strips = (meaning.walls_and_costs((top, 0), *arrays) for top, *arrays in band.strips())
+    grid_map = map_from_strips(band.shape, strips, check_movement(band.shape, moves))
+    return MapView(grid_map, SourceInfo(f"{summary_of(options)}, {remark}", frame=band.frame))
 
 
 def _refuse_unless_one_value(band: Band) -> None:
@@ -65,37 +109,7 @@ def _refuse_unless_one_value(band: Band) -> None:
         raise FormatError(f"it is a raster of the values {min(kinds):g} and {max(kinds):g}; {WAYS_TO_READ}")
 
 
-def _strips(band: Band, options: Options) -> Iterator[Strip]:
-    named = None if options.wall is None else _finder_of_walls(band, options.wall)
-    for top, stored, values, walls in band.strips():
-        if named is not None:
-            walls = walls | (named(stored, values) != (options.invert and options.threshold is None))
-        if options.threshold is not None:
-            walls = walls | ((values < options.threshold) != options.invert)
-        elif named is None and options.invert:
-            walls = np.ones_like(walls)
-        if options.classes is not None:
-            values = costs_of_classes(values, walls, options.classes)
-        elif options.cost and (negative := (values < 0) & ~walls).any():
-            (row, col), value = first_where(negative), values[first_where(negative)]
-            raise FormatError(
-                f"cost at {top + row, col} is {value!s}; heights are no costs, so read those with threshold "
-                f"(--threshold); if that stands for no data, give wall (--wall={value!s})"
-            )
-        yield walls, as_costs(values, walls, SourceInfo()).cost if options.cost else None
-
-
-def _finder_of_walls(band: Band, wall: str) -> Callable[[NDArray[Any], NDArray[Any]], Mask]:
-    """`wall` names true values; or, if the band has none of those, values as they are stored."""
-    numbers = numbers_in(wall)
-    if any(cells_holding(values, numbers).any() for _, _, values, _ in band.strips()):
-        return lambda stored, values: cells_holding(values, numbers)
-    if not any(cells_holding(stored, numbers).any() for _, stored, _, _ in band.strips()):
-        walls_named_in(wall, np.concatenate([np.unique(values) for _, _, values, _ in band.strips()]))  # It raises.
-    return lambda stored, values: cells_holding(stored, numbers)
-
-
-def _summary(options: Options) -> str:
+def summary_of(options: Options) -> str:
     words = "walls are no data"
     if options.wall is not None:
         words += f" and {'all but ' * (options.invert and options.threshold is None)}{options.wall}"

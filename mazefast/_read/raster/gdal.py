@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..._errors import FormatError
 from ..._grid.codes import Mask
+from ..._grid.layout import Window
 from ..._libraries import quietly, require
 from ..._map.earth import frame_of
 from ..._map.view import MapView
@@ -61,19 +62,27 @@ def band_of(raster: Any, layer: str | int | None) -> Band:
     alphas = [each for each, kind in enumerate(raster.colorinterp, 1) if kind.name == "alpha"]
     tiles = local.tiles_of(Path(raster.name), number) if raster.driver == "VRT" else None
 
-    def read_rows(rows: slice) -> tuple[NDArray[Any], Mask]:
-        window = (rows.start, rows.stop), (0, raster.width)
+    def read_window(part: Window) -> tuple[NDArray[Any], Mask]:
+        window = (first_row, _), (first_col, _) = tuple((span.start, span.stop) for span in part)
         stored = raster.read(number, window=window)
         no_data = np.full(stored.shape, tiles is not None)
         for top, bottom, left, right in tiles or ():
-            no_data[max(top - rows.start, 0) : max(bottom - rows.start, 0), max(left, 0) : max(right, 0)] = False
+            rows = slice(max(top - first_row, 0), max(bottom - first_row, 0))
+            no_data[rows, max(left - first_col, 0) : max(right - first_col, 0)] = False
         if is_masked:
             no_data |= raster.read_masks(number, window=window) == 0
         for alpha in alphas:
             no_data |= ~(raster.read(alpha, window=window) > 0)
         return stored, no_data
 
-    return Band(raster.shape, read_rows, frame_in(raster), raster.scales[number - 1], raster.offsets[number - 1])
+    return Band(
+        raster.shape,
+        read_window,
+        frame_in(raster),
+        raster.scales[number - 1],
+        raster.offsets[number - 1],
+        raster.units[number - 1],
+    )
 
 
 def bands_of(raster: Any) -> list[int]:
@@ -91,7 +100,8 @@ def frame_in(raster: Any) -> Any:
 
 
 @contextmanager
-def opened(stream: IO[bytes], path: Path | None) -> Iterator[Any]:
+def opened(stream: IO[bytes], path: Path | None, *, by_blocks: bool = False) -> Iterator[Any]:
+    """Open a raster. One that is to be read `by_blocks` may have any number of cells."""
     rasterio, driver, path = require("rasterio", "reading a raster"), _driver_of(stream), on_disk(stream, path)
     options = {"DATATYPE": "Float64"} if driver == "AAIGrid" else {}
     try:
@@ -112,7 +122,7 @@ def opened(stream: IO[bytes], path: Path | None) -> Iterator[Any]:
             if not raster.count:
                 tables = ", ".join(name.rpartition(":")[2] for name in raster.subdatasets)
                 raise FormatError(f"it holds several rasters ({tables}); save one on its own with gdal_translate")
-            check_claim(raster.shape, size)
+            check_claim(raster.shape, size, any_size=by_blocks)
             yield raster
     except (rasterio.errors.RasterioError, rasterio.errors.CRSError, UnicodeError) as error:
         raise FormatError(f"this raster is truncated or damaged: {error.__cause__ or error}") from None

@@ -17,17 +17,20 @@ from .band import Band
 
 
 def read(array: Any, path: Path | None, options: Options) -> MapView:
-    axes, frame = map_axes(array), frame_of_array(array)
+    frame, plane = frame_of_array(array), plane_of(array, options.layer)
+    check_cells(*plane.shape)
+    stored, no_data = stored_values(plane)
+    missing = np.broadcast_to(no_data, stored.shape)
+    return band.read(Band(stored.shape, lambda part: (stored[part], missing[part]), frame, *packing_of(plane)), options)
+
+
+def plane_of(array: Any, layer: str | int | None) -> Any:
+    """Return the one map in a DataArray, or the one that `layer` names."""
+    axes = map_axes(array)
     others = [name for name in array.dims if name not in axes and array.sizes[name] > 1]
     if len(others) > 1:
         raise FormatError(f"this DataArray has the axes {array.dims}; select one map from it")
     count = array.sizes[others[0]] if others else 1
     names = array[others[0]].values if others and array[others[0]].dtype.kind in "UO" else array.attrs.get("long_name")
-    index = chosen_layer(
-        options.layer, list(map(str, names)) if np.shape(names) == (count,) else [None] * count, "band"
-    )
-    plane = array.isel({name: index * (name in others) for name in array.dims if name not in axes})
-    check_cells(*plane.shape)
-    stored, no_data = stored_values(plane)
-    missing = np.broadcast_to(no_data, stored.shape)
-    return band.read(Band(stored.shape, lambda rows: (stored[rows], missing[rows]), frame, *packing_of(plane)), options)
+    index = chosen_layer(layer, list(map(str, names)) if np.shape(names) == (count,) else [None] * count, "band")
+    return array.isel({name: index * (name in others) for name in array.dims if name not in axes})
