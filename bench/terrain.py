@@ -117,9 +117,22 @@ def _plain_fields() -> None:
     print(f"{to_peers} the fastest peer, and {to_numba.split(': ')[1]} numba.")
 
 
+def _diagonal_lengths() -> None:
+    heading("A field with `diagonal_length`, over one with the usual diagonals", "map", "usual (ms)", "1", "1.5")
+    cases = [(case.name, case.grid, None, case.start) for case in list(grids.generated())[3:]]
+    for name, grid, cost, source in [
+        *cases,
+        *((name, None, cost, (0, 0)) for name, cost in list(grids.terrains())[:2]),
+    ]:
+        mazes = (mazefast.Maze(grid, cost=cost, diagonal=True, diagonal_length=each) for each in (None, 1, 1.5))
+        (usual, *others), _ = take_turns([partial(maze.field, source) for maze in mazes])
+        row(name, 1000 * usual, *(each / usual for each in others))
+
+
 def run() -> None:
     _paths()
     _near_ends()
     _priced_fields()
     _uneven_fields()
     _plain_fields()
+    _diagonal_lengths()

@@ -27,6 +27,7 @@ def solve_batch(
     wrap: ArrayLike | None = None,
     links: Links | None = None,
     wall: ArrayLike | None = None,
+    diagonal_length: float | None = None,
     paths: bool = True,
     workers: int | None = None,
 ) -> Solutions:
@@ -37,10 +38,10 @@ def solve_batch(
     grids : array_like or None
         Of shape (count, rows, cols), in which 0 is open. A CPU tensor will do. With None, `cost` gives the shape.
     starts, goals : list of (row, col)
-        One cell for each grid, or one for all.
+        One cell for each grid, or one for all. A grid in which either is a wall has no path.
     cost : array_like, optional
         As in `solve`: one array for each grid, or one for all.
-    diagonal, spacing, step_cost, moves, wrap, links, wall
+    diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length
         As in `Maze`, for every grid.
     paths : bool
         If false, only costs and numbers of steps are kept.
@@ -65,7 +66,9 @@ def solve_batch(
     >>> answers.cost[:4].tolist(), (answers.marked() == 2).shape
     ([16.0, 12.0, 12.0, 12.0], (100, 7, 11))
     """
-    stack = check_stack(grids, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall))
+    stack = check_stack(
+        grids, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length)
+    )
     answer = solve_stack(stack, starts, goals, bool(paths), check_workers(workers))
     return Solutions._from(Maze._on(MapView(stack.empty_map, SourceInfo(frame=stack.frame))), answer)
 
@@ -82,16 +85,17 @@ def distance_batch(
     wrap: ArrayLike | None = None,
     links: Links | None = None,
     wall: ArrayLike | None = None,
+    diagonal_length: float | None = None,
     workers: int | None = None,
 ) -> Floats:
     """Measure, in each of a stack of grids, the cost from every cell to one: the `distance` of `Maze.field`.
 
     Parameters
     ----------
-    grids, cost, diagonal, spacing, step_cost, moves, wrap, links, wall, workers
+    grids, cost, diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length, workers
         As in `solve_batch`.
     cells : list of (row, col)
-        One cell for each grid, or one for all.
+        One cell for each grid, or one for all. A grid in which it is a wall is all `inf`.
 
     Returns
     -------
@@ -103,5 +107,7 @@ def distance_batch(
     >>> distance_batch([[[0, 0, 0]], [[0, 1, 0]]], (0, 0)).tolist()
     [[[0.0, 1.0, 2.0]], [[0.0, inf, inf]]]
     """
-    stack = check_stack(grids, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall))
+    stack = check_stack(
+        grids, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length)
+    )
     return flood_stack(stack, cells, check_workers(workers))

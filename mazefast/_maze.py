@@ -31,9 +31,10 @@ from ._map.update import plan_edit
 from ._map.view import DefaultEnds, MapView
 from ._queries.agents.crowd import set_out
 from ._queries.agents.plan import find_plan
-from ._queries.clearance import clearance, nearest_open, walls_for_disc, walls_for_square
+from ._queries.clearance import clearance
 from ._queries.ends import inflated, own_ends, with_default_ends
 from ._queries.field import flood
+from ._queries.inflation import nearest_fitting
 from ._queries.lines import sight
 from ._queries.lines.any_angle import shortest_line
 from ._queries.lines.continuous import march
@@ -54,6 +55,8 @@ from ._results.solution import Solution, solution_of
 from ._results.solutions import Solutions
 from ._stored import State, map_state, maze_state, view_from
 from ._threads import check_workers
+
+REPORTED_OPTIONS = "diagonal_length", "spacing", "moves", "wrap", "links"  # by a maze's repr
 
 
 class Maze(Drawable):
@@ -98,6 +101,9 @@ class Maze(Drawable):
         path lists both cells. With the usual moves, a cell may have at least 32 links.
     wall : value or list of them, optional
         The values of `grid` that are walls; all others are open. With no grid, the values of `cost` that are.
+    diagonal_length : float, optional
+        What a diagonal step counts as, from 1 to 2 straight ones, in place of the root of two. It needs `diagonal`,
+        and square cells. In a volume it can only be 1.
 
     Examples
     --------
@@ -157,8 +163,11 @@ class Maze(Drawable):
         wrap: ArrayLike | None = None,
         links: Links | None = None,
         wall: ArrayLike | None = None,
+        diagonal_length: float | None = None,
     ) -> None:
-        view = self._view_of(grid, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall))
+        view = self._view_of(
+            grid, MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length)
+        )
         self._shared = SharedMap(with_default_ends(view, start, goal))
 
     @staticmethod
@@ -216,6 +225,11 @@ class Maze(Drawable):
         return DIAGONAL_OF_RULE[self._shared.grid_map.movement.diagonal_rule]
 
     @property
+    def diagonal_length(self) -> float | None:
+        """What a diagonal step counts as, in straight ones; None if it has its true length."""
+        return self._shared.grid_map.movement.diagonal_in_steps
+
+    @property
     def spacing(self) -> tuple[float, ...]:
         """A cell's size along each axis. Where a raster's cells differ in size, it is that of the middle one."""
         return self._shared.grid_map.moves.spacing
@@ -265,7 +279,7 @@ class Maze(Drawable):
     def __repr__(self) -> str:
         grid_map = self._shared.grid_map
         extras = [("with costs", grid_map.costs), (f"diagonal={self.diagonal!r}", self.diagonal)]
-        extras += [(f"with {name}", getattr(grid_map.movement, name)) for name in ("spacing", "moves", "wrap", "links")]
+        extras += [(f"with {name}", getattr(grid_map.movement, name)) for name in REPORTED_OPTIONS]
         return f"<Maze {', '.join([dimensions(self.shape), *(words for words, value in extras if value)])}>"
 
     def solve(
@@ -620,7 +634,7 @@ class Maze(Drawable):
 
         Notes
         -----
-        Sight is symmetric, and needs a flat map.
+        Sight is symmetric. It needs a flat map of squares that does not wrap, and goes by the walls alone.
 
         Examples
         --------
@@ -632,7 +646,7 @@ class Maze(Drawable):
         """
         return self._shared.read(sight.sees, a, b)
 
-    def visible(self, cell: ArrayLike, radius: float | None = None) -> Mask:
+    def visible(self, cell: ArrayLike, radius: float | None = None, *, walls: bool = False) -> Mask:
         """Mark every cell that a cell `sees`.
 
         Parameters
@@ -641,6 +655,8 @@ class Maze(Drawable):
             An open cell.
         radius : float, optional
             How far it sees, in the units of `spacing`.
+        walls : bool
+            Also mark each wall that light from the cell's center falls on, if only at a corner.
 
         Returns
         -------
@@ -648,7 +664,7 @@ class Maze(Drawable):
 
         Examples
         --------
-        A pillar casts a shadow, and is not seen itself. To light the walls in a game, grow the mask by one cell.
+        A pillar casts a shadow, and is seen itself only with `walls`.
 
         >>> room = Maze([[0, 0, 0, 0, 0],
         ...              [0, 0, 1, 0, 0],
@@ -657,8 +673,10 @@ class Maze(Drawable):
         [[1 1 1 1 0]
          [1 1 0 0 0]
          [1 1 1 1 0]]
+        >>> room.visible((1, 0), walls=True)[1].tolist()
+        [True, True, True, False, False]
         """
-        return self._shared.read(sight.visible, cell, radius)
+        return self._shared.read(sight.visible, cell, radius, bool(walls))
 
     def solve_agents(
         self, starts: ArrayLike, goals: ArrayLike, *, improve: int = 0, seed: int = 0, time_limit: float | None = 10
@@ -867,7 +885,7 @@ class Maze(Drawable):
         """Find the open cell nearest in a straight line. On a tie it is the first in reading order.
 
         That line goes by `spacing`, but not by wrapping or the shift of hexagons. Where a raster's cells differ in
-        size, it goes by their size at `cell`.
+        size, it goes by their size at `cell`. On an `inflated` maze it never crosses a real wall.
 
         Parameters
         ----------
@@ -889,7 +907,7 @@ class Maze(Drawable):
         refuse_set(cell, "cell")
         cells = parse_cells(cell, "cell", self.shape)
         found = self._shared.read(
-            lambda view: [nearest_open(view, tuple(each)) for each in np.atleast_2d(cells).tolist()]
+            lambda view: [nearest_fitting(view, tuple(each)) for each in np.atleast_2d(cells).tolist()]
         )
         return found[0] if cells.ndim == 1 else np.array(found, np.int32).reshape(cells.shape)
 
@@ -906,6 +924,7 @@ class Maze(Drawable):
         Returns
         -------
         Maze
+            A step there pays the highest cost under the agent. It remembers the real walls, for `nearest_open`.
 
         Examples
         --------
@@ -927,8 +946,8 @@ class Maze(Drawable):
         if (radius is None) == (size is None):
             raise MazeError("inflated() takes either radius or size")
         if size is not None:
-            return Maze._on(self._shared.read(inflated, walls_for_square, check_count(size, "size")))
-        return Maze._on(self._shared.read(inflated, walls_for_disc, check_number(radius, "radius")))
+            return Maze._on(self._shared.read(inflated, None, check_count(size, "size")))
+        return Maze._on(self._shared.read(inflated, check_number(radius, "radius"), None))
 
     def stats(self) -> Stats:
         """Count the rooms, dead ends and junctions, and the decisions on the way from the start to the goal.

@@ -33,6 +33,7 @@ def solve(
     wrap: ArrayLike | None = None,
     links: Links | None = None,
     wall: ArrayLike | None = None,
+    diagonal_length: float | None = None,
     order: str = DEFAULT_ORDER,
     trace: bool = False,
     closest: bool = False,
@@ -61,7 +62,7 @@ def solve(
     diagonal : {False, True, "cut", "squeeze"}, optional
         Allow diagonal steps. True keeps them clear of every wall's corner, "cut" lets them pass one corner, and
         "squeeze" lets them pass between two walls.
-    spacing, step_cost, moves, wrap, links, wall
+    spacing, step_cost, moves, wrap, links, wall, diagonal_length
         As in `Maze`.
     order : str
         For "dfs" and "bidfs": the letters N, E, S and W in the order to try them, or "goal" for the nearest first.
@@ -140,9 +141,10 @@ def solve(
     is_usual = method == "auto" and order is DEFAULT_ORDER and rules is None and not (trace or closest)
     search = USUAL_SEARCH if is_usual else SearchOptions(method, order, bool(trace), bool(closest), rules)
     is_plain = spacing is None and step_cost is None and moves is None and wrap is None and links is None
-    if is_plain and wall is None and (searched := search_in_place(grid, cost, diagonal, start, goal, search)):
+    is_plain = is_plain and wall is None and diagonal_length is None
+    if is_plain and (searched := search_in_place(grid, cost, diagonal, start, goal, search)):
         return solution_of((_maze_of_arrays, searched), searched[0])  # Its maze is made only if it is asked for.
-    options = MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall)
+    options = MapOptions(cost, diagonal, spacing, step_cost, moves, wrap, links, wall, diagonal_length)
     if isinstance(grid, Maze) and not options.are_given():
         return grid.solve(start, goal, **search._asdict())
     view, answer = resolve_and_find_path(Maze._view_of(grid, options), start, goal, search)

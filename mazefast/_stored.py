@@ -7,7 +7,8 @@ be added, but they keep their meaning. A new pickle names only public modules.
 - Version 2 adds the moves beyond `diagonal`, labels, landmarks, a frame's transform, a picture's gaps and outside, and
   a field's `initial`. It keeps costs in their own type, and a batch's methods by name.
 - Version 3 stores every result as a dict: its "maze" and the fields of its answer. Before that, five classes were
-  called with their fields as arguments, and a map's "version" was called "edits". It adds "uneven".
+  called with their fields as arguments, and a map's "version" was called "edits". It adds "uneven",
+  "diagonal_length", "inflation" and a field's "limit".
 """
 
 import sys
@@ -23,7 +24,7 @@ from ._check.options import COST_MODELS, check_diagonal
 from ._errors import FormatError
 from ._grid.codes import Bits, Cell
 from ._grid.costs import PER_STEP
-from ._grid.grid_map import GridMap
+from ._grid.grid_map import GridMap, Inflation
 from ._grid.index import Index, Labels, Landmarks
 from ._grid.layout import Layout
 from ._grid.movement import Movement
@@ -120,6 +121,8 @@ def map_state(grid_map: GridMap) -> State:
         "open": layout.rows_of(grid_map.open_bits).copy(),  # a row of bytes for each row of cells, low bit first
         "cost": None if cost is None else cost.copy(),
         "diagonal": DIAGONAL_OF_RULE[movement.diagonal_rule],
+        "diagonal_length": movement.diagonal_length,
+        "inflation": grid_map.inflation and tuple(grid_map.inflation),
         "spacing": movement.spacing,
         "uneven": movement.uneven and (movement.uneven.sides, movement.uneven.shifts, movement.uneven.corner),
         "step_cost": _step_cost_of(grid_map),  # a name, or for each step's offset its cost from every cell
@@ -153,7 +156,7 @@ def map_from(state: State) -> GridMap:
         hexagons=HEXAGONS.get(given),
         uneven=UnevenCells(aligned(state["uneven"][0]), *state["uneven"][1:]) if state.get("uneven") else None,
         offsets=None if given in HEXAGONS else given or None,
-        **{name: state[name] for name in ("spacing", "wrap", "links") if name in state},
+        **{name: state[name] for name in ("spacing", "wrap", "links", "diagonal_length") if name in state},
     )
     moves = movement.table(len(state["shape"]))
     layout = Layout(state["shape"], moves.reach)
@@ -169,7 +172,8 @@ def map_from(state: State) -> GridMap:
         index = Index(*map(aligned, state["index"][2]))._replace(labels=labels) if usable else None
         grid_map = replace(grid_map, regions=regions_of(grid_map), index=index)
     landmarks = state.get("landmarks") and _landmarks_from(grid_map, *state["landmarks"])
-    return replace(grid_map, landmarks=landmarks, version=state["version"])
+    inflation = Inflation(*state["inflation"]) if state.get("inflation") else None
+    return replace(grid_map, landmarks=landmarks, inflation=inflation, version=state["version"])
 
 
 def _landmarks_state(landmarks: Landmarks) -> tuple[Any, ...]:

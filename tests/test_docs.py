@@ -37,7 +37,7 @@ def run_commands(page):
     Image.fromarray(np.hypot(*(np.indices((50, 50)) - 25)) > 24).save("heart.png")
     mazefast.save("arena.map", mazefast.Maze(np.zeros((4, 4))))
     Path("arena.scen").write_text("version 1\n" + "".join(f"0 arena.map 4 4 0 {y} 3 {y} 3\n" for y in (0, 3)))
-    for line in re.findall(r"^mazefast .*", blocks, re.MULTILINE):
+    for line in re.findall(r"^(?:mazefast|printf) .*", blocks.replace("\\\n", ""), re.MULTILINE):
         if ".pdf" not in line or importlib.util.find_spec("reportlab"):
             script = f'mazefast() {{ "{sys.executable}" -m mazefast "$@"; }}; {line}'
             subprocess.run(script, shell=True, check=True, env=os.environ | {"BROWSER": "true"})

@@ -44,6 +44,11 @@ def check_cells(value: Any, name: str, grid_map: GridMap, *, on_walls: bool = Fa
         return cells
     number = int(is_open.argmin())
     cell = tuple(cells[number].tolist())
+    if grid_map.inflation and not grid_map.inflation.walls(tuple(slice(at, at + 1) for at in cell)).any():
+        raise EndpointError(
+            f"{_label(name, checked, number)} {cell} is inside the inflation: it is floor, but the unit does not fit "
+            "there; Maze.nearest_open() gives a cell where it does"
+        )
     if grid_map.is_raster:
         hints = " or on no data; Maze.nearest_open() moves one cell, or a list of them, to the nearest that is open"
         raise EndpointError(f"{_label(name, checked, number)} {cell} is on a wall{hints}")

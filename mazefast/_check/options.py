@@ -19,13 +19,13 @@ from .._grid.seams import Link
 from .._grid.uneven import UnevenCells
 from .arrays import as_any_array
 from .cells import as_cell
-from .values import as_float, listed
+from .values import as_float, check_number, listed
 
 StepCost = str | Callable[[Any, Any, float], ArrayLike]
 Links = Iterable[tuple[ArrayLike, ArrayLike, float]]
 COST_MODELS = {"entered": ENTERED_CELL, "mean": MEAN_OF_CELLS}
 PLAIN = Movement()
-SAVED_OPTIONS = "diagonal", "moves", "spacing", "step_cost", "wrap", "links"  # those that a file's note may hold
+SAVED_OPTIONS = "diagonal", "moves", "spacing", "step_cost", "wrap", "links", "diagonal_length"  # in a file's note
 SPACINGS = 1e-30, 1e30  # so that no squared distance leaves the range of a float
 
 
@@ -44,6 +44,7 @@ class MapOptions(NamedTuple):
     wrap: Any = None
     links: Any = None
     wall: Any = None
+    diagonal_length: Any = None
 
     def are_given(self) -> bool:
         return any(option is not None for option in self)
@@ -80,10 +81,24 @@ def check_movement(shape: Cell, options: MapOptions, movement: Movement = PLAIN)
         changes["wrap"] = _checked_wrap(options.wrap, len(shape))
     if options.links is not None:
         changes["links"] = _checked_links(options.links, shape)
-    if changes:
-        movement = replace(movement, **changes)
+    if changes or options.diagonal_length is not None:
+        movement = _with_diagonal_length(replace(movement, **changes), options.diagonal_length, movement, len(shape))
         _check_together(movement, shape)
     return movement
+
+
+def _with_diagonal_length(movement: Movement, given: Any, old: Movement, ndim: int) -> Movement:
+    """Give the diagonal steps their length: so many straight steps as given, or else as in the `old` movement."""
+    steps = old.diagonal_in_steps if given is None else check_number(given, "diagonal_length", 2, 1)
+    if steps is None or (given is None and movement.diagonal_rule == FOUR):
+        return replace(movement, diagonal_length=None)
+    if movement.diagonal_rule == FOUR:
+        raise MazeError("diagonal_length prices diagonal steps, so it needs diagonal=True, 'cut' or 'squeeze'")
+    if ndim == 3 and steps != 1:
+        raise MazeError(f"diagonal_length is {steps:g}; in a volume it can only be 1, so that every step counts alike")
+    if movement.uneven or len(set(movement.spacing or (1,))) > 1:
+        raise MazeError("diagonal_length counts in straight steps, so those must be equally long; give one spacing")
+    return replace(movement, diagonal_length=None if steps == math.sqrt(2) else steps * (movement.spacing or (1.0,))[0])
 
 
 def _checked_cost_model(step_cost: Any) -> int:

@@ -66,4 +66,4 @@ def _unlike_flat_squares(movement: Movement, ndim: int) -> str:
     """Name the option that keeps a map from being a flat map of squares, or return an empty string."""
     if ndim == 3:
         return "a 3-D grid"
-    return movement.beyond_squares() or ("" if movement.table(2).isotropic else "spacing")
+    return movement.beyond_squares() or ("" if movement.table(2).suit_jumps else "spacing")

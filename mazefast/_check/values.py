@@ -32,7 +32,7 @@ def check_number(value: Any, name: str, greatest: float = math.inf, least: float
         or not isinstance(value, (float, numbers.Real))
         or not least <= as_float(value) <= greatest
     ):
-        bounds = "" if least else " of 0 or more" if greatest == math.inf else f" from 0 to {greatest:g}"
+        bounds = "" if least < 0 else " of 0 or more" if greatest == math.inf else f" from {least:g} to {greatest:g}"
         raise MazeError(f"{name} is {value!r}; it must be a number{bounds}")
     return as_float(value)
 

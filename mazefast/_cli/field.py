@@ -48,6 +48,8 @@ def field(options: Namespace) -> int:
     began, levels = time.perf_counter(), _checked_outputs(options)
     classes = options.classes and _read_classes(options.classes)
     reading = replace(reading_options(options, ()), cost=options.cost or bool(classes), classes=classes)
+    if options.elevation == options.file and not (reading.cost or reading.wall or reading.threshold is not None):
+        reading = replace(reading, threshold=-math.inf)  # The file holds only heights, so its only walls are no data.
     opened = open_map(source_of(options.file), reading)
     shape, frame = place_of(opened)
     question = _question(options, shape, frame)

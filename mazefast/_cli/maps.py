@@ -47,7 +47,9 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--invert", action="store_true", help="swap walls and open cells; in a picture, light pixels are walls")
     add("--wall", metavar="W", help="wall values, such as 11,12, or wall symbols in a text file, such as '#*'")
     add(
-        "--layer", metavar="L", help="band, channel, sheet, layer, variable or maze to read: a name, or a number from 1"
+        "--layer",
+        metavar="L",
+        help="band, channel, sheet, layer, variable or maze to read: a name, or a number from 1; for Tiled, several",
     )
     add(
         "--literal",

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
+from fractions import Fraction
 from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
 
-from .._grid.codes import Bits, Cell, Cells
+from .._grid.codes import Bits, Cell, Cells, Mask
 from .._grid.grid_map import GridMap
 from .._grid.moves import CUT, SQUEEZE, STRICT
 from .grid import Grid, Workspace
@@ -43,17 +44,42 @@ def sees(space: Workspace, grid_map: GridMap, cells: Cells, others: Cells, out: 
     out[:] = [grid.is_open[one] and line_cost(grid, one, other, CUT) < math.inf for one, other in pairs]
 
 
-def mark_visible(space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], seen: Bits) -> None:
+def mark_visible(
+    space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], walls: bool, seen: Bits
+) -> None:
     """Mark the cells of the window that `cell` sees, by testing a line to each."""
     cells = np.mgrid[window].reshape(2, -1).T.astype(np.int32)
-    sees(
-        space,
-        grid_map,
-        cells,
-        np.broadcast_to(np.array(cell, np.int32), cells.shape),
-        out := np.empty(len(cells), np.uint8),
-    )
-    seen[tuple(cells.T)] = out
+    eyes, are_seen = np.broadcast_to(np.array(cell, np.int32), cells.shape), np.empty(len(cells), np.uint8)
+    sees(space, grid_map, cells, eyes, are_seen)
+    seen[tuple(cells.T)] = are_seen
+    if walls:
+        is_wall = np.pad(grid_map.walls(), 1, constant_values=True)
+        seen[window] |= (is_wall & _touched(is_wall, cell[0] + 1, cell[1] + 1))[1:-1, 1:-1][window]
+
+
+def _touched(walls: Mask, row: int, col: int) -> Mask:
+    """Mark each cell that a ray from a cell's center touches, by the beams of beams.pxd. Walls ring the map."""
+    touched, middle = np.zeros_like(walls), Fraction(2 * col + 1, 2)
+
+    def run_round(line: int, at: int) -> tuple[int, int]:
+        return at - int(walls[line, at::-1].argmax()) + 1, at + int(walls[line, at:].argmax())
+
+    left, right = run_round(row, col)
+    touched[row, left - 1 : right + 1] = True
+    beams = [(row + down, down, 2 * (left - middle), 2 * (right - middle), left, right) for down in (-1, 1)]
+    while beams:
+        line, down, low, high, left, right = beams.pop()
+        near = abs(line - row) - Fraction(1, 2)
+        first, last = math.ceil(middle + low * near) - 1, math.floor(middle + high * near)
+        touched[line, first : last + 1] = True
+        entered = (at for at in range(max(first, left), min(last, right - 1) + 1) if not walls[line, at])
+        for start, end in {run_round(line, at) for at in entered}:
+            least, most = (start - middle) / (near + (start < middle)), (end - middle) / (near + (end > middle))
+            touched[line, start - 1] |= start < middle and low <= least
+            touched[line, end] |= end > middle and high >= most
+            if max(low, least) <= min(high, most):
+                beams.append((line + down, down, max(low, least), min(high, most), start, end))
+    return touched
 
 
 def turning_points(path: Cells) -> Cells:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,18 @@ class History:
     next: "History | None" = None
 
 
+class Inflation(NamedTuple):
+    """What an inflated map remembers of the one that it was made from."""
+
+    real_walls: Bits  # each row packed by `np.packbits`
+    size: int  # of a square unit, or 1 for a disc
+
+    def walls(self, window: Window) -> Mask:
+        cols = window[-1]
+        rows = np.unpackbits(self.real_walls[Layout.bytes_of(window)], axis=-1).view(bool)
+        return rows[..., cols.start % 8 :][..., : cols.stop - cols.start]
+
+
 @dataclass(slots=True, eq=False)
 class GridMap:
     """One version of a map. An edit writes into its arrays and makes a new GridMap, so work spaces notice the edit."""
@@ -48,6 +61,7 @@ class GridMap:
     version: int = 0  # goes up by one with each edit
     history: History = field(default_factory=History)
     recent: tuple[Sequence[int], ...] = ()  # the flat cells that each of the last few edits changed
+    inflation: Inflation | None = None
 
     def edits_since(self, version: int) -> tuple[Sequence[int], ...] | None:
         """Return the cells that each edit after a version changed, or None if they were too many to keep."""
@@ -79,6 +93,7 @@ class GridMap:
             self.version + 1,
             History(),
             () if changed is None else (*self.recent[1 - RECENT_EDITS :], changed),
+            self.inflation,
         )
 
     def is_open(self, cell: Cell) -> bool:

@@ -13,7 +13,7 @@ from .uneven import UnevenCells
 class Movement:
     diagonal_rule: int = FOUR
     cost_model: int = ENTERED_CELL
-    diagonal_length: float | None = None  # set to match a library whose diagonals are not Euclidean
+    diagonal_length: float | None = None  # if diagonal steps are not Euclidean; in the units of `spacing`
     spacing: tuple[float, ...] | None = None
     offsets: tuple[Cell, ...] | None = None  # in place of `diagonal_rule`
     wrap: tuple[bool, ...] = ()  # empty if no axis wraps
@@ -26,6 +26,11 @@ class Movement:
     def moves(self) -> str | tuple[Cell, ...] | None:
         """The `moves` option as a user gives it: the name of a layout of hexagons, the offsets, or None."""
         return self.hexagons.name if self.hexagons else self.offsets
+
+    @property
+    def diagonal_in_steps(self) -> float | None:
+        """The `diagonal_length` option as a user gives it, in straight steps."""
+        return round(self.diagonal_length / (self.spacing or (1,))[0], 14) if self.diagonal_length else None
 
     def table(self, ndim: int) -> Moves:
         spacing = self.spacing or (1.0,) * ndim

@@ -80,6 +80,13 @@ class Moves:
         )
 
     @cached_property
+    def suit_jumps(self) -> bool:
+        """True if jump point search is exact: the cells are squares, and a diagonal is one to two straight steps."""
+        lengths = [step.length for step in self.steps]
+        are_squares = self.rule != NOT_SQUARE and self.lengths_by_block is None and lengths[0] == lengths[1]
+        return self.isotropic or (are_squares and lengths[0] <= lengths[-1] <= 2 * lengths[0])
+
+    @cached_property
     def by_neighborhood(self) -> NDArray[np.uint64] | None:
         """A table of the steps that land on an open cell, by the layer and its 3 x 3 pattern of open cells."""
         if self.reach > 1:

@@ -117,8 +117,10 @@ def descend_lines(space: Workspace, grid_map: GridMap, distances: Floats, source
 def sees(space: Workspace, grid_map: GridMap, cells: Cells, others: Cells, out: Bits) -> None:
     """Write to `out`, for each pair of cells, whether the line between them is clear."""
 
-def mark_visible(space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], seen: Bits) -> None:
-    """Set the cells in the window that an open cell sees."""
+def mark_visible(
+    space: Workspace, grid_map: GridMap, cell: Cell, window: tuple[slice, ...], walls: bool, seen: Bits
+) -> None:
+    """Set the cells in the window that an open cell sees; and if `walls`, each wall that a ray from it touches."""
 
 def turning_points(path: Cells) -> Cells:
     """Return the two ends and the turning points of a path of three cells or more."""

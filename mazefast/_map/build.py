@@ -78,7 +78,7 @@ def _assembled(layout: Layout, open_bits: Bits, bits: Bits, cost: Costs | None, 
 
 def columns_of(layout: Layout, bits: Bits, moves: Moves, costs: Costs | None) -> Bits | None:
     """Return the transposed bitmap, if jump point search could use it."""
-    return transposed(layout, bits) if moves.rule > FOUR and costs is None and moves.isotropic else None
+    return transposed(layout, bits) if moves.rule > FOUR and costs is None and moves.suit_jumps else None
 
 
 def cell_costs(grid_map: GridMap) -> NDArray[Any] | None:
@@ -105,8 +105,11 @@ def copy_with(grid_map: GridMap, options: MapOptions) -> GridMap:
         raise MazeError("this maze's costs came from a step_cost function; give it again with the other options")
     cost = cost_source_of(grid_map) if cost is None else cost
     if movement.table(len(layout.shape)).reach != layout.reach:
-        return map_from_arrays(~layout.read(grid_map.open_bits, layout.whole), cost, movement)
-    return map_from_bitmap(layout, grid_map.open_bits.copy(), cost, movement)
+        copy = map_from_arrays(~layout.read(grid_map.open_bits, layout.whole), cost, movement)
+    else:
+        copy = map_from_bitmap(layout, grid_map.open_bits.copy(), cost, movement)
+    copy.inflation = grid_map.inflation
+    return copy
 
 
 def snapshot(grid_map: GridMap, window: Window) -> GridMap:

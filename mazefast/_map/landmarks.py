@@ -19,7 +19,7 @@ MIN_SIDE = 32  # on a smaller map a search is over at once
 
 def landmarks_for(grid_map: GridMap, regions: NDArray[np.int32]) -> Landmarks | None:
     layout, is_square = grid_map.layout, grid_map.moves.rule >= FOUR and grid_map.seams is None
-    if backend() != "c" or (grid_map.costs is None and (grid_map.moves.isotropic or not is_square)):
+    if backend() != "c" or (grid_map.costs is None and (grid_map.moves.suit_jumps or not is_square)):
         return None
     if sorted(layout.shape)[-2] < MIN_SIDE or 2 * LANDMARKS * layout.size > MAX_BYTES or not regions.any():
         return None

@@ -112,8 +112,8 @@ def _built(costs: NDArray[Any], cheapest: float, movement: Movement) -> GridMap:
     return map_from_arrays(~is_open, np.where(is_open, costs, 1), movement)
 
 
-def cheapest_path(costs: NDArray[Any], cheapest: float, movement: Movement, start: Cell, goal: Cell) -> Cells:
-    """Return a cheapest path between two open cells."""
+def cheapest_path(costs: NDArray[Any], cheapest: float, movement: Movement, start: Any, goal: Any) -> Cells:
+    """Return a cheapest path between two open cells, or between lists of them."""
     if template := template_for(movement, costs.ndim):
         found = template.search(None, costs, start, goal, None, cheapest)
         if found := found or template.search(None, readable(costs), start, goal, None, cheapest):

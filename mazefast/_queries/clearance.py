@@ -1,8 +1,10 @@
 """Straight-line distances to walls and to open cells."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mazefast._backend import kernels
 
@@ -88,12 +90,18 @@ def _shifted(walls: Mask, radius: float) -> Mask:
 def walls_for_square(grid_map: GridMap, size: int) -> Mask:
     """Mark the cells from which an agent that covers `size` cells along each axis would touch a wall."""
     _refuse_hexagons(grid_map, "inflated()")
-    blocked = grid_map.walls()
+    blocked = highest_in_square(grid_map.walls(), size)
     for axis, wraps in enumerate(_wraps(grid_map)):
-        covered = 1
-        while covered < min(size, blocked.shape[axis]):  # `covered` doubles, so the time hardly grows with the size
-            more = min(covered, size - covered)
-            blocked, covered = blocked | np.roll(blocked, -more, axis), covered + more
         if not wraps:
             np.moveaxis(blocked, axis, 0)[max(blocked.shape[axis] - size + 1, 0) :] = True
     return blocked
+
+
+def highest_in_square(values: NDArray[Any], size: int) -> NDArray[Any]:
+    """Return the highest value among the `size` cells from each one on, along every axis. It wraps round every edge."""
+    for axis, side in enumerate(values.shape):
+        covered = 1
+        while covered < min(size, side):  # `covered` doubles, so the time hardly grows with the size
+            more = min(covered, size - covered)
+            values, covered = np.maximum(values, np.roll(values, -more, axis)), covered + more
+    return values

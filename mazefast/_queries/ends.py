@@ -1,16 +1,15 @@
 """From the ends that a user gives, or leaves out, to those that are searched."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from .._check.cells import as_array, check_ends, open_among
 from .._errors import EndpointError
-from .._grid.codes import Ends, Mask
+from .._grid.codes import Ends
 from .._grid.grid_map import GridMap
-from .._map.build import cost_source_of, map_from_arrays
 from .._map.view import DefaultEnds, MapView
 from .clearance import nearest_open
+from .inflation import inflated_map
 from .openings import from_openings, missing_ends, with_far_gap
 from .outside import reaching
 
@@ -57,10 +56,9 @@ def _given_end(view: MapView, value: Any, name: str, on_walls: bool) -> Ends:
     return ends
 
 
-def inflated(view: MapView, walls_for: Callable[[GridMap, Any], Mask], extent: float) -> MapView:
-    """Return the map with the walls that `walls_for` grows, and with those of its own ends that stay open."""
-    grid_map = view.grid_map
-    roomy = map_from_arrays(walls_for(grid_map, extent), cost_source_of(grid_map), grid_map.movement)
+def inflated(view: MapView, radius: float | None, size: int | None) -> MapView:
+    """Return the map for a disc or a square, with those of its own ends that stay open."""
+    roomy = inflated_map(view.grid_map, radius, size)
     start, goal = (_surviving(ends, roomy) for ends in own_ends(view))
     return MapView(roomy, replace(view.source, openings=None, gaps=(), outside=None), (start, goal))
 

@@ -19,11 +19,11 @@ from .._check.arrays import (
     new_stack,
     with_mask,
 )
-from .._check.cells import parse_cells, refuse_set
+from .._check.cells import open_among, parse_cells, refuse_set
 from .._check.options import MapOptions, check_movement
 from .._check.walls import grid_and_cost
 from .._errors import EndpointError, MazeError
-from .._grid.codes import ON_PATH, Bits, Cell, Cells, Floats
+from .._grid.codes import ON_PATH, Bits, Cell, Cells, Floats, PathAnswer
 from .._grid.costs import PER_STEP
 from .._grid.grid_map import GridMap
 from .._grid.layout import Layout
@@ -77,20 +77,12 @@ class Stack:
             yield number, MapView(_map_of_grid(self.empty_map, walls, self.costs(number)))
 
     def checked_ends(self, value: Any, name: str) -> Cells:
-        """Return an open cell in each grid."""
+        """Return a cell for each grid. It may be a wall."""
         refuse_set(value, name)
         count, cells = len(self.grids), parse_cells(value, name, self.shape)
         if cells.ndim == 2 and len(cells) != count:
             raise EndpointError(f"there are {count} grids but {len(cells)} {name}; give one for each, or one cell")
-        index = (np.arange(count), *cells.T) if cells.ndim == 2 else (slice(None), *cells)
-        is_wall = self.grids[index] != 0
-        if (costs := self.costs(index)) is not None:
-            is_wall |= np.isinf(costs)
-        cells = np.ascontiguousarray(np.broadcast_to(cells, (count, 2)))
-        if is_wall.any():
-            number = int(is_wall.argmax())
-            raise EndpointError(f"in grids[{number}], {tuple(cells[number].tolist())} of {name} is on a wall")
-        return cells
+        return np.ascontiguousarray(np.broadcast_to(cells, (count, 2)))
 
 
 def check_stack(grids: Any, options: MapOptions) -> Stack:
@@ -143,7 +135,11 @@ def solve_stack(stack: Stack, starts: Any, goals: Any, has_paths: bool, workers:
         answers = []
         for number, view in stack.views(part, cancelled):
             bits[number] = pack_grid(view.walls(), layout)
-            answers.append(search(view, first[number, None], last[number, None]))
+            ends = first[number, None], last[number, None]
+            are_open = view.grid_map.layout.at(view.grid_map.passable_bits, ends).all()
+            answers.append(
+                search(view, *ends) if are_open else PathAnswer(False, first[:0], math.inf, "auto", None, 0, ends)
+            )
         return chunk_of(answers, has_paths)
 
     chunks = in_parts(work, stack.grids.shape, workers)
@@ -161,7 +157,8 @@ def flood_stack(stack: Stack, cells: Any, workers: int) -> Floats:
             template.flood_stack(*stack.arrays(part), sources[part], distances[part], cancelled)
             return
         for number, view in stack.views(part, cancelled):
-            distances[number] = view.grid_map.layout.unpadded(flood(view, sources[number]).dense.distances)
+            cells = open_among(sources[number, None], view.grid_map)
+            distances[number] = view.grid_map.layout.unpadded(flood(view, cells).dense.distances)
 
     in_parts(work, stack.grids.shape, workers)
     return distances

@@ -35,7 +35,7 @@ def load(
     threshold: float | None = None,
     encoding: str | None = None,
     cost: bool | Mapping[Any, float] = False,
-    layer: str | int | None = None,
+    layer: str | int | Sequence[str | int] | None = None,
     literal: bool = False,
     unknown: Literal["wall", "open"] = "wall",
 ) -> Maze:
@@ -60,7 +60,7 @@ def load(
         they are classes, and it gives the cost of each.
     layer : str or int, optional
         A raster's band, a TIFF's channel or time point, a workbook's sheet, a Tiled map's layer or a MATLAB file's
-        variable: by name, or counted from 1. In a text with several mazes, the number of one.
+        variable: by name, or counted from 1. In a text with several mazes, the number of one. A Tiled map takes a list.
     literal : bool
         Make no guess. Dark pixels and wall symbols are walls, and nothing is removed, walled off or taken for an end.
         Ends that the format itself states are kept. It also reads a drawing that cannot give its maze back.
@@ -119,7 +119,7 @@ def parse(
     invert: bool = False,
     wall: str | ArrayLike | None = None,
     cost: bool | Mapping[Any, float] = False,
-    layer: str | int | None = None,
+    layer: str | int | Sequence[str | int] | None = None,
     literal: bool = False,
 ) -> Maze:
     """Read a maze from text, as `load` would from a file that held it.
@@ -188,6 +188,7 @@ def _built(reading: Reading | MapView, options: Options) -> Maze:
         reading.cost = infinite_on(walls, costs_of_classes(reading.cost, walls, options.classes))
     try:
         grid_map = map_from_arguments(reading.walls, MapOptions(reading.cost, **reading.options))
+        grid_map.inflation = reading.inflation
         start, goal = (  # an edit before the maze was saved may have put a wall on an end
             None if ends is None else check_ends(ends, name, grid_map, on_walls=True)
             for ends, name in ((reading.start, "start"), (reading.goal, "goal"))

@@ -7,6 +7,7 @@ It is stored data, to which members may be added. "version" rises only if older 
 - "note": JSON as in notes.py, with "source" for how the maze was read, and the "gaps" of its picture.
 - "cost"; or, for a step_cost function, "step_offsets" and "step_costs", which has each step's cost from every cell.
 - "sides" and "shifts", if cells differ in size: see _grid/uneven.py. They take the place of the note's spacing.
+- "real_walls", with each row packed into bits, and "unit_size", if the maze is inflated.
 - "picture" and "outside", if the maze came from a picture.
 - "path", if a solution was saved.
 """
@@ -23,6 +24,7 @@ from numpy.lib import format as npy_format
 from .._check.cells import parse_cells
 from .._check.options import StepCosts
 from .._errors import FormatError
+from .._grid.grid_map import Inflation
 from .._grid.uneven import WHOLE_AXIS, UnevenCells
 from . import notes
 from .reading import Options, Reading
@@ -71,6 +73,9 @@ def _maze_in(arrays: dict[str, Any]) -> Reading:
         if sides.shape != (*blocks, 4) or max(shifts) > WHOLE_AXIS or not ((sides > 1e-30) & (sides < 1e30)).all():
             raise ValueError("the lengths of its steps do not fit its walls")
         reading.options["spacing"] = UnevenCells(sides, shifts)
+    if "real_walls" in arrays:
+        real = np.unpackbits(arrays["real_walls"], axis=-1, count=walls.shape[-1]).reshape(walls.shape)
+        reading.inflation = Inflation(np.packbits(real, axis=-1), int(arrays["unit_size"]))
     picture, outside, stated = arrays.get("picture"), arrays.get("outside"), note["source"]
     if picture is not None and (picture.dtype != np.uint8 or picture.shape not in (walls.shape, (*walls.shape, 3))):
         raise ValueError("its picture does not fit its walls")

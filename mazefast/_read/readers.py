@@ -79,7 +79,7 @@ TEXT_READERS = (
     Reader("a Moving AI map", movingai.looks_like, movingai.read, ("invert", "wall")),
     Reader("a Moving AI volume", movingai.is_volume, movingai.read_volume, ("invert",)),
     Reader("an ASCII raster", gdal.is_ascii_grid, gdal.read_ascii_grid, RASTER_OPTIONS),
-    Reader("a Tiled map", tiled.looks_like, tiled.read, ("invert", "wall", "layer")),
+    Reader("a Tiled map", tiled.looks_like, tiled.read, ("invert", "wall", "cost", "layer")),
     Reader("an SVG", vector.is_svg, vector.read_svg, ("invert", "wall", "threshold")),
     Reader("a ROS map", ros.looks_like, ros.read, ("wall", "unknown")),
     Reader("pyamaze's list of rooms", rooms.is_pyamaze, rooms.read_pyamaze, ()),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .._check.walls import infinite_on
 from .._errors import FormatError
 from .._grid.codes import Cell, Cells
+from .._grid.grid_map import Inflation
 from .._map.source import SourceInfo
 
 
@@ -21,7 +22,7 @@ class Options:
     threshold: float | None = None
     cost: bool = False
     encoding: str | None = None
-    layer: str | int | None = None
+    layer: Any = None  # a name or a number; for a Tiled map, perhaps a list of them
     literal: bool = False
     unknown: str | None = None  # None stands for "wall"
     classes: dict[float, float] | None = None  # the table that `cost` was
@@ -36,6 +37,7 @@ class Reading:
     goal: Cells | None = None
     cost: NDArray[Any] | None = None
     options: dict[str, Any] = field(default_factory=dict)  # any other arguments of `Maze`
+    inflation: Inflation | None = None
 
 
 def as_costs(values: NDArray[Any], walls: Any, source: SourceInfo) -> Reading:

@@ -33,6 +33,8 @@ def write_npz(stream: IO[bytes], scene: Scene) -> None:
         arrays |= {"step_offsets": np.array(list(steps)), "step_costs": np.array(list(steps.values()))}
     if state["uneven"]:
         arrays |= {"sides": state["uneven"][0], "shifts": state["uneven"][1]}
+    if state["inflation"]:
+        arrays |= dict(zip(("real_walls", "unit_size"), state["inflation"], strict=True))
     ends = {end: as_array(state[end]).tolist() for end in ("start", "goal") if scene.solution is None}
     stated = {name: getattr(source, name) for name in (*npz.SOURCE_FIELDS, "openings")}
     note = note_of(scene, **ends, source=stated, gaps=[gap.tolist() for gap in source.gaps])

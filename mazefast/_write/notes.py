@@ -16,7 +16,7 @@ NO_MAZE = json.dumps({"start": [], "goal": [], "lacks": "cells"})  # the note fo
 
 def options_of(maze: Maze) -> dict[str, Any]:
     """Return the arguments of `Maze`, other than arrays and ends, that differ from their defaults."""
-    options = {name: getattr(maze, name) for name in ("diagonal", "moves", "wrap", "links")}
+    options = {name: getattr(maze, name) for name in ("diagonal", "diagonal_length", "moves", "wrap", "links")}
     options["spacing"] = set(maze.spacing) != {1} and maze.spacing
     options["step_cost"] = maze.step_cost == "mean" and "mean"
     return {name: value for name, value in options.items() if value}

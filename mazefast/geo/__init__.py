@@ -195,7 +195,7 @@ def hiking(elevation: Raster) -> Maze:
         )
     moves, remark = options_on_earth(heights.frame)
     no_walls = np.broadcast_to(False, heights.shape)
-    grid_map = sloped_map(heights.read(heights.whole), FLAT_PACE, no_walls, check_movement(heights.shape, moves))
+    grid_map = sloped_map(heights.read_whole(), FLAT_PACE, no_walls, check_movement(heights.shape, moves))
     return maze_on(
         MapView(grid_map, SourceInfo(f"values are heights, walls are no data, {remark}", frame=heights.frame))
     )

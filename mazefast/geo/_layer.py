@@ -23,7 +23,7 @@ from .._read.raster import gdal
 from .._read.raster.band import Band
 from .._read.raster.xarray import plane_of
 
-BLOCK_SIDE = 1024
+BLOCK_SIDE, STRIP_ROWS = 1024, 256
 Chunks = tuple[tuple[int, ...], ...]
 Decode = Callable[[Cell, NDArray[Any], NDArray[Any], Mask], Any]  # a window's corner, stored and true values, no data
 
@@ -89,10 +89,6 @@ class Layer:
         return cls(cells, band.shape, band.frame, Coding(band.scale, band.offset), band.unit)
 
     @property
-    def whole(self) -> Window:
-        return tuple(slice(0, side) for side in self.shape)
-
-    @property
     def chunks(self) -> Chunks:
         """The sizes of its blocks along each axis."""
         usual = [np.diff([*range(0, side, BLOCK_SIDE), side]).tolist() for side in self.shape]
@@ -103,6 +99,17 @@ class Layer:
 
     def read(self, window: Window) -> Any:
         return self.coding.apply(window, _in_memory(self.cells[window]))
+
+    def read_whole(self) -> NDArray[Any]:
+        """Read a file by strips, so that little is held beside the result."""
+        if not isinstance(self.cells, RasterFile):
+            return np.asarray(self.read(tuple(slice(0, side) for side in self.shape)))
+        whole = np.empty(0)
+        for top in range(0, self.shape[0], STRIP_ROWS):
+            strip = self.read((slice(top, min(top + STRIP_ROWS, self.shape[0])), slice(0, self.shape[1])))
+            whole = whole if top else np.empty(self.shape, strip.dtype)
+            whole[top : top + STRIP_ROWS] = strip
+        return whole
 
     def lazily(self, window: Window) -> Any:
         """Return a Dask task that reads a window."""

@@ -82,7 +82,7 @@ def place_of(opened: Maze | BlockRaster) -> tuple[Cell, Any]:
 def with_slopes(maze: Maze, heights: Layer) -> Maze:
     def sloped(view: MapView) -> MapView:
         costs = 1.0 if view.grid_map.costs is None else costs_of(maze)
-        grid_map = sloped_map(heights.read(heights.whole), costs, view.walls(), view.grid_map.movement)
+        grid_map = sloped_map(heights.read_whole(), costs, view.walls(), view.grid_map.movement)
         return MapView(grid_map, replace(view.source, picture=None))
 
     return maze_on(ask(maze, sloped))
@@ -91,7 +91,7 @@ def with_slopes(maze: Maze, heights: Layer) -> Maze:
 def open_sources(maze: Maze, question: Question) -> tuple[Cells, Labels]:
     """Return the open cells of the sources on a map in memory, and their labels."""
     sources, whole, grid_map = question.sources, grid_map_of(maze).layout.whole, grid_map_of(maze)
-    zones = None if sources.zones is None else sources.zones.read(whole)
+    zones = None if sources.zones is None else sources.zones.read_whole()
 
     def walls_in(windows: list[Any]) -> list[Mask]:
         return list(map(grid_map.walls, windows))

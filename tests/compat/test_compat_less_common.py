@@ -66,7 +66,6 @@ def test_costs_from_a_callback(diagonal):
 
 
 def test_names_that_programs_look_for():
-    assert not hasattr(ours, "path2d")
     assert importlib.import_module("mazefast.compat.pyastar2d.astar_wrapper").astar_path is pyastar2d.astar_path
 
 
@@ -89,3 +88,24 @@ def test_max_runs_never_stops_a_search_that_the_original_finishes(module, diagon
         expected, runs = search("pathfinding", floor)
         path, _ = search("mazefast.compat.pathfinding", floor, max_runs=runs + 1)
         assert bool(path) == bool(expected)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_path2d_costs_what_that_of_tcod_does(seed):
+    path2d = ours.path2d
+    theirs, rng = pytest.importorskip("tcod.path").path2d, np.random.default_rng(seed)
+    cost, steps = rng.integers(0, 4, (9, 12)), {"cardinal": 2, "diagonal": [None, 3][seed % 2]}
+    starts, ends = ([tuple(cell) for cell in rng.integers(-1, 9, (rng.integers(1, 4), 2)).tolist()] for _ in range(2))
+    paths = [find(cost, start_points=starts, end_points=ends, **steps, check_bounds=False) for find in (path2d, theirs)]
+    assert bool(len(paths[0])) == bool(len(paths[1]))
+    if len(paths[0]):
+        assert (tuple(paths[0][0]) in starts, tuple(paths[0][-1]) in ends) == (True, True)
+        counts = [sum(min(cell) >= 0 for cell in cells) for cells in (starts, ends)]
+        ways = paths if counts[1] == 1 < counts[0] else [path[::-1] for path in paths]
+        prices = [
+            np.r_[cost[*way[1:-1].T], 1] @ (1 + np.abs(np.diff(way, axis=0)).sum(1)) if len(way) > 1 else 0
+            for way in ways
+        ]
+        assert prices[0] == prices[1]
+    with pytest.raises(IndexError, match="End point"):
+        path2d(cost, start_points=[(0, 0)], end_points=[(9, 0)], cardinal=1)

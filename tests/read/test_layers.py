@@ -1,11 +1,7 @@
-"""Files of other programs that hold several arrays or list their cells: MATLAB, Tiled and Moving AI's volumes."""
+"""Files of other programs that hold several arrays or list their cells: MATLAB, workbooks and Moving AI's volumes."""
 
-import base64
 import io
-import json
 import struct
-import tracemalloc
-import zlib
 
 import numpy as np
 import pytest
@@ -63,43 +59,6 @@ def test_a_sparse_matlab_matrix_that_points_outside_itself_is_refused(sound, dam
         load(io.BytesIO(head + np.int32(damaged).tobytes() + tail))
 
 
-def tiled(form, header=None, **layers):
-    header, size = {"orientation": "orthogonal", "tilewidth": 8} | (header or {}), {"height": 4, "width": 6}
-    if form == "json":
-        listed = [
-            {"type": "tilelayer", "name": name, "data": each.ravel().tolist(), **size} for name, each in layers.items()
-        ]
-        return io.StringIO(json.dumps({"layers": [{"type": "group", "layers": listed}], **header}))
-    parts = ["<map", *(f' {name}="{value}"' for name, value in header.items()), '><tileset source="gone.tsx"/>']
-    for name, tiles in layers.items():
-        data = 'encoding="csv">' + ",".join(map(str, tiles.flat))
-        if form == "zlib":
-            packed = base64.b64encode(zlib.compress(tiles.astype("<u4").tobytes())).decode()
-            data = f'encoding="base64" compression="zlib">{packed}'
-        parts.append(f'<layer name="{name}" width="6" height="4"><data {data}</data>')
-        parts.append('<properties><property name="unset" type="color" value=""/></properties></layer>')
-    return io.StringIO("".join(parts) + "</map>")
-
-
-@pytest.mark.parametrize("form", ["csv", "zlib", "json"])
-def test_tiled_layers(form):
-    ground, flipped = np.where(WALLS, 7, 3), np.arange(24).reshape(4, 6) % 2 << 31
-    assert np.array_equal(load(tiled(form, ground=ground | flipped), wall="7").walls, WALLS)
-    assert np.array_equal(load(tiled(form, ground=ground, rocks=WALLS * (flipped + 5)), layer="rocks").walls, WALLS)
-    hexagons = {"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "even"}
-    assert load(tiled(form, hexagons, rocks=WALLS * 1)).moves == "hex-even-q"
-    for stream, message in (
-        (tiled(form, ground=ground), r"tiles 3, 7.*--wall"),
-        (tiled(form, ground=ground, rocks=ground), r"2 tile layers.*--layer"),
-        (tiled(form, {"infinite": 1}, ground=ground), "infinite"),
-        (tiled(form, {"orientation": "staggered"}, rocks=WALLS * 1), "staggered"),
-        (tiled(form, ground=ground[1:]), "damaged"),
-        (tiled(form), "no layer of tiles"),
-    ):
-        with pytest.raises(FormatError, match=message):
-            load(stream)
-
-
 def test_a_moving_ai_volume():
     maze = parse("voxel 2 3 4\r\n1 2 3\r\n\r\n0 0 1\r\n")
     assert maze.shape == (2, 3, 4)
@@ -136,18 +95,6 @@ def test_a_matlab_string_beside_the_grid_is_passed_over():
     names = b"".join(element(1, name) for name in (b"title", b"MCOS", b"string"))
     string = element(14, element(6, struct.pack("<II", 17, 0)) + names + grid)  # 17 is the class of objects
     assert np.array_equal(load(io.BytesIO(header + string + grid)).walls, np.eye(3))
-
-
-def test_a_tiled_layer_is_never_inflated_past_its_size():
-    data = base64.b64encode(zlib.compress(bytes(40 << 20))).decode()
-    layer = f'<layer width="2" height="2"><data encoding="base64" compression="zlib">{data}</data></layer>'
-    parse("S E")
-    tracemalloc.start()
-    with pytest.raises(FormatError, match="more or fewer tiles"):
-        parse(f'<map width="2" height="2" tilewidth="8">{layer}</map>')
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 4 << 20
 
 
 def test_a_workbook_of_several_mazes_needs_a_layer():

@@ -51,7 +51,18 @@ def steps_of(grid, diagonal=False, cost=None, **options):
     return steps
 
 
-def list_steps(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_cost="entered", wrap=False, links=()):
+def list_steps(
+    grid,
+    diagonal=False,
+    cost=None,
+    *,
+    moves=None,
+    spacing=1,
+    step_cost="entered",
+    wrap=False,
+    links=(),
+    diagonal_length=None,
+):
     """Every legal step: the flat cells that it leaves and enters, and its cost. Of two alike, only the cheaper."""
     free = ~blocked(grid, cost)
     cells, costs = np.argwhere(free), np.ones(free.shape) if cost is None else np.asarray(cost, float)
@@ -74,6 +85,8 @@ def list_steps(grid, diagonal=False, cost=None, *, moves=None, spacing=1, step_c
     for move in offsets:
         left = cells[is_open(move) & (clears_corners(is_open, move, diagonal) if diagonal else True)]
         length = math.hypot(*np.multiply(move, spacing))
+        if diagonal_length and np.count_nonzero(move) > 1:
+            length = diagonal_length * spacing
         if isinstance(moves, str):
             gaps = np.linalg.norm(hex_centers(left + move, moves) - hex_centers(left, moves), axis=1)
             left, length = left[np.isclose(gaps, 1)], spacing

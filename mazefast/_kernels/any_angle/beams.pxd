@@ -30,6 +30,7 @@ cdef struct View:
     Stack* found
     # or the centers of cells within a window.
     uint8_t* seen
+    bint sees_walls        # then each wall that a ray touches is seen too
     int64_t first[2]
     int64_t end[2]
 
@@ -87,7 +88,7 @@ cdef inline int look_around(View* view, int64_t row, int64_t col) except -1 nogi
         beam = first_beam(view, row, col)
         cast(view, beam)
     if view.seen != NULL:
-        mark_seen(view, row, beam.left, beam.right - 1)
+        mark_seen(view, row, beam.left - view.sees_walls, beam.right - 1 + view.sees_walls)
     return 0
 
 
@@ -118,6 +119,8 @@ cdef inline int advance(View* view, Beam* beam) except -1 nogil:
         list_corners(view, row_start(view.grid, 0, whole.y), left, right)
     elif not (view.first[0] <= row < view.end[0] and right >= view.first[1] and left <= view.end[1]):
         return False
+    if view.sees_walls:
+        see_walls(view, row, left - 1, right)
     last = first + min(right, whole.right - 1)
     cell = next_set(bitmap, first + max(left - 1, whole.left), last)
     while cell <= last:
@@ -126,6 +129,10 @@ cdef inline int advance(View* view, Beam* beam) except -1 nogil:
         left, right = 2 * part.left - view.x, 2 * part.right - view.x
         if view.seen != NULL:
             see_centers(view, row, &part, greater(whole.low, Slope(left, near)), lesser(whole.high, Slope(right, near)))
+        if view.sees_walls and left < 0 and not is_less(Slope(left, near + 2), whole.low):
+            mark_seen(view, row, part.left - 1, part.left - 1)
+        if view.sees_walls and right > 0 and not is_less(whole.high, Slope(right, near + 2)):
+            mark_seen(view, row, part.right, part.right)
         part.low = greater(whole.low, Slope(left, near + 2 * (left < 0)))
         part.high = lesser(whole.high, Slope(right, near + 2 * (right > 0)))
         # A single ray grazes a corner. A path goes on from that corner, so only sight needs the ray.
@@ -150,6 +157,16 @@ cdef inline void see_centers(const View* view, int64_t row, const Beam* run, Slo
     cdef int64_t left = max(view.x * low.along + low.across * far + low.along - 1, 0) // (2 * low.along)
     cdef int64_t end = max(view.x * high.along + high.across * far + high.along, 0) // (2 * high.along)
     mark_seen(view, row, max(left, run.left), min(end, run.right) - 1)
+
+
+cdef inline void see_walls(const View* view, int64_t row, int64_t left, int64_t last) noexcept nogil:
+    """Mark the walls among some cells of a row."""
+    cdef int64_t first = row_start(view.grid, 0, row), col = max(left, view.first[1])
+    last = min(last, view.end[1] - 1)
+    while col <= last:
+        col = run_end(view.grid.bitmap, first + col) - first
+        mark_seen(view, row, col, min(col, last))
+        col += 1
 
 
 cdef inline void mark_seen(const View* view, int64_t row, int64_t left, int64_t last) noexcept nogil:

@@ -102,7 +102,7 @@ cdef inline int fill_map(Filling* filling, int64_t number, uint8_t* bits) except
         use_moves(grid, filling.full if has_open_square(grid) else filling.straight)
     if has_costs:
         take_costs(filling, number, extremes)
-    if grid.rule > FOUR and grid.costs.cost_model == UNIT and grid.isotropic:
+    if grid.rule > FOUR and grid.costs.cost_model == UNIT and grid.suits_jumps:
         grid.columns.bits = pack_columns(filling)
     describe(grid)
     if grid.costs.is_in_place and not fits_tiles(grid):
@@ -240,7 +240,7 @@ cdef inline int copy_costs(Filling* filling, int64_t number) except -1 nogil:
 
 cdef inline void use_moves(Grid* grid, const Grid* source) noexcept nogil:
     if grid.rule != source.rule:
-        grid.rule, grid.isotropic = source.rule, source.isotropic
+        grid.rule, grid.isotropic, grid.suits_jumps = source.rule, source.isotropic, source.suits_jumps
         copy_moves(&grid.moves, &source.moves)
         find_offsets(grid)
 

@@ -75,11 +75,11 @@ def sees(Workspace space not None, grid_map, const int32_t[:, ::1] cells, const 
             poll_interrupt(&space.scratch.interrupts, 1 + (grid.shape[1] + grid.shape[2]) // 16)
 
 
-def mark_visible(Workspace space not None, grid_map, tuple cell, tuple window, uint8_t[:, ::1] seen):
+def mark_visible(Workspace space not None, grid_map, tuple cell, tuple window, bint walls, uint8_t[:, ::1] seen):
     space.bind(grid_map)
     cdef View view = view_in(space)
     cdef int64_t row = cell[0], col = cell[1]
-    view.seen = &seen[0, 0]
+    view.seen, view.sees_walls = &seen[0, 0], walls
     for axis, span in enumerate(window):
         view.first[axis], view.end[axis] = span.start, span.stop
     with nogil:

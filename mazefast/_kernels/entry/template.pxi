@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from mazefast._kernels.base cimport height_at, open_heights, open_view, poll_interrupt, set_height, zeroed
+from mazefast._kernels.base cimport fill, height_at, open_heights, open_view, poll_interrupt, set_height, zeroed
 from mazefast._kernels.dispatch.filling cimport Filling, begin_filling, end_filling, fill_map, lay_out
 from mazefast._kernels.general.descent cimport find_parents_of_cells
 from mazefast._kernels.model cimport (BACKWARD, END_POINT, TINY, Ends, Grid, Query, end_cell, field_query, is_open,
@@ -143,7 +143,8 @@ cdef class GridTemplate:
             with nogil:
                 for i in range(starts.shape[0]):
                     fill_map(&filling, i, &bits[i, 0])
-                    answers.add(i, &filling.grid, &starts[i, 0], &goals[i, 0], &filling.scratch, &filling.route)
+                    if is_open_end(&filling.grid, &starts[i, 0]) and is_open_end(&filling.grid, &goals[i, 0]):
+                        answers.add(i, &filling.grid, &starts[i, 0], &goals[i, 0], &filling.scratch, &filling.route)
                     poll_interrupt(&filling.scratch.interrupts, bits.shape[1])
             return answers.chunk(np.frombuffer((<char*>answers.steps.data)[:answers.steps.size], np.uint8))
         finally:
@@ -165,7 +166,10 @@ cdef class GridTemplate:
                     fill_map(&filling, i, &bits[0])
                     query = field_query(Ends(&cells[i, 0], 1), NULL, INFINITY)
                     query.flags |= BACKWARD
-                    fill_field(&filling.grid, &query, &filling.scratch, &filling.route)
+                    if is_open_end(&filling.grid, &cells[i, 0]):
+                        fill_field(&filling.grid, &query, &filling.scratch, &filling.route)
+                    else:
+                        fill(&distances[0], distances.shape[0], INFINITY)
                     for row in range(out.shape[1]):
                         memcpy(&out[i, row, 0], &distances[row_start(&filling.grid, 0, row)], 8 * out.shape[2])
         finally:
@@ -183,6 +187,10 @@ cdef object filled(Filling* filling):
         with nogil:
             is_sound = fill_map(filling, 0, address)
     return bits if is_sound else None
+
+
+cdef bint is_open_end(const Grid* grid, const int32_t* end) noexcept nogil:
+    return is_open(grid.bitmap, end_cell(grid, Ends(end, 1), 0))
 
 
 cdef int check(bint fits) except -1:

@@ -159,6 +159,7 @@ cdef class Workspace:
         cdef Grid* grid = &self.grid
         grid.rule = self.moves.rule if seams is None else NOT_SQUARE
         grid.isotropic = seams is None and self.moves.isotropic
+        grid.suits_jumps = seams is None and self.moves.suit_jumps
         grid.irregular.bits, grid.links.count, grid.links.least, grid.links.greatest = NULL, 0, INFINITY, 0
         grid.wraps[0] = grid.wraps[1] = grid.wraps[2] = False
         if seams is None:

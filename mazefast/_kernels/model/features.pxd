@@ -18,7 +18,7 @@ cdef enum:  # in `Query.flags`. The first three are as in _grid/codes.py
 
 cdef enum:  # in `Grid.features`
     DIAGONALS = 1 << 16
-    OBLONG_CELLS = 1 << 17   # or diagonal steps that are not as long as they look
+    OBLONG_CELLS = 1 << 17   # or diagonal steps shorter than one straight step, or longer than two
     CELL_COSTS = 1 << 18
     EDGE_COSTS = 1 << 19
     VOLUME = 1 << 20
@@ -26,5 +26,6 @@ cdef enum:  # in `Grid.features`
     SEAMS = 1 << 22
     GENERAL_ONLY = 1 << 23   # for tests: MAZEFAST_ACCELERATORS=off
     UNEVEN_CELLS = 1 << 24   # a step's length depends on where it is
-    ANY_SQUARES = DIAGONALS | OBLONG_CELLS | CELL_COSTS | EDGE_COSTS
+    OTHER_DIAGONALS = 1 << 25  # as long as one to two straight steps, but not as long as they look
+    ANY_SQUARES = DIAGONALS | OTHER_DIAGONALS | OBLONG_CELLS | CELL_COSTS | EDGE_COSTS
     ANY_MAP = ANY_SQUARES | VOLUME | OTHER_MOVES | SEAMS | GENERAL_ONLY | UNEVEN_CELLS

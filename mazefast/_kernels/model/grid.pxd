@@ -84,6 +84,7 @@ cdef struct Grid:
     unsigned features       # see features.pxd
     int rule                # `moves.diagonal_rule` on a flat map with no seams; otherwise NOT_SQUARE
     bint isotropic          # cells are square, and a step is as long as it looks
+    bint suits_jumps        # cells are square, and a diagonal step is as long as one to two straight ones
     bint is_kept            # it is a maze's, so more queries may follow
     const int32_t* regions  # by cell, or NULL
     const Index* index      # or NULL

@@ -7,7 +7,7 @@ from mazefast._kernels.base cimport count_bits
 from mazefast._kernels.model.bitmap cimport SCAN, cells_from, scan_mask
 from mazefast._kernels.model.costs cimport PER_STEP, UNIT
 from mazefast._kernels.model.features cimport (CELL_COSTS, DIAGONALS, EDGE_COSTS, GENERAL_ONLY, OBLONG_CELLS,
-                                               OTHER_MOVES, SEAMS, UNEVEN_CELLS, VOLUME)
+                                               OTHER_DIAGONALS, OTHER_MOVES, SEAMS, UNEVEN_CELLS, VOLUME)
 from mazefast._kernels.model.grid cimport FOUR, NOT_SQUARE, Grid, Place, Sample, cell_at_place, cost_of, is_uneven
 
 
@@ -53,5 +53,6 @@ cdef inline void describe(Grid* grid) noexcept nogil:
     grid.features |= OTHER_MOVES if rule == NOT_SQUARE else DIAGONALS if rule != FOUR else 0
     grid.features |= (VOLUME if grid.ndim == 3 else 0) | (UNEVEN_CELLS if is_uneven(grid) else 0)
     grid.features |= EDGE_COSTS if model == PER_STEP else CELL_COSTS if model != UNIT else 0
-    grid.features |= (0 if grid.isotropic else OBLONG_CELLS) | (0 if grid.irregular.bits == NULL else SEAMS)
+    grid.features |= 0 if grid.isotropic else OTHER_DIAGONALS if grid.suits_jumps else OBLONG_CELLS
+    grid.features |= 0 if grid.irregular.bits == NULL else SEAMS
     grid.sample = sample_map(grid)

@@ -10,7 +10,7 @@
 # A sweep queues the ends of its runs directly. Sweeps and runs also pause when they stray far from the present
 # heuristic, so that a short query on a vast empty map does not scan to its edge.
 
-from libc.math cimport INFINITY, M_SQRT2
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport llabs
 
@@ -18,9 +18,9 @@ from mazefast._kernels.base cimport (Stack, extend, heap_least, heap_pop, heap_p
                                      lowest_bit, poll_interrupt, pop, push, rarely)
 from mazefast._kernels.general.early_exit cimport should_stop
 from mazefast._kernels.general.heuristic cimport Box, Heuristic, bounding_box, gap_along, init_heuristic, stretched
-from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, ENTERED, FOUR, MANY_ENDS, SCAN, TRACE, Bitmap, Ends,
-                                      Grid, Query, Route, Scratch, begin_search, cells_from, cells_until, end_cell, has,
-                                      is_open, needs_only, record, scan_mask, touch)
+from mazefast._kernels.model cimport (BACKWARD, CUT, DIAGONALS, ENTERED, FOUR, MANY_ENDS, OTHER_DIAGONALS, SCAN, TRACE,
+                                      Bitmap, Ends, Grid, Query, Route, Scratch, begin_search, cells_from, cells_until,
+                                      end_cell, has, is_open, needs_only, record, scan_mask, touch)
 from mazefast._kernels.square.directions cimport (COL_STEP, EAST, ROW_STEP, WEST, Point, cell_at, cell_of, end_point,
                                                   legal_moves, moved)
 from mazefast._kernels.square.legs cimport add_leg, go_direct, is_sweep
@@ -35,6 +35,7 @@ cdef struct Jumper:  # what each part of the search needs
     Bitmap bitmap, columns
     const int64_t* offsets
     int rule
+    double diagonal  # in straight steps; 2 if there are none
     Ends goals
     Point low_goal, high_goal  # their bounding box
     const Heuristic* heuristic             # for several goals
@@ -48,13 +49,13 @@ cdef enum:
 
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
-    return needs_only(grid, query, DIAGONALS | TRACE | BACKWARD | MANY_ENDS) and (
+    return needs_only(grid, query, DIAGONALS | OTHER_DIAGONALS | TRACE | BACKWARD | MANY_ENDS) and (
         grid.rule == FOUR or grid.columns.bits != NULL)
 
 
 cdef inline double heuristic(const Jumper* jumper, Point point) noexcept nogil:
     """Return the heuristic of general/heuristic.pxd for a point, without its loop over facets."""
-    cdef double least = INFINITY, saved = 0 if jumper.rule == FOUR else 2 - M_SQRT2  # by each diagonal step
+    cdef double least = INFINITY, saved = 2 - jumper.diagonal  # by each diagonal step
     cdef int64_t rows, cols
     cdef int i
     if jumper.goals.count == 1:
@@ -204,13 +205,13 @@ cdef inline int64_t sweep(const Jumper* jumper, Point point, int direction, doub
         cell += jumper.offsets[direction]
         moves = legal_moves(jumper.bitmap, cell, jumper.rule)
         if (is_open(jumper.stops, cell) or forced_moves(jumper, cell, direction, moves)
-                or (steps & 3 == 0 and length + steps * M_SQRT2 + heuristic(jumper, point) > bound)):
-            queue_jump(jumper, point, length + steps * M_SQRT2, parent, direction)
+                or (steps & 3 == 0 and length + steps * jumper.diagonal + heuristic(jumper, point) > bound)):
+            queue_jump(jumper, point, length + steps * jumper.diagonal, parent, direction)
             return steps
         if moves >> one & 1:
-            run(jumper, point, one, length + steps * M_SQRT2, parent, <int64_t>bound)
+            run(jumper, point, one, length + steps * jumper.diagonal, parent, <int64_t>bound)
         if moves >> other & 1:
-            run(jumper, point, other, length + steps * M_SQRT2, parent, <int64_t>bound)
+            run(jumper, point, other, length + steps * jumper.diagonal, parent, <int64_t>bound)
         if not moves >> direction & 1:
             return steps
 
@@ -247,7 +248,8 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     cdef Box box = bounding_box(grid, query.goals)
     cdef uint8_t* bits = begin_search(scratch, grid.size >> (2 if query.goals.count > 1 else 3))
     cdef Heuristic targets
-    cdef Jumper state = Jumper(grid.bitmap, grid.columns, &grid.moves.offsets[0], grid.rule, query.goals,
+    cdef double diagonal = 2 if grid.rule == FOUR else grid.moves.lengths[4] / grid.moves.lengths[0]
+    cdef Jumper state = Jumper(grid.bitmap, grid.columns, &grid.moves.offsets[0], grid.rule, diagonal, query.goals,
                                Point(box.low.at[1], box.low.at[2]), Point(box.high.at[1], box.high.at[2]), &targets,
                                Bitmap(bits, 0), Bitmap(bits + (grid.size >> 3), 0), scratch)
     cdef const Jumper* jumper = &state

@@ -13,8 +13,8 @@ from libc.string cimport memset
 
 from mazefast._kernels.base cimport extend, pop, prefetch, push, rarely, room_for, zeroed
 from mazefast._kernels.general.early_exit cimport should_stop
-from mazefast._kernels.model cimport (DIAGONALS, STRICT, Grid, JumpMemory, Query, Route, Scratch, begin_search,
-                                      needs_only)
+from mazefast._kernels.model cimport (DIAGONALS, OTHER_DIAGONALS, STRICT, Grid, JumpMemory, Query, Route, Scratch,
+                                      begin_search, needs_only)
 from mazefast._kernels.simd.interface cimport FOUND, GAVE_UP, NOT_FOUND, are_far_apart
 from mazefast._kernels.square.directions cimport Point, cell_of, end_point
 from mazefast._kernels.square.jump_lists cimport (FROM_THE_START, IN_PLACE, MAX_BYTES, Corner, JumpList, bytes_kept,
@@ -27,7 +27,7 @@ cdef enum:
     DIAGONAL = 19601
     LONGEST = 1 << 28
     BUCKET_BITS = 13
-    LONGEST_SIDE = 3000
+    LONGEST_SIDE = 2400
     RING = 1 << 14  # buckets, which span twice the longest jump
     FULL = 3        # as an outcome: the memory has reached its cap
 
@@ -38,6 +38,7 @@ cdef struct Entry:
 cdef struct Chase:
     JumpMemory* memory
     Point goal
+    uint32_t extra           # what a diagonal step adds to a straight one
     uint32_t count, waiting  # of entries
     uint32_t bucket
     uint32_t best, last      # the shortest length to the goal so far, and the entry from which that goes direct
@@ -45,8 +46,16 @@ cdef struct Chase:
 
 cdef inline bint applies(const Grid* grid, const Query* query) noexcept nogil:
     """Its scans never pause, as those of jps.pxd do, so a short query on a large map is left to that."""
-    return (needs_only(grid, query, DIAGONALS) and grid.is_kept and grid.rule == STRICT and grid.columns.bits != NULL
-            and max(grid.shape[1], grid.shape[2]) <= LONGEST_SIDE and are_far_apart(grid, query))
+    return (needs_only(grid, query, DIAGONALS | OTHER_DIAGONALS) and grid.is_kept and grid.rule == STRICT
+            and grid.columns.bits != NULL and diagonal_of(grid) and max(grid.shape[1], grid.shape[2]) <= LONGEST_SIDE
+            and are_far_apart(grid, query))
+
+
+cdef inline uint32_t diagonal_of(const Grid* grid) noexcept nogil:
+    """Return a diagonal step's length as a whole number, or 0 if it is none."""
+    cdef double length = STRAIGHT * grid.moves.lengths[4] / grid.moves.lengths[0]
+    cdef uint32_t whole = <uint32_t>(length + 0.5)
+    return DIAGONAL if grid.isotropic else whole if -1e-9 < length - whole < 1e-9 else 0
 
 
 cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
@@ -64,18 +73,19 @@ cdef inline int search(const Grid* grid, const Query* query, Scratch* scratch, R
     return GAVE_UP if outcome == FULL else outcome
 
 
-cdef inline uint32_t octile(int row, int col, int other_row, int other_col) noexcept nogil:
+cdef inline uint32_t octile(uint32_t extra, int row, int col, int other_row, int other_col) noexcept nogil:
     cdef int rows = abs(row - other_row), cols = abs(col - other_col)
-    return max(rows, cols) * STRAIGHT + min(rows, cols) * (DIAGONAL - STRAIGHT)
+    return max(rows, cols) * STRAIGHT + min(rows, cols) * extra
 
 
 cdef inline int search_once(const Grid* grid, const Query* query, Scratch* scratch, Route* route) except -1 nogil:
     cdef JumpMemory* memory = scratch.jumps
     cdef Point start = end_point(query.starts, 0), goal = end_point(query.goals, 0)
-    cdef Chase chase = Chase(memory, goal, 2, 1, octile(start.row, start.col, goal.row, goal.col) >> BUCKET_BITS,
-                             UINT32_MAX, 0)
+    cdef uint32_t extra = diagonal_of(grid) - STRAIGHT
+    cdef Chase chase = Chase(memory, goal, extra, 2, 1,
+                             octile(extra, start.row, start.col, goal.row, goal.col) >> BUCKET_BITS, UINT32_MAX, 0)
     cdef uint32_t* heads = <uint32_t*>memory.heads.data
-    cdef uint32_t i, reported = 0
+    cdef uint32_t i, bound, reported = 0
     cdef int outcome = NOT_FOUND
     begin_search(scratch, 0)
     memory.entries.size = 0
@@ -103,7 +113,8 @@ cdef inline int search_once(const Grid* grid, const Query* query, Scratch* scrat
     for i in range(2, chase.count):
         corner = &corners[entries[i].slot >> 2]
         corner.length = UINT32_MAX
-        heads[((entries[i].length + octile(corner.row, corner.col, goal.row, goal.col)) >> BUCKET_BITS) % RING] = 0
+        bound = entries[i].length + octile(extra, corner.row, corner.col, goal.row, goal.col)
+        heads[(bound >> BUCKET_BITS) % RING] = 0
     return outcome
 
 
@@ -127,7 +138,7 @@ cdef inline int take_bucket(const Grid* grid, Chase* chase) except -1 nogil:
         jumps = <JumpList*>memory.lists.data + entry.slot
         if rarely(((goal.row - jumps.top) | (jumps.bottom - goal.row) | (goal.col - jumps.left)
                    | (jumps.right - goal.col)) >= 0):
-            to_goal = entry.length + octile(corner.row, corner.col, goal.row, goal.col)
+            to_goal = entry.length + octile(chase.extra, corner.row, corner.col, goal.row, goal.col)
             if to_goal >= chase.best:
                 continue
             if leg_is_clear(grid, Point(corner.row, corner.col), goal, grid.bitmap):
@@ -148,7 +159,7 @@ cdef inline void queue_jumps(Chase* chase, const JumpList* jumps, Corner origin,
     cdef Corner* corners = <Corner*>memory.corners.data
     cdef Entry* entries = <Entry*>memory.entries.data
     cdef uint32_t* heads = <uint32_t*>memory.heads.data
-    cdef uint32_t i, slot, length, bucket, head, is_better, count = chase.count
+    cdef uint32_t i, slot, length, bucket, head, is_better, count = chase.count, extra = chase.extra
     cdef int goal_row = chase.goal.row, goal_col = chase.goal.col
     cdef Corner corner
     if jumps.count > IN_PLACE:
@@ -157,8 +168,8 @@ cdef inline void queue_jumps(Chase* chase, const JumpList* jumps, Corner origin,
         slot = slots[i]
         corner = corners[slot >> 2]
         prefetch(lists + slot)
-        length = origin.length + octile(origin.row, origin.col, corner.row, corner.col)
-        bucket = ((length + octile(corner.row, corner.col, goal_row, goal_col)) >> BUCKET_BITS) % RING
+        length = origin.length + octile(extra, origin.row, origin.col, corner.row, corner.col)
+        bucket = ((length + octile(extra, corner.row, corner.col, goal_row, goal_col)) >> BUCKET_BITS) % RING
         is_better, head = -<uint32_t>(length < corner.length), heads[bucket]
         entries[count] = Entry(head, slot, length, parent)
         corners[slot >> 2].length = corner.length ^ ((corner.length ^ length) & is_better)

@@ -24,6 +24,8 @@ def check_map(grid_map: GridMap, caller: str) -> None:
     ]:
         if is_given:
             raise MazeError(f"{caller} does not take a maze with {option}; agents step between neighboring cells")
+    if grid_map.inflation and grid_map.inflation.size > 1:
+        raise MazeError(f"{caller} keeps agents only one cell apart, so on a maze inflated by size they would overlap")
     if any(wraps and side < MIN_WRAPPED_SIDE for wraps, side in zip(movement.wrap, layout.shape, strict=False)):
         raise MazeError(f"{caller} does not take wrap on an axis of under {MIN_WRAPPED_SIDE} cells")
     if layout.size > MAX_CELLS:

@@ -20,3 +20,13 @@ def check_flat(grid_map: GridMap, caller: str, advice: str = "") -> None:
         raise MazeError(f"{caller} takes a flat map, not a volume{advice}")
     check_squares(grid_map, caller)
     refuse_uneven(grid_map.movement, caller)
+
+
+def check_sight(grid_map: GridMap, caller: str) -> None:
+    """Sight goes by the walls alone, so links, costs and a list of moves do not matter to it."""
+    if len(grid_map.layout.shape) == 3:
+        raise MazeError(f"{caller} takes a flat map, not a volume")
+    if grid_map.movement.hexagons or grid_map.movement.wrap:
+        option = "wrap" if grid_map.movement.wrap else "hexagons for its moves"
+        raise MazeError(f"{caller} does not take a maze with {option}; its lines run only from square to square")
+    refuse_uneven(grid_map.movement, caller)

@@ -12,11 +12,11 @@ from ..._check.values import check_number
 from ..._errors import EndpointError
 from ..._grid.codes import Mask
 from ..._map.view import MapView
-from .checks import check_flat
+from .checks import check_sight
 
 
 def sees(view: MapView, a: Any, b: Any) -> bool | Mask:
-    check_flat(grid_map := view.grid_map, "sees")
+    check_sight(grid_map := view.grid_map, "sees")
     refuse_set(a, "a")
     refuse_set(b, "b")
     cells, others = parse_cells(a, "a", grid_map.layout.shape), parse_cells(b, "b", grid_map.layout.shape)
@@ -29,8 +29,8 @@ def sees(view: MapView, a: Any, b: Any) -> bool | Mask:
     return bool(clear[0]) if cells.ndim == others.ndim == 1 else clear
 
 
-def visible(view: MapView, cell: Any, radius: Any) -> Mask:
-    check_flat(grid_map := view.grid_map, "visible")
+def visible(view: MapView, cell: Any, radius: Any, walls: bool) -> Mask:
+    check_sight(grid_map := view.grid_map, "visible")
     shape, spacing = grid_map.layout.shape, grid_map.moves.spacing
     check_ends(eye := as_cell(cell, "cell", shape), "cell", grid_map)
     reach = math.inf if radius is None else check_number(radius, "radius") * (1 + 1e-12)
@@ -39,7 +39,7 @@ def visible(view: MapView, cell: Any, radius: Any) -> Mask:
         slice(max(at - span, 0), min(at + span + 1, side)) for at, span, side in zip(eye, spans, shape, strict=True)
     )
     seen = np.zeros(shape, bool)
-    kernels.mark_visible(view.space, grid_map, eye, window, seen.view(np.uint8))
+    kernels.mark_visible(view.space, grid_map, eye, window, walls, seen.view(np.uint8))
     if reach < math.hypot(*np.multiply(shape, spacing)):
         rows, cols = (np.arange(span.start, span.stop) - at for span, at in zip(window, eye, strict=True))
         seen[window] &= np.square(cols * spacing[1]) <= reach**2 - np.square(rows * spacing[0])[:, None]

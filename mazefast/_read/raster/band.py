@@ -113,7 +113,7 @@ def summary_of(options: Options) -> str:
     words = "walls are no data"
     if options.wall is not None:
         words += f" and {'all but ' * (options.invert and options.threshold is None)}{options.wall}"
-    if options.threshold is not None:
+    if options.threshold is not None and options.threshold > -np.inf:
         words += f" and values {'from' if options.invert else 'below'} {options.threshold:g}"
     elif options.wall is None and options.invert:
         words += " and all else"

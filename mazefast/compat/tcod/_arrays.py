@@ -1,6 +1,7 @@
-"""The functions of `tcod.path` that work on arrays of distances."""
+"""The functions of `tcod.path` that work on whole arrays."""
 
 import warnings
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import index
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from ..._backend import kernels
 from ..._grid.codes import Cell, Cells, Floats
 from ..._grid.movement import Movement
 from ..._grid.moves import FOUR, MAX_STEPS, SQUEEZE, fit_a_table
-from ..._queries.arrays import lowered_in_place
+from ..._queries.arrays import cheapest_path, lowered_in_place
 from .._shared import POSITIVE, distances_from
 from ._custom import maze_priced_by
 
@@ -149,3 +150,43 @@ def hillclimb2d(
         CARDINALS * bool(cardinal) + DIAGONALS * bool(diagonal) if edge_map is None else tuple(dict(_edges(edge_map)))
     )
     return kernels.climb_down(heights if heights.dtype == np.int32 else heights.astype(np.float64), row, col, steps)
+
+
+def path2d(
+    cost: ArrayLike,
+    *,
+    start_points: Sequence[Cell],
+    end_points: Sequence[Cell],
+    cardinal: int,
+    diagonal: int | None = None,
+    check_bounds: bool = True,
+) -> Cells:
+    """Return the cheapest path from any start to any end, or no cells. A point may lie on a wall."""
+    costs, movement = np.array(whole_numbers(cost)), movement_for(index(cardinal), index(diagonal or 0))
+    if costs.ndim != 2:
+        raise TypeError(f"cost must be 2 dimensional, not {costs.ndim}")
+    starts, ends = (
+        _points_on(costs.shape, points, name, check_bounds)
+        for points, name in ((start_points, "Start"), (end_points, "End"))
+    )
+    if shared := sorted(set(starts) & set(ends))[:1]:
+        return np.array(shared, np.int32)
+    if not (starts and ends and movement):
+        return np.empty((0, 2), np.int32)
+    # tcod prices the way from the ends to the starts, unless there is only one end for several starts.
+    is_forward = len(ends) == 1 < len(starts)
+    roots, goals = (starts, ends) if is_forward else (ends, starts)
+    costs[*np.transpose(roots)] = np.maximum(costs[*np.transpose(roots)], 1)
+    costs[*np.transpose(goals)] = 1
+    path = cheapest_path(costs, POSITIVE, movement, *(each[0] if len(each) == 1 else each for each in (roots, goals)))
+    return path if is_forward else path[::-1].copy()
+
+
+def _points_on(shape: Cell, points: Sequence[Cell], name: str, check_bounds: bool) -> list[Cell]:
+    inside: list[Cell] = []
+    for row, col in points:
+        if 0 <= row < shape[0] and 0 <= col < shape[1]:
+            inside.append((index(row), index(col)))
+        elif check_bounds:
+            raise IndexError(f"{name} point {(row, col)!r} is out-of-bounds of cost shape {shape!r}")
+    return inside
