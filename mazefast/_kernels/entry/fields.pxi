@@ -6,9 +6,9 @@ from libc.string cimport memcpy
 
 from mazefast._kernels.base cimport WORK_BETWEEN_CHECKS, Stack, append_byte, fill, poll_interrupt
 from mazefast._kernels.general cimport astar, bfs, descent, dial, hashed_field, regions, repair
-from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, FIRST_STEP, INITIAL, MEAN_OF_CELLS, Ends,
-                                      Grid, Query, Route, Scratch, all_steps_alike, end_cell, field_query, follow, has,
-                                      is_open, start_distance, step_back, write_place)
+from mazefast._kernels.model cimport (BACKWARD, CONTINUOUS, ENTERED_CELL, FIRST_STEP, FOUR, INITIAL, MEAN_OF_CELLS,
+                                      Ends, Grid, Query, Route, Scratch, all_steps_alike, end_cell, field_query, follow,
+                                      has, is_open, start_distance, step_back, write_place)
 from mazefast._kernels.simd.interface cimport GAVE_UP, simd, tiles_apply, wave_applies
 from mazefast._kernels.square cimport run_labeling
 from mazefast._kernels.square.lattice cimport room_field
@@ -30,7 +30,8 @@ cdef int fill_field(const Grid* grid, const Query* query, Scratch* scratch, Rout
     if room_field.applies(grid, query):
         return room_field.search(grid, query, scratch, route)
     cdef bint is_level = all_steps_alike(grid) and not has(query, INITIAL | CONTINUOUS)
-    if not is_level and tiles_apply(grid, query) and simd(grid).tile_search(grid, query, scratch, route) != GAVE_UP:
+    cdef bint suits_tiles = tiles_apply(grid, query) and not (is_level and grid.moves.diagonal_rule == FOUR)
+    if suits_tiles and simd(grid).tile_search(grid, query, scratch, route) != GAVE_UP:
         return 0
     for i in range(grid.size // WORK_BETWEEN_CHECKS + 1):
         cell = i * WORK_BETWEEN_CHECKS
