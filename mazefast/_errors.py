@@ -1,11 +1,9 @@
-"""Errors and warnings.
+"""Errors.
 
 A message serves the library and the command alike, so it names an option in both ways, as in "give layer (--layer)".
 """
 
-import inspect
 import re
-import warnings
 
 # These move a terminal's cursor, break a line, turn the direction of the text around them, or are no characters at all.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -58,9 +56,9 @@ class FormatError(MazeError):
     __module__ = "mazefast"
 
 
-def warn(message: str) -> None:
-    """Warn at the line of the user's program that called mazefast."""
-    frame, level = inspect.currentframe(), 1
-    while frame is not None and frame.f_globals.get("__name__", "").partition(".")[0] == "mazefast":
-        frame, level = frame.f_back, level + 1
-    warnings.warn(escaped(message), stacklevel=level)
+class Doubt(FormatError):
+    """Another fair reading of the file gives another answer. `where` is the cell to look at, if there is one."""
+
+    def __init__(self, message: str, where: tuple[int, ...] | None = None) -> None:
+        super().__init__(message)
+        self.where = where

@@ -317,13 +317,17 @@ class Maze(Drawable):
         >>> maze.solve((15, 1)).path[-1].tolist() == list(maze.goal)
         True
         """
+        source, answer = self._shared.source, None
         if method == "auto" and order is DEFAULT_ORDER and rules is None and not (trace or closest):
-            options, answer = USUAL_SEARCH, self._shared.read(kernels.search, start, goal)  # It declines odd ends.
+            options = USUAL_SEARCH
+            if source.unsure is None:
+                answer = self._shared.read(kernels.search, start, goal)  # It declines odd ends.
         else:
             options = SearchOptions(method, order, bool(trace), bool(closest), rules)
-            answer = self._shared.read(quick_path, start, goal, options)
-        # In a picture, an end may only seem cut off, by a letter that is drawn round it.
-        if answer is not None and (answer.found or self._shared.source.picture is None):
+            if source.unsure is None:
+                answer = self._shared.read(quick_path, start, goal, options)
+        # An answer that may rest on a reader's guess takes the long way, on which it is checked.
+        if answer is not None and (answer.found or (source.picture is None and not source.doubt)):
             return solution_of(self, answer)
         view, answer = self._shared.read(resolve_and_find_path, start, goal, options)
         return solution_of(self._owner_of(view), answer)

@@ -8,7 +8,7 @@ be added, but they keep their meaning. A new pickle names only public modules.
   a field's `initial`. It keeps costs in their own type, and a batch's methods by name.
 - Version 3 stores every result as a dict: its "maze" and the fields of its answer. Before that, five classes were
   called with their fields as arguments, and a map's "version" was called "edits". It adds "uneven",
-  "diagonal_length", "inflation" and a field's "limit".
+  "diagonal_length", "inflation", a reader's "doubts" and a field's "limit".
 """
 
 import sys
@@ -35,7 +35,7 @@ from ._map.costs import step_costs
 from ._map.frame import Frame
 from ._map.prepare import regions_of
 from ._map.slack import weakened
-from ._map.source import SourceInfo
+from ._map.source import SourceInfo, Unsure
 from ._map.view import MapView
 
 State = dict[str, Any]
@@ -205,6 +205,7 @@ def _source_state(source: SourceInfo) -> State:
         "georeference": frame and (frame.transform, frame.crs),
         "picture": source.picture,
         "gaps": source.gaps,
+        "doubts": (source.unsure and tuple(source.unsure), source.doubt, source.openings),
         "reading": (source.summary, source.has_guesses),
         "outside": None if source.outside is None else np.packbits(source.outside, axis=1),
     }
@@ -217,4 +218,7 @@ def _source_from(state: State) -> SourceInfo:
         outside = np.unpackbits(outside, axis=1, count=state["shape"][1]).view(bool)
     summary, has_guesses = state.get("reading", ("", True))
     gaps, picture = state.get("gaps", ()), state["picture"]
-    return SourceInfo(summary, picture=picture, frame=frame, gaps=gaps, outside=outside, has_guesses=has_guesses)
+    unsure, doubt, openings = state.get("doubts", (None, "", None))
+    return SourceInfo(
+        summary, "marks", openings, picture, frame, gaps, outside, has_guesses, "", unsure and Unsure(*unsure), doubt
+    )

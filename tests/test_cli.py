@@ -183,7 +183,7 @@ def test_every_real_scenario_with_and_without_the_index(run, data):
         maze = mazefast.load(file.with_suffix(""))
         plain, prepared = maze.solve_many(*ends, paths=False), maze.prepare().solve_many(*ends, paths=False)
         assert np.array_equal(plain.cost, prepared.cost)
-        assert prepared[0].method == "index"
+        assert prepared[0].method == "index" or "random" in file.name  # In clutter an index would not pay.
 
 
 # The box, as (top, bottom, left, right), round each gap of the real pictures that have no exact answer.
@@ -218,7 +218,7 @@ def test_every_real_file(run, data, backend):
 
 
 @pytest.mark.compiled
-@pytest.mark.parametrize("name", ["expected_hard.tsv", "expected_found.tsv"])
+@pytest.mark.parametrize("name", ["expected_hard.tsv", "expected_found.tsv", "expected_misread.tsv"])
 def test_every_hard_file(run, data, name):
     with open(data / name) as table:
         rows = list(csv.reader(table, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]

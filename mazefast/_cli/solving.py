@@ -3,7 +3,6 @@
 import json
 import math
 import time
-import warnings
 from argparse import Namespace
 from typing import Any
 
@@ -12,21 +11,21 @@ import numpy as np
 from .._check.cells import as_array
 from .._check.search import DEFAULT_ORDER
 from .._check.values import check_number
-from .._errors import EndpointError, MazeError
-from .._grid.codes import Cell
+from .._errors import Doubt, EndpointError, MazeError
+from .._grid.codes import Cell, PathAnswer
 from .._grid.methods import METHODS_WITH_ORDER
-from .._internal import are_open, ask, costs_of, ends_of, grid_map_of, maze_on, source_info_of
+from .._internal import are_open, ask, costs_of, ends_of, grid_map_of, maze_on
 from .._maze import Maze
-from .._queries.ends import resolve_ends
-from .._queries.outside import WALLED_OFF
+from .._queries.ends import resolve_ends, sure_ends
 from .._read import load_with
+from .._results.solution import solution_of
 from .._write import replay
 from .._write.data import facts_of
 from .._write.save import save
 from .._write.writers import suffix_of
 from ..rules import turns
 from .maps import reading_options, with_moves
-from .summary import ENDS, Route, is_walled_off, source_of_end, summary
+from .summary import ENDS, Route, source_of_end, summary
 from .terminal import check_output, fits, say, show, source_of
 
 
@@ -43,9 +42,13 @@ def solve(options: Namespace) -> int:
         replay.check_size(maze.shape)
     is_drawn = not (options.output or options.json or options.compare) and fits(maze)
     shows_search = is_animated or bool(options.compare) or (is_drawn and options.method in METHODS_WITH_ORDER)
-    runs = [
-        _timed(maze, start, goal, method, shows_search and options.turn_cost is None, options) for method in methods
-    ]
+    try:
+        trace = shows_search and options.turn_cost is None
+        runs = [_timed(maze, start, goal, method, trace, options) for method in methods]
+    except Doubt:
+        if suffix_of(options.output or "") == ".png":
+            _draw_reading(options.output, maze, start, goal)
+        raise
     if options.output and options.compare:
         save(options.output, [route for route, _ in runs], style=options.style, titles=methods)
     elif options.output:
@@ -98,18 +101,21 @@ def _timed(maze: Maze, start: Any, goal: Any, method: Any, trace: bool, options:
     began = time.perf_counter()
     if options.any_angle:
         return _any_angle(maze, start, goal), time.perf_counter() - began
-    with warnings.catch_warnings(action="ignore"):  # the summary line repeats any warning
-        solution = maze.solve(start, goal, method=method, order=order, trace=trace, rules=rules)
-    seconds = time.perf_counter() - began
-    if (source_info_of(maze).openings or 0) > 2 and is_walled_off(solution):  # it may not be an outer wall
-        raise MazeError(WALLED_OFF)
-    return solution, seconds
+    solution = maze.solve(start, goal, method=method, order=order, trace=trace, rules=rules)
+    return solution, time.perf_counter() - began
+
+
+def _draw_reading(file: str, maze: Maze, start: Any, goal: Any) -> None:
+    """Draw the walls as they were read, and the ends, as for a search that found no path."""
+    view, ends = ask(maze, resolve_ends, start, goal)
+    nothing = PathAnswer(False, as_array(None), math.inf, "auto", None, view.grid_map.version, ends)
+    save(file, solution_of(maze_on(view), nothing))
 
 
 def _any_angle(maze: Maze, start: Any, goal: Any) -> Route:
     if costs_of(maze) is None and len(maze.shape) == 2 and not grid_map_of(maze).movement.uneven:
         return maze.solve_any_angle(start, goal)
-    view, (starts, goals) = ask(maze, resolve_ends, start, goal)
+    view, (starts, goals) = ask(maze, sure_ends, start, goal)
     starts, field = as_array(starts), maze_on(view).continuous_field(goals)
     return field.path_from(starts[field.distance[tuple(starts.T)].argmin()])
 

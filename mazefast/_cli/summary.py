@@ -10,7 +10,7 @@ from .._grid.codes import WALL, Ends
 from .._internal import ask, ends_of, grid_map_of, source_info_of
 from .._map.earth import Surveyor
 from .._maze import Maze
-from .._queries.outside import WALLED_OFF, is_only_walled_off
+from .._queries.search import search
 from .._results.polyline import Polyline
 from .._results.solution import Solution
 from .._write.data import facts_of
@@ -37,6 +37,7 @@ def summary(loaded: Maze, solution: Route, options: Namespace, seconds: float) -
     return (
         f"{outcome} from {start} to {goal}, by {facts_of(solution)['method']} in {1000 * seconds:.2f} ms; "
         f"{dimensions(loaded.shape)} grid, {read.summary}, ends from {' and '.join(sources)}"
+        + "; a .png (-o) shows what was read as wall" * (read.picture is not None and not (solution or options.output))
         + f"; {read.hint}" * bool(read.hint and not solution)
         + (_corner_hint(solution) + _visited(solution, options) if isinstance(solution, Solution) else "")
     )
@@ -46,18 +47,12 @@ def _visited(solution: Solution, options: Namespace) -> str:
     return f"; {np.count_nonzero(solution.marked() > WALL):,} cells visited" if options.compare else ""
 
 
-def is_walled_off(solution: Solution) -> bool:
-    return not solution and ask(solution.maze, is_only_walled_off, ends_of(solution))
-
-
 def _corner_hint(solution: Solution) -> str:
     """Return a hint about why there is no path, or "".
 
     `--corners squeeze` is suggested if it finds a path, except in a picture, where it would only leak through lines.
     """
     maze = solution.maze
-    if is_walled_off(solution):
-        return f"; {WALLED_OFF}"
     if (
         solution
         or maze.moves
@@ -65,7 +60,7 @@ def _corner_hint(solution: Solution) -> str:
         or (source_info_of(maze).picture is not None and not maze.diagonal and not maze.frame)
     ):
         return ""
-    is_found = Maze(maze, diagonal="squeeze").solve(*ends_of(solution))
+    is_found = ask(Maze(maze, diagonal="squeeze"), search, *ends_of(solution)).found
     return "; with --corners squeeze there is a path, between walls that meet at a corner" if is_found else ""
 
 

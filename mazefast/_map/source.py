@@ -1,12 +1,25 @@
 """Where a maze came from."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._grid.codes import Cells, Mask
+from .._grid.codes import Bits, Cells, Mask
 from .frame import Frame
+
+
+class Unsure(NamedTuple):
+    """The pixels that another fair reading of a picture would read otherwise, packed as the rows of a map are."""
+
+    faint: Bits  # floor that may be wall
+    weak: Bits  # wall that may be floor
+    width: int  # of a corridor
+
+    @classmethod
+    def of(cls, faint: Mask, weak: Mask, width: int) -> "Unsure":
+        return cls(np.packbits(faint, axis=1, bitorder="little"), np.packbits(weak, axis=1, bitorder="little"), width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +35,8 @@ class SourceInfo:
     outside: Mask | None = None  # the floor round the maze, which is walled off
     has_guesses: bool = True
     hint: str = ""  # a possible reason, to show if the maze has no ends
+    unsure: Unsure | None = None
+    doubt: str = ""  # why "no path" would not be believed, in a text
 
 
 NO_FILE = SourceInfo()

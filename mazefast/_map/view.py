@@ -31,9 +31,9 @@ class MapView:
 
     @property
     def source(self) -> SourceInfo:
-        """Where the maze came from. After an edit, the picture that it was read from no longer shows it."""
+        """Where the maze came from. After an edit, its file no longer shows it, and it is the user's own."""
         if self.grid_map.version:
-            return replace(self.source_as_read, picture=None, gaps=(), outside=None)
+            return replace(self.source_as_read, picture=None, gaps=(), outside=None, unsure=None, doubt="")
         return self.source_as_read
 
     def on(self, grid_map: GridMap) -> "MapView":

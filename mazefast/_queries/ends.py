@@ -9,6 +9,7 @@ from .._grid.codes import Ends
 from .._grid.grid_map import GridMap
 from .._map.view import DefaultEnds, MapView
 from .clearance import nearest_open
+from .doubt import check_answer
 from .inflation import inflated_map
 from .openings import from_openings, missing_ends, with_far_gap
 from .outside import reaching
@@ -46,6 +47,13 @@ def resolve_ends(
     return view, (first, last)
 
 
+def sure_ends(view: MapView, start: Any, goal: Any) -> tuple[MapView, tuple[Ends, Ends]]:
+    """Do as `resolve_ends` does, but raise if the way between the ends rests on a doubtful reading."""
+    searched, ends = resolve_ends(view, start, goal)
+    check_answer(view, searched, ends, start is not None and goal is not None)
+    return searched, ends
+
+
 def _given_end(view: MapView, value: Any, name: str, on_walls: bool) -> Ends:
     """Check an end. In a picture a pixel is hard to hit, so the error names an open one nearby."""
     ends = check_ends(value, name, view.grid_map, on_walls=on_walls or view.source.picture is not None)
@@ -60,7 +68,7 @@ def inflated(view: MapView, radius: float | None, size: int | None) -> MapView:
     """Return the map for a disc or a square, with those of its own ends that stay open."""
     roomy = inflated_map(view.grid_map, radius, size)
     start, goal = (_surviving(ends, roomy) for ends in own_ends(view))
-    return MapView(roomy, replace(view.source, openings=None, gaps=(), outside=None), (start, goal))
+    return MapView(roomy, replace(view.source, openings=None, gaps=(), outside=None, doubt=""), (start, goal))
 
 
 def _surviving(ends: Ends | None, grid_map: GridMap) -> Ends | None:

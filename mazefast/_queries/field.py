@@ -78,7 +78,9 @@ def refreshed(view: MapView, field: FieldData) -> FieldData:
     if math.isnan(question.limit):
         raise MazeError("this field is from a pickle that does not hold its limit; make it again with Maze.field()")
     if isinstance(field, DenseField) and _can_be_mended(field, now):
-        most = MIN_MENDED + now.layout.size // CELLS_PER_MENDED[not is_level(now, None) or now.moves.diagonal_rule > FOUR]
+        most = (
+            MIN_MENDED + now.layout.size // CELLS_PER_MENDED[not is_level(now, None) or now.moves.diagonal_rule > FOUR]
+        )
         changed, limit, outward = _changed_cells(field.grid_map, now), question.limit, question.outward
         if len(changed) <= most and kernels.mend_field(
             view.space, now, changed, field.source_cells, limit, outward, most, field.distances, field.grid_map

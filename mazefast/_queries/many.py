@@ -15,6 +15,7 @@ from .._grid.codes import Cells, Chunk, PathAnswer
 from .._map.view import MapView
 from .._stored import State, map_from
 from .._threads import even_slices, on_threads, raise_if_cancelled, submit_all
+from .doubt import check_answer
 from .path import find_path
 
 CHUNKS_PER_THREAD = 16  # enough that no thread idles long at the end
@@ -66,6 +67,8 @@ def check_batch(view: MapView, starts: Any, goals: Any, options: SearchOptions, 
                 f"there are {len(first)} starts but {len(last)} goals; give as many of each, or one cell"
             )
         first, last = (each.copy() for each in np.broadcast_arrays(first, last))
+    for ends in zip(first[:, None], last[:, None], strict=True) if view.source.unsure or view.source.doubt else ():
+        check_answer(view, view, ends, are_given=False)
     return Batch(first, last, None if options == USUAL_SEARCH else options, has_paths)
 
 

@@ -88,7 +88,7 @@ def missing_ends(grid_map: GridMap, start: Ends | None, goal: Ends | None, sourc
     if openings is None and (gaps := find_openings(grid_map)) is not None:
         openings = len(gaps)
     wall = "no outer wall" if openings is None else f"{openings} opening{'s' * (openings != 1)} in its outer wall"
-    wanted = f"give a {flagged} as (row, col)"
+    wanted = f"give a {flagged} as (row, col)" + ", or click them in `mazefast edit`" * (source.picture is not None)
     if not source.has_guesses:
         return EndpointError(f"a literal reading takes nothing for an end; {wanted}")
     return EndpointError(f"the maze marks no {' or '.join(missing)} and has {wall}; {hint}{wanted}")

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._check.cells import as_array, parse_cells
-from .._errors import warn
-from .._grid.codes import Cells, Ends, Mask
+from .._check.cells import parse_cells
+from .._grid.codes import Cells, Mask
 from .._grid.movement import Movement
 from .._grid.moves import SQUEEZE
 from .._map.build import cost_source_of, map_from_arrays
@@ -17,7 +16,6 @@ from .._map.view import MapView
 from .search import path_on
 
 ISLAND = 0.04  # how far a letter or a ring may reach from the end that it marks, as a share of the picture's side
-WALLED_OFF = "the only way is round the walled-off outside; to leave it open, give literal (--literal) and the ends"
 
 
 def approach(walls: Mask, ends: Cells, openings: Cells) -> Cells:
@@ -26,6 +24,10 @@ def approach(walls: Mask, ends: Cells, openings: Cells) -> Cells:
     if not (len(ends) and len(openings)):
         return np.empty((0, 2), np.int32)
     return path_on(map_from_arrays(walls, None, Movement()), ends, openings)
+
+
+def is_clear_between(walls: Mask, one: Cells, other: Cells) -> bool:
+    return not walls[tuple(np.linspace(one, other, sum(walls.shape)).round().astype(int).T)].any()
 
 
 def island_at(walls: Mask, cell: Cells) -> Cells:
@@ -52,7 +54,8 @@ def reaching(view: MapView, start: Any, goal: Any) -> MapView:
     if not cells:
         return view
     walls = grid_map.walls()
-    islands = [island_at(walls, ends) for ends in given if ends.ndim == 1 and source.picture is not None]
+    on_ink = [ends for ends in given if ends.ndim == 1 and source.picture is not None and walls[tuple(ends)]]
+    islands = [island_at(walls, cell) for cell in on_ink]
     strays = [cell for cell in cells if outside is not None and outside[tuple(cell)]]
     if not (strays or any(map(len, islands))):
         return view
@@ -65,17 +68,6 @@ def reaching(view: MapView, start: Any, goal: Any) -> MapView:
             walls[tuple(approach(drawn_walls, cell[None], mouths.astype(np.int32)).T)] = walls[tuple(cell)] = False
         source = replace(source, outside=outside & walls)
     return MapView(map_from_arrays(walls, cost_source_of(grid_map), grid_map.movement), source, view.default_ends)
-
-
-def is_only_walled_off(view: MapView, ends: tuple[Ends, Ends]) -> bool:
-    """Return True if ends that have no path would have one over the floor round a pictured maze."""
-    return view.source.outside is not None and len(approach(ink_of(view), *map(as_array, ends))) > 0
-
-
-def warn_if_walled_off(view: MapView, ends: tuple[Ends, Ends], were_given: bool) -> None:
-    """Warn of a way round the outside, unless the ends are plainly the two gaps of an outer wall."""
-    if (were_given or (view.source.openings or 0) > 2) and is_only_walled_off(view, ends):
-        warn(WALLED_OFF)
 
 
 def ink_of(view: MapView) -> Mask:

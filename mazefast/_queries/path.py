@@ -3,11 +3,11 @@
 from typing import Any
 
 from .._backend import kernels
-from .._check.search import SearchOptions, codes_for_map
+from .._check.search import USUAL_SEARCH, SearchOptions, codes_for_map
 from .._grid.codes import Ends, PathAnswer
 from .._map.view import MapView
+from .doubt import check_answer
 from .ends import resolve_ends
-from .outside import warn_if_walled_off
 from .rules.search import path_under_rules
 from .search import search, search_closest
 
@@ -30,8 +30,8 @@ def find_path(view: MapView, ends: tuple[Ends, Ends], options: SearchOptions) ->
 def resolve_and_find_path(view: MapView, start: Any, goal: Any, options: SearchOptions) -> tuple[MapView, PathAnswer]:
     """Answer any query. Also return the view that was searched, as `resolve_ends` does."""
     codes_for_map(options, view.grid_map)  # a bad option is named before a bad end
-    view, ends = resolve_ends(view, start, goal, may_end_on_wall=options.closest)
-    answer = find_path(view, ends, options)
-    if not (answer.found or options.closest) and options.rules is None:
-        warn_if_walled_off(view, ends, were_given=start is not None and goal is not None)
-    return view, answer
+    searched, ends = resolve_ends(view, start, goal, may_end_on_wall=options.closest)
+    answer = find_path(searched, ends, options)
+    are_given = start is not None and goal is not None
+    check_answer(view, searched, ends, are_given, answer if options == USUAL_SEARCH else None)
+    return searched, answer

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 from numpy.lib import format as npy_format
 
 from .._check.arrays import as_grid
@@ -14,7 +15,7 @@ from .._map.build import map_from_arrays
 from .._map.source import SourceInfo
 from . import notes
 from .reading import Options, Reading, as_costs
-from .values import named_reading
+from .values import named_reading, some_of
 
 MAGIC = b"\x93NUMPY"
 NOTE_LEAD = f"\n{notes.KEY} ".encode()  # the note follows the array's data, where numpy never looks
@@ -44,6 +45,8 @@ def read(stream: IO[bytes], path: Path | None, options: Options) -> Reading:
         grid = notes.walls_in(note) if "walls" in note else grid == WALL
     saved = notes.with_walls(grid, note, "non-zero cells are walls")
     if not (options.cost or options.invert or options.wall):
+        if not note:
+            check_has_floor(grid)
         return saved
     reading = from_array(grid, options)
     return replace(reading, source=replace(reading.source, frame=saved.source.frame), options=saved.options)
@@ -56,7 +59,16 @@ def from_array(grid: Any, options: Options, remark: str = "") -> Reading:
         return as_costs(grid, False, SourceInfo(f"{remark}values are costs"))
     if options.invert:
         return Reading(_inverted(grid), SourceInfo(f"{remark}zeros are walls"))
+    check_has_floor(grid)
     return Reading(grid, SourceInfo(f"{remark}non-zero cells are walls"))
+
+
+def check_has_floor(grid: Any) -> None:
+    if grid.dtype.kind in "iuf" and grid.flat[0] and grid.all():
+        raise FormatError(
+            f"no cell is 0, so all would be walls; it has {some_of(np.unique(grid).tolist())}: "
+            "list those that are walls with wall (--wall), or give cost (--cost)"
+        )
 
 
 def _inverted(grid: Any) -> Mask:

@@ -9,6 +9,7 @@ It is stored data, to which members may be added. "version" rises only if older 
 - "sides" and "shifts", if cells differ in size: see _grid/uneven.py. They take the place of the note's spacing.
 - "real_walls", with each row packed into bits, and "unit_size", if the maze is inflated.
 - "picture" and "outside", if the maze came from a picture.
+- "faint", "weak" and "width", if that picture could be read otherwise: see `Unsure`.
 - "path", if a solution was saved.
 """
 
@@ -26,12 +27,13 @@ from .._check.options import StepCosts
 from .._errors import FormatError
 from .._grid.grid_map import Inflation
 from .._grid.uneven import WHOLE_AXIS, UnevenCells
+from .._map.source import Unsure
 from . import notes
 from .reading import Options, Reading
 from .source import check_claim, size_of
 
 VERSION = 1
-SOURCE_FIELDS = {"summary": str, "ends_from": str, "has_guesses": bool, "hint": str}
+SOURCE_FIELDS = {"summary": str, "ends_from": str, "has_guesses": bool, "hint": str, "doubt": str}
 
 
 def looks_like(head: bytes) -> bool:
@@ -81,11 +83,16 @@ def _maze_in(arrays: dict[str, Any]) -> Reading:
         raise ValueError("its picture does not fit its walls")
     reading.source = replace(
         reading.source,
-        **{name: kind(stated[name]) for name, kind in SOURCE_FIELDS.items()},
+        **{name: kind(stated[name]) for name, kind in SOURCE_FIELDS.items() if name in stated},
         openings=None if stated["openings"] is None else int(stated["openings"]),
         gaps=tuple(parse_cells(gap, "a gap", walls.shape).reshape(-1, 2) for gap in note["gaps"]),
         picture=picture,
         outside=None if outside is None else outside.reshape(walls.shape).astype(bool),
     )
+    if "faint" in arrays:
+        faint, weak = (
+            arrays[name].astype(np.uint8).reshape(len(walls), -(-walls.shape[1] // 8)) for name in Unsure._fields[:2]
+        )
+        reading.source = replace(reading.source, unsure=Unsure(faint, weak, int(arrays["width"])))
     reading.source = replace(reading.source, summary=reading.source.summary or "walls as mazefast saved them")
     return reading

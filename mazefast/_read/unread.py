@@ -31,6 +31,7 @@ TEXT = (
         "a list of room objects, in which true may mean a wall or a way through",
         "make a grid of it",
     ),
+    (r"""(?is)\{[^{}]*["']x["']\s*:[^{}]*["'](exits|walls|doors)["']\s*:""", "a list of rooms", "make a grid of it"),
 )
 SEARCHED = 1 << 16  # characters at either end of a text
 

@@ -31,6 +31,8 @@ def write_npz(stream: IO[bytes], scene: Scene) -> None:
     arrays = {"cost": state["cost"], "picture": source.picture, "outside": source.outside}
     if isinstance(steps := state["step_cost"], dict):
         arrays |= {"step_offsets": np.array(list(steps)), "step_costs": np.array(list(steps.values()))}
+    if source.unsure:
+        arrays |= source.unsure._asdict()
     if state["uneven"]:
         arrays |= {"sides": state["uneven"][0], "shifts": state["uneven"][1]}
     if state["inflation"]:

@@ -133,7 +133,6 @@ def test_what_is_not_supported_is_named():
         "goal_reached": lambda: Early([[1]]),
         "3-D": lambda: our_skimage.MCP(np.ones((2,) * 4)),
         "offsets": lambda: our_skimage.MCP([[1]], offsets=[(0, 99)]),
-        "path2d": lambda: our_tcod.path2d,
         "callback": lambda: our_tcod.AStar(lambda *cells: 1),
     }.items():
         with pytest.raises(NotImplementedError, match=name):

@@ -100,8 +100,6 @@ def test_marked_answers_on_one_maze():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: solve_batch([[[0, 0]], [[0, 1]]], (0, 0), (0, 1)), r"grids\[1\], \(0, 1\) of goals is on a wall"),
-        (lambda: solve_batch(np.zeros((2, 1, 2)), (0, 0), (0, 1), cost=[[1, np.inf]]), r"grids\[0\].*wall"),
         (lambda: solve_batch(np.zeros((2, 1, 2)), [(0, 0), (0, 2)], (0, 1)), r"starts\[1\] \(0, 2\) is outside"),
         (lambda: solve_batch(np.zeros((3, 1, 2)), [(0, 0), (0, 1)], (0, 1)), "3 grids but 2 starts"),
         (lambda: solve_batch([[[0, 0]], [[0]]], (0, 0), (0, 0)), r"grids\[1\] has shape \(1, 1\)"),

@@ -96,14 +96,15 @@ def test_sight_has_the_same_geometry_and_is_symmetric(seed, backend):
     ("options", "message"),
     [
         ({"wrap": True}, "with wrap"),
-        ({"moves": "hex-odd-r"}, "with moves"),
+        ({"moves": "hex-odd-r"}, "with hexagons"),
         ({"links": [((0, 0), (1, 1), 1)]}, "with links"),
         ({"step_cost": lambda here, there, length: length}, "step_cost function"),
     ],
 )
 def test_maps_without_straight_lines_are_refused_by_name(options, message):
     maze, cell = Maze(np.zeros((4, 4)), **options), (0, 0)
-    for name, cells in {"solve_any_angle": 2, "sees": 2, "visible": 1, "continuous_field": 1}.items():
+    sight = {} if options.keys() & {"links", "step_cost"} else {"sees": 2, "visible": 1}
+    for name, cells in {"solve_any_angle": 2, "continuous_field": 1, **sight}.items():
         with pytest.raises(MazeError, match=f"{name} does not take .*{message}"):
             getattr(maze, name)(*[cell] * cells)
 

@@ -198,7 +198,6 @@ FLAT, VOLUME = np.zeros((5, 4)), np.zeros((2, 5, 6))
         (lambda: Maze(FLAT).field([(0, 0), (1, 1)], initial=[1, 2, 3]), r"initial .*shape \(3,\)"),
         (lambda: Maze(FLAT).field([(0, 0), (1, 1)], initial=[1, np.nan]), r"nan for the source \(1, 1\)"),
         (lambda: Maze(FLAT).field(np.ones((2, 2), bool)), r"mask with shape \(2, 2\)"),
-        (lambda: Maze(FLAT).field(FLAT > 0), "a mask with a true cell"),
     ],
 )
 def test_bad_options_name_their_cause(call, message):

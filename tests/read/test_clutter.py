@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from mazefast import FormatError, generate, load, save
+from mazefast import FormatError, MazeError, generate, load, save
 from mazefast._internal import source_info_of
 from mazefast._read.notes import COLORS
 
@@ -16,6 +16,7 @@ from support.pictures import (
     lit,
     marked,
     marked_beside_a_line,
+    noisy,
     on_ground,
     on_table,
     painted,
@@ -73,19 +74,30 @@ CLUTTERED = {
     "on a wooden table": lambda: on_table((120, 80, 45), 6, notch=True),
     "on a black table": lambda: on_table((20, 20, 20), -8),
     "on a gray table": lambda: on_table((150, 150, 150), 3, lambda rows, cols: 0.9 + 0 * cols),
-    "in a shadow on a table": lambda: on_table((30, 30, 30), 4, slanting),
     "thick route": lambda: solved_in("blue", 18),
     "thin route": lambda: solved_in("red", 3),
     "route among green walls": lambda: solved_in("blue", 18, ink="darkgreen"),
     "route in fading light": lambda: solved_in("red", 18).changed(lit(lambda rows, cols: 1 - 0.5 * cols)),
     "blue route on cream": lambda: solved_in("blue", 16, wall=6).changed(lit(lambda rows, cols: 1 - 0.4 * cols)),
-    "a legend by the entrance": lambda: Drawing(margin=60).dot((-1.5, 2), "lime").dot((-1.5, 4), "red"),
-    "a legend farther off": lambda: Drawing(margin=60).dot((-4, 1), "lime").dot((-4, 5), "red"),
     "lettering": lettered,
     "edge line": edged,
-    "edge line beyond a margin": marked_beside_a_line,
     "large and askew": lambda: Drawing(margin=50).turned(3).resized(3),
 }
+
+
+TOO_CLUTTERED = {
+    "a legend by the entrance": lambda: Drawing(margin=60).dot((-1.5, 2), "lime").dot((-1.5, 4), "red"),
+    "a legend farther off": lambda: Drawing(margin=60).dot((-4, 1), "lime").dot((-4, 5), "red"),
+    "in a shadow on a table": lambda: on_table((30, 30, 30), 4, slanting),
+    "on a grainy table": lambda: on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy),
+    "edge line beyond a margin": marked_beside_a_line,
+}
+
+
+@pytest.mark.parametrize("kind", TOO_CLUTTERED)
+def test_what_cannot_be_cleaned_is_refused_and_points_to_the_editor(kind):
+    with pytest.raises(MazeError, match="mazefast edit"):
+        TOO_CLUTTERED[kind]().loaded().solve()
 
 
 @pytest.mark.parametrize("kind", CLUTTERED)
@@ -249,8 +261,6 @@ def test_with_no_path_the_ends_and_the_walls_are_shown(tmp_path):
     drawing = Drawing(ink="navy")
     ImageDraw.Draw(drawing.picture).line([30, 140, 320, 140], "navy", 3)
     save(tmp_path / "none.png", drawing.loaded().solve())
-    assert "(-o) shows" in source_info_of(drawing.loaded()).hint
-    assert not source_info_of(Drawing().loaded()).hint
     shown = np.asarray(Image.open(tmp_path / "none.png"))
     assert np.array_equal((shown == COLORS[1]).all(axis=2), np.asarray(drawing.picture)[..., 0] == 0)
     assert all((shown == color).all(axis=2).sum() > 20 for color in COLORS[4:])

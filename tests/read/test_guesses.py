@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from mazefast import EndpointError, FormatError, Maze, generate, load, parse
+from mazefast import EndpointError, FormatError, Maze, MazeError, generate, load, parse
 
 from support.texts import MAZE, is_the_maze, typed
 
@@ -106,7 +106,9 @@ def test_a_central_chamber_is_the_goal_of_a_maze_with_one_gap():
 def test_a_letter_under_a_given_end_is_floor():
     picture = pictured(generate(6, 6, seed=3).walls, 30)
     ImageDraw.Draw(picture).ellipse([68, 68, 82, 82], outline="black", width=2)
-    assert loaded(picture).solve((75, 75), (375, 375))
+    assert loaded(picture).solve((69, 75), (375, 375))
+    with pytest.raises(MazeError, match=r"round \(75, 75\) may be a letter or a sealed room.*--literal"):
+        loaded(picture).solve((75, 75), (375, 375))
 
 
 def test_a_blocked_maze_has_no_path_and_says_when_the_outside_would_give_one():
@@ -114,8 +116,8 @@ def test_a_blocked_maze_has_no_path_and_says_when_the_outside_would_give_one():
     walls[6] = True
     maze = loaded(pictured(walls))
     assert not maze.solve()
-    with pytest.warns(UserWarning, match="walled-off outside"):
-        assert not maze.solve((45, 45), (145, 145))
+    with pytest.raises(MazeError, match=r"outside the maze.*--literal"):
+        maze.solve((45, 45), (145, 145))
     assert loaded(pictured(walls), literal=True).solve((45, 45), (145, 145))
 
 

@@ -13,10 +13,8 @@ from support.pictures import (
     lit,
     loaded,
     noisy,
-    on_table,
     painted,
     see_through,
-    slanting,
     small,
 )
 
@@ -45,8 +43,6 @@ def solved_with_a_blurred_pen():
 
 SOLVABLE = {
     "a hard shadow": lambda: Drawing().changed(lit(lambda rows, cols: 1 - (rows + cols > 0.9) / 2)),
-    "a shadowed page on a dark table": lambda: on_table((30, 30, 30), 4, slanting),
-    "a page on a grainy table": lambda: on_table((120, 80, 45), 8, size=(4, 5)).changed(noisy),
     "a route already drawn": solved_with_a_blurred_pen,
     "pale walls and a black blot": lambda: drawn_on(small(ink=(180, 180, 180)), box(100, 1, 106, 6)),
     "white walls on a transparent background": lambda: small().changed(see_through("white")),

@@ -11,7 +11,7 @@ from ..._grid.codes import Cells, Floats
 from ..._grid.grid_map import GridMap
 from ..._grid.moves import CUT, SQUEEZE
 from ..._map.view import MapView
-from ..ends import resolve_ends
+from ..ends import sure_ends
 from ..search import path_on
 from .checks import check_flat
 
@@ -29,7 +29,7 @@ def shortest_line(view: MapView, start: Any, goal: Any) -> tuple[MapView, LineAn
     check_flat(view.grid_map, "solve_any_angle", advice)
     if view.grid_map.costs is not None:
         raise MazeError(f"solve_any_angle does not take a maze with cost{advice}")
-    view, ends = resolve_ends(view, start, goal)
+    view, ends = sure_ends(view, start, goal)
     grid_map, space, (starts, goals) = view.grid_map, view.space, map(as_array, ends)
     # Each work space keeps its own graph of corners, so threads need no lock for it.
     if (kept := space.corner_graph) is None or kept[0] is not grid_map:

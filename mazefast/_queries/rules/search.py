@@ -14,7 +14,7 @@ from ..._grid.grid_map import GridMap
 from ..._grid.states import StateTable
 from ..._map.build import cost_source_of, map_from_arrays
 from ..._map.view import MapView
-from ..ends import resolve_ends
+from ..ends import sure_ends
 from .automaton import Automaton, Rule
 from .tables import check_states, combined
 
@@ -40,7 +40,7 @@ def path_under_rules(view: MapView, ends: tuple[Ends, Ends], rules: Automaton) -
 
 def best_paths(view: MapView, start: Any, goal: Any, rules: Automaton | None) -> tuple[MapView, BestAnswer]:
     """Count the cheapest paths. Also return the view that was searched, as `resolve_ends` does."""
-    view, ends = resolve_ends(view, start, goal)
+    view, ends = sure_ends(view, start, goal)
     grid_map = view.grid_map
     search, _ = _searched(grid_map, ends, rules, "best_paths")
     cells = np.zeros(grid_map.layout.size, bool)

@@ -1,17 +1,12 @@
 """Ways to clean a picture. Each gives new pixels, or None if the picture does not have what it removes."""
 
 import math
-from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._grid.codes import Mask
 from ..._libraries import require
 from .colors import (
-    EIGHT,
     OFF_COLOR,
     SAMPLE,
     blur_of,
@@ -22,7 +17,6 @@ from .colors import (
     length,
     ndimage,
     off_color,
-    otsu,
     some_rows,
     two_tones,
 )
@@ -40,10 +34,6 @@ UNEVEN = 0.8  # the dimmest paper as a share of the brightest
 PHOTO_LEVELS = 5  # bands of gray that paper passes through in a photo, but not in a drawing
 BAND = 8  # gray levels in one of those
 RAREST_BAND = 50  # a band counts if it holds more than one pixel in this many
-TABLE = 0.7  # the most light that a table gives back, as a share of what the page on it does
-PAGE_EDGE = 2  # pixels of the map of light over which a page's edge is blurred; as many more make its margin
-INK_IN_MARGIN = 0.005  # the most of that margin that is dark
-BAYS = 0.02  # the most of a page that is holes and bays; with more, it is the floor between obstacles
 SAME_COLOR = 30  # levels in any channel, by which one flat color may vary
 SURROUNDING = 0.6  # a color is a surround if it takes up this share of the picture's edge
 INNERMOST = 0.5  # the most of that color within the rest, as a share of the walls, whose edges may blend to it
@@ -122,52 +112,6 @@ def _in_one_tint(paper: Pixels) -> Pixels:
     return np.asarray(np.minimum(paper, np.median(paper / tint, axis=2, keepdims=True) * tint), np.uint8)
 
 
-def page_alone(pixels: Pixels, paper: Pixels) -> Pixels | None:
-    """Return the evenly lit page with the table round it painted as paper, or None if there is no table.
-
-    A dark area that ink runs up to is a shadow or a wall, and not a table.
-    """
-    sample = cache(lambda: flat_field(some_rows(pixels), paper))
-    for page in _pages_in(paper):
-        margin = sample()[_stretched(page > _eroded(page), sample())]
-        if margin.size and (margin < 255 / 2).mean() <= INK_IN_MARGIN:
-            even = flat_field(pixels, paper)
-            _paint(even, ~_stretched(page, even), np.median(margin, axis=0))
-            return even
-    return None
-
-
-def _pages_in(paper: Pixels) -> Iterator[Mask]:
-    """Yield each mask of the paper map where a page may lie, in the middle of something much darker.
-
-    A shadow across both page and table makes four levels of light, so there are three thresholds to try.
-    """
-    light, middle = paper.mean(axis=2).astype(np.uint8), (len(paper) // 2, paper.shape[1] // 2)
-    high = otsu(light)
-    low = otsu(light[light < high])
-    for level in (high, otsu(light[(low <= light) & (light < high)]), low):
-        pieces, _ = ndimage().label(_eroded(light >= level))  # erosion removes light walls on a dark background
-        page = pieces == pieces[middle]
-        inside, outside = light[page > _eroded(page)], light[dilate(page, 3 * PAGE_EDGE) > (light >= level)]
-        is_page = pieces[middle] and outside.size and _between(page).sum() < BAYS * page.sum()
-        if is_page and max(np.median(outside), DARKEST_PAPER) <= TABLE * np.median(inside):
-            yield page
-
-
-def _eroded(page: Mask) -> Mask:
-    return np.asarray(ndimage().binary_erosion(page, EIGHT, PAGE_EDGE, border_value=1))
-
-
-def _stretched(mask: Mask, like: Pixels) -> Mask:
-    pillow = require("PIL.Image", "pictures")
-    return np.asarray(pillow.fromarray(mask).resize(like.shape[1::-1], pillow.Resampling.NEAREST))
-
-
-def _paint(pixels: Pixels, where: Mask, color: NDArray[Any]) -> None:
-    for channel, level in enumerate(np.atleast_1d(color).astype(np.uint8)):
-        np.copyto(pixels if pixels.ndim == 2 else pixels[..., channel], level, where=where)
-
-
 def without_surround(pixels: Pixels) -> Pixels | None:
     """Return the pixels with a third color all round the maze painted as floor, or None if there is none."""
     if min(pixels.shape[:2]) < SMALLEST:
@@ -192,7 +136,8 @@ def without_surround(pixels: Pixels) -> Pixels | None:
     if _between(is_other).sum() > INNERMOST * (length(others - wall) < length(others - floor)).sum():
         return None
     cleaned = colors.copy()
-    surround = distance(pixels, color) < SAME_COLOR
+    pieces, _ = ndimage().label(distance(pixels, color) < SAME_COLOR)  # A wall's blurred edge may have that color too.
+    surround = np.isin(pieces, np.setdiff1d(edge_of(pieces), 0))
     fringe = np.nonzero(dilate(surround, blur_of(pixels) - 1) > surround)
     blended = cleaned[fringe]
     is_wall = length(blended - wall) < length(blended - color)
@@ -201,7 +146,7 @@ def without_surround(pixels: Pixels) -> Pixels | None:
         (is_wall & (off_color(blended, color, wall) <= off_color(blended, color, floor)))[is_blend, None], wall, floor
     )
     cleaned[fringe] = blended
-    _paint(cleaned, surround, floor)
+    np.copyto(cleaned, floor.astype(np.uint8), where=surround[..., None])
     return cleaned.reshape(pixels.shape)
 
 
@@ -211,21 +156,20 @@ def _between(mask: Mask) -> Mask:
     return np.asarray((left & right | up & down) > mask)
 
 
-def without_edge_lines(pixels: Pixels, joined: bool) -> Pixels | None:
+def without_edge_lines(pixels: Pixels) -> Pixels | None:
     """Return the pixels without a thin line of one color along a whole side, as a screenshot catches, or None.
 
-    The line is replaced by what lies next to it. One `joined` to others at the corners may instead be an outer wall.
+    The line is replaced by what lies next to it.
     """
     if min(pixels.shape[:2]) < SMALLEST:
         return None
     cleaned, thickest = None, max(THICKEST_EDGE_LINE, min(pixels.shape[:2]) // SIDE_PER_EDGE_LINE)
     for turns in range(4):
-        span = slice(thickest, -thickest) if joined else slice(None)
-        rows = np.rot90(pixels, turns)[: thickest + 1, span].astype(np.int16)
+        rows = np.rot90(pixels, turns)[: thickest + 1, thickest:-thickest].astype(np.int16)
         is_uniform = (
             np.abs(rows - np.median(rows, axis=1, keepdims=True)).reshape(len(rows), -1).max(axis=1) < SAME_COLOR
         )
-        thickness = thickest if is_uniform.all() and not joined else int(is_uniform.argmin())
+        thickness = int(is_uniform.argmin())
         color = np.median(rows[0], axis=0)
         step = np.abs(color - np.median(rows[thickness], axis=0)).max()
         apart = distance(rows[[thickness]].astype(np.uint8), color)[0]

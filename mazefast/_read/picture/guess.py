@@ -40,7 +40,7 @@ MIN_OUTLINE_WIDTHS = 7  # corridor widths across, under which an outline that is
 WIDER_FLOOR = 1.5  # dark strokes are corridors if they are this many times wider than the light ones
 OPEN_SIDES = 0.35  # an outline is no outer wall if its openings exceed this share of its height plus width
 FOLLOWED = 0.8  # a stroke is the route if this share of each lies beside the other
-SHORTEST_SPAN = 0.15  # of the picture's side; a route that spans less joins two specks
+SHORTEST_SPAN, SHORTEST_ROUTE = 0.15, 0.5  # of the picture's side; a route that is less joins two specks
 CHAMBER = 0.9  # corridor widths from a chamber's center to its walls
 CENTRAL = 0.1  # of the maze's side, from its center to that of the chamber
 ROUND_THE_OUTSIDE = 0.5  # a reading is wrong if over this share of its route lies outside the outer wall
@@ -174,7 +174,8 @@ class Guess:
 
     def _goes_nowhere(self) -> bool:
         is_marked = len(self.ink.markers) == 2 and min(len(marker.cells) for marker in self.ink.markers) >= SPECK
-        is_short = np.ptp(self.path, axis=0).max() < SHORTEST_SPAN * max(self.ink.walls.shape)
+        is_marked, side = is_marked and len(self.path) > 1, max(self.ink.walls.shape)
+        is_short = np.ptp(self.path, axis=0).max() < SHORTEST_SPAN * side or len(self.path) < SHORTEST_ROUTE * side
         return bool(is_short and self.width > CELL_WIDTH and not is_marked)
 
     def _goes_round(self, path: Cells) -> bool:
@@ -220,8 +221,6 @@ def _ends(guess: Guess) -> tuple[Cells | None, Cells | None, str]:
     if len(markers) == 2 and (is_open_ground or guess.is_well_outside(markers)):
         first, second = sorted(markers, key=lambda marker: marker.rank)
         return first.cells, second.cells, "marks outside"
-    if len(usable) > 1 and _share_an_opening([marker for marker, _ in usable], guess):
-        usable = []
     ranks = sorted({marker.rank for marker, _ in usable})
     if len(ranks) > 2 and {"green", "red"} <= {marker.color for marker, _ in usable}:
         ranks = [ranks[0], ranks[-1]]
@@ -251,17 +250,6 @@ def _chamber(guess: Guess) -> Cells | None:
         room.max() > CHAMBER * max(guess.width, CELL_WIDTH + 1) and (np.abs(center / room.shape - 0.5) < CENTRAL).all()
     )
     return (step * center + (box[0].start, box[1].start)).astype(np.int32)[None] if is_chamber else None
-
-
-def _share_an_opening(markers: list[Marker], guess: Guess) -> bool:
-    """Return True if all marks lie outside by one opening, as a legend may, so no route would enter the maze."""
-    if (
-        guess.outline is None
-        or not guess.openings
-        or any(guess.outline.holds(marker.cells).any() for marker in markers)
-    ):
-        return False
-    return len({int(np.argmin([_gap(marker.cells, each) for each in guess.openings])) for marker in markers}) == 1
 
 
 def _gap(one: Cells, other: Cells) -> float:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..._grid.codes import Mask
-from .colors import distance, gray_of, otsu, some_rows, third_color
+from .colors import dilate, distance, gray_of, otsu, some_rows, third_color
 from .image import Pixels
 from .markers import Marker, erased, lift_marks, route_in
 
 # A pixel is ink this far from the floor's color to the walls'. At a half, thin anti-aliased lines leak;
 # much lower, watermarks and JPEG ringing become walls.
 INK_SHARE = 0.35
+FAINT_SHARE, STRONG_SHARE = 0.2, 0.45  # the other shares that would be fair, by which an answer is checked
 FULL_INK = 75  # the percentile of the walls' contrast that is taken for their color
 LIGHT_INK = 160  # the gray level above which ink on a transparent background needs a black one
 DARK_DETAILS = 15  # the percent of that ink that may be darker
@@ -25,12 +25,23 @@ class Ink:
     walls: Mask
     markers: list[Marker]
     light_walls: bool
+    shades: tuple[Pixels, float] | None = None  # each pixel's contrast with the floor, and that of full ink
     route: Mask | None = None  # a long stroke of color, which has been taken for floor
     without_route: Callable[[], "Ink | None"] = lambda: None
 
     @property
     def has_mark_afloat(self) -> bool:
         return any(marker.afloat for marker in sorted(self.markers, key=lambda marker: len(marker.cells))[-2:])
+
+    def unsure_pixels(self, is_cleaned: bool) -> tuple[Mask, Mask] | None:
+        """Return the floor that a darker reading takes for wall, and the wall that a lighter one takes for floor."""
+        if self.shades is None:
+            return None
+        contrast, full = self.shades
+        lifted = (contrast > int(INK_SHARE * full)) > self.walls  # marks and a drawn route, which have blurred edges
+        faint = (contrast > int(FAINT_SHARE * full)) > (self.walls | dilate(lifted, 2))
+        weak = self.walls & (contrast <= int(STRONG_SHARE * full))
+        return (faint, weak) if is_cleaned or faint.any() or weak.any() else None
 
 
 def flatten(pixels: Pixels, alpha: Pixels | None) -> Pixels:
@@ -55,10 +66,6 @@ class Tones:
         self.dark: Mask = gray < (otsu(some_rows(gray)) if threshold is None else threshold)
         self.dark_share = float(some_rows(self.dark).mean())
 
-    @cached_property
-    def light_ink(self) -> Ink:
-        return self.ink(light_walls=True)
-
     def ink(self, light_walls: bool) -> Ink:
         fixed = self.fixed  # an Ink that referred to `self` would keep the picture in memory, in a cycle
         pixels, walls = self.pixels, ~self.dark if light_walls else self.dark.copy()
@@ -72,11 +79,13 @@ class Tones:
         edges = np.zeros_like(seen_walls)
         edges[:, 1:] = seen_walls[:, 1:] > seen_walls[:, :-1]
         wall = np.median(seen[edges if edges.any() else seen_walls], axis=0)
+        shades = None
         if not fixed:
             contrast = distance(pixels, floor)
-            walls = contrast > INK_SHARE * np.percentile(some_rows(contrast)[seen_walls], FULL_INK)
+            shades = contrast, float(np.percentile(some_rows(contrast)[seen_walls], FULL_INK))
+            walls = contrast > int(INK_SHARE * shades[1])
         if pixels.ndim == 2:
-            return Ink(walls, [], light_walls)
+            return Ink(walls, [], light_walls, shades)
         third = third_color(pixels, floor, wall)
 
         def without_route() -> Ink | None:
@@ -84,6 +93,6 @@ class Tones:
             if route is None or not (route & walls).any() or 2 * some_rows(route)[edges].sum() >= edges.sum():
                 return None  # a stroke along most edges is the walls' own color
             rest = erased(route, pixels, walls, floor, wall)
-            return Ink(rest, lift_marks(pixels, third > route, rest, floor, wall), light_walls, route)
+            return Ink(rest, lift_marks(pixels, third > route, rest, floor, wall), light_walls, shades, route)
 
-        return Ink(walls, lift_marks(pixels, third, walls, floor, wall), light_walls, without_route=without_route)
+        return Ink(walls, lift_marks(pixels, third, walls, floor, wall), light_walls, shades, None, without_route)

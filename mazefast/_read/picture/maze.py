@@ -10,7 +10,7 @@ import numpy as np
 from ..._check.values import check_number
 from ..._errors import FormatError
 from ..._grid.codes import WALL, Mask
-from ..._map.source import SourceInfo
+from ..._map.source import SourceInfo, Unsure
 from .. import notes
 from ..reading import Options, Reading, as_costs
 from ..values import walls_named_in
@@ -19,7 +19,7 @@ from .colors import gray_of
 from .guess import Guess, Trust
 from .image import Pixels
 from .ink import Tones, flatten
-from .outline import CELL_WIDTH, encloses
+from .outline import CELL_WIDTH
 from .tone import choose_polarity
 
 MID_GRAY = 128
@@ -57,7 +57,7 @@ def from_picture(picture: Any, options: Options, remark: str = "") -> Reading:
         walls = (gray_of(pixels) < (MID_GRAY if level is None else level)) != options.invert
         return Reading(walls, SourceInfo(f"{tone} pixels are walls", picture=pixels, has_guesses=False))
     guess, cleaning = _best_guess(pixels, options)
-    return _reading_from(guess, pixels, remark + cleaning)
+    return _reading_from(guess, pixels, remark, cleaning)
 
 
 def _named(picture: Any, options: Options, remark: str) -> Reading:
@@ -107,18 +107,14 @@ def _square_cells(picture: Any, note: notes.Note) -> Mask | None:
 def _versions(pixels: Pixels) -> Iterator[Version]:
     """Yield the picture cleaned in each way, the likeliest first."""
     original, paper = pixels, clean.paper_of(pixels)
-    if paper is not None:
-        yield Version(clean.page_alone(pixels, paper), ", on the page alone", is_photo=True, needs_outline=True)
     light = paper if paper is not None and clean.is_all_paper(paper, pixels) else None
     if light is not None and clean.is_shadowed(light):
         even, is_photo = clean.flat_field(original, light), clean.is_photo(light)
         yield Version(even, ", in evened light", is_photo, needs_outline=not is_photo)
         pixels = even if is_photo else original
     yield Version(clean.without_surround(pixels), ", without the surround", needs_outline=True)
-    yield Version(lineless := clean.without_edge_lines(pixels, joined=False), ", without the line along its edge")
     yield Version(original, "")
-    if lineless is None:
-        yield Version(clean.without_edge_lines(pixels, joined=True), ", without the line along its edge")
+    yield Version(clean.without_edge_lines(pixels), ", without the line along its edge")
     if light is not None and not clean.is_shadowed(light):
         yield Version(clean.flat_field(original, light), ", in evened light")
 
@@ -134,8 +130,8 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     for version, remark, is_photo, needs_outline in _versions(pixels):
         if version is not None:
             tones = Tones(version, None)
-            guess = (Guess(tones.light_ink) if options.invert else choose_polarity(tones)).without_route()
-            if needs_outline and (guess.is_sketch or (is_photo and not _is_on_a_page(guess, tones))):
+            guess = (Guess(tones.ink(light_walls=True)) if options.invert else choose_polarity(tones)).without_route()
+            if needs_outline and guess.is_sketch:
                 continue
             is_first = best is None or best[0].trust == Trust.WRONG
             if guess.trust == Trust.SOUND and (is_first or len(guess.path)):
@@ -148,29 +144,21 @@ def _best_guess(pixels: Pixels, options: Options) -> tuple[Guess, str]:
     return best
 
 
-def _is_on_a_page(guess: Guess, tones: Tones) -> bool:
-    """Return True if the maze lies on a real page, and the page was not just light walls round dark corridors."""
-    if guess.has_buried_mark or (len(guess.openings) > 2 and encloses(tones.light_ink.walls)):
-        return False
-    return bool(guess.openings) or guess.trust == Trust.SOUND
-
-
-def _reading_from(guess: Guess, pixels: Pixels, remark: str) -> Reading:
+def _reading_from(guess: Guess, pixels: Pixels, remark: str, cleaning: str) -> Reading:
     layout = guess.layout
     if layout.walls.all():
         raise FormatError("every pixel counts as a wall; try invert (--invert) or threshold (--threshold)")
     erased = "" if guess.ink.route is None else ", without the route drawn on it"
     source = SourceInfo(
-        f"{'light' if guess.ink.light_walls else 'dark'} pixels are walls{remark}{erased}",
+        f"{'light' if guess.ink.light_walls else 'dark'} pixels are walls{remark}{cleaning}{erased}",
         ends_from=layout.source.removesuffix(" outside"),
         openings=len(guess.openings) if guess.outline else None,
         picture=pixels if guess.width > CELL_WIDTH else None,  # one pixel per cell is better drawn afresh
         gaps=tuple(guess.openings) if "marks" not in layout.source and len(guess.openings) <= 2 else (),
         outside=layout.outside,
+        unsure=None if (unsure := guess.ink.unsure_pixels(bool(cleaning))) is None else Unsure.of(*unsure, guess.width),
     )
     if guess.trust == Trust.WRONG:
         hint = "its likeliest route goes round the maze or nowhere; try invert (--invert) or threshold (--threshold)"
         return Reading(layout.walls, replace(source, gaps=(), hint=hint))
-    if guess.trust == Trust.SOUND and source.picture is not None and not len(guess.path):
-        source = replace(source, hint="a .png (-o) shows what was read as wall")
     return Reading(layout.walls, source, layout.start, layout.goal)

@@ -10,6 +10,7 @@ from ..._grid.layout import Window
 from ..._grid.movement import Movement
 from ..._map.build import map_from_arrays
 from ..._queries.openings import find_openings
+from ..._queries.outside import is_clear_between
 from .colors import EIGHT, dilate, edge_of, grown_round, ndimage, some_rows
 
 CELL_WIDTH = 2  # pixels; with corridors no wider, a picture is a grid of cells and not a drawing
@@ -193,18 +194,12 @@ def _traced(walls: Mask, width: int) -> Outline | None:
     outline = _as_any_shape(maze_ink, width, width + 1)
     if outline and len(outline.openings) > 2:  # the disc may have got in by a wide opening, and found doors behind it
         wider = _as_any_shape(maze_ink, width, WIDEST_OPENING * width)
-        return wider if wider and len(wider.openings) <= 2 else _without_bays(outline, maze_ink)
+        outline = wider if wider and len(wider.openings) <= 2 else outline
+    if outline and len(gaps := outline.openings) == 2:  # or found the two ways along a corridor, which face each other
+        outermost = (gap[np.hypot(*(gap - np.divide(walls.shape, 2)).T).argmax()] for gap in gaps)
+        if is_clear_between(maze_ink, *outermost):
+            return replace(outline, openings=[np.concatenate(gaps)])
     return outline
-
-
-def _without_bays(outline: Outline, walls: Mask) -> Outline:
-    """Return the outline without its bays, which look like openings but lead to little of the floor."""
-    floors, _ = ndimage().label(~outline.shut_out(walls))
-    sizes = np.bincount(floors.ravel())[1:]
-    ways_in = [cells for cells in outline.openings if sizes.argmax() + 1 in floors[tuple(cells.T)]]
-    return (
-        replace(outline, openings=ways_in) if len(ways_in) == 2 and sizes.max() > MAIN_FLOOR * sizes.sum() else outline
-    )
 
 
 def _as_rectangle(walls: Mask, width: int, box: Window | None = None) -> Outline | None:
@@ -250,11 +245,6 @@ def _rim(mask: Mask) -> Mask:
     return mask & grown_round(~np.pad(mask, 1), 1)[1:-1, 1:-1]
 
 
-def _corner_piece(mask: Mask) -> Mask:
-    pieces, _ = ndimage().label(mask)
-    return np.asarray(pieces == pieces[0, 0])
-
-
 def _largest_piece(mask: Mask) -> Mask:
     pieces, count = ndimage().label(mask)
     return mask if count == 1 else np.asarray(pieces == np.bincount(pieces[mask]).argmax())
@@ -265,7 +255,8 @@ def _as_any_shape(walls: Mask, width: int, radius: int) -> Outline | None:
     scipy = ndimage()
     box, margin = bounding_box(walls), 2 * radius + 2
     ink = np.pad(walls[box], margin)
-    body = ~grown_round(_corner_piece(~grown_round(ink, radius)), radius)
+    centers, _ = scipy.label(~grown_round(ink, radius))
+    body = ~grown_round(centers == centers[0, 0], radius)
     if not body[ink].any():
         return None
     body = _largest_piece(body)

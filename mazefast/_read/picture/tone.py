@@ -1,8 +1,7 @@
 """Whether a picture's walls are its dark or its light pixels."""
 
 from ..ranking import likeliest
-from .colors import MOSTLY_DARK
-from .guess import SMALLEST_MARK, WIDER_FLOOR, Guess, Trust
+from .guess import Guess, Trust
 from .ink import Tones
 from .outline import CELL_WIDTH, MAIN_FLOOR, encloses
 
@@ -17,25 +16,14 @@ def choose_polarity(tones: Tones) -> Guess:
     is_usual = is_mostly_light or (_has_two_gaps(dark) and not dark.is_part_of_its_ink)
     if is_usual and (dark.ink.has_mark_afloat or not dark.ink.markers):
         return dark  # most pictures need no second reading
-    light = Guess(tones.light_ink)
     cues = [
-        lambda guess: (
-            not is_mostly_light and _has_two_gaps(guess) and guess.layout.outside is None and dark.is_part_of_its_ink
-        ),
-        lambda guess: guess.ink.has_mark_afloat,
         lambda guess: guess.trust > Trust.WRONG and not guess.has_buried_mark,
         lambda guess: guess is dark and is_mostly_light,
         _has_two_gaps,
-        lambda guess: not guess.has_buried_mark,
         _net,
         lambda guess: not _is_riddled(guess),
-        lambda guess: all(SMALLEST_MARK * marker.width >= guess.width for marker in guess.ink.markers),
-        lambda guess: (
-            (guess is light)
-            == (tones.dark_share > MOSTLY_DARK and light.width > max(CELL_WIDTH, WIDER_FLOOR * dark.width))
-        ),
     ]
-    return likeliest([dark, light], cues)[0]
+    return likeliest([dark, Guess(tones.ink(light_walls=True))], cues)[0]
 
 
 def _has_two_gaps(guess: Guess) -> bool:

@@ -34,6 +34,8 @@ def read_svg(text: str, path: Path | None, options: Options) -> Reading:
         note, drawing = notes.read(html.unescape(found[1])), text.replace(found[0], "")
         if saved := notes.maze_behind(note, notes.walls_if_unchanged(note, notes.checksum(drawing)), options):
             return saved
+    if undrawn := re.search(r"(?:stroke|fill)[-\w]*\s*[:=][\s'\"]*(var\(--)|(non-scaling-stroke)", text):
+        raise FormatError(f"this SVG's {undrawn[1] or undrawn[2]!r} cannot be drawn, so export it as a PNG")
     resvg = require("resvg_py", "reading an SVG")
     try:
         root = ElementTree.fromstring(text.strip())
@@ -47,10 +49,7 @@ def read_svg(text: str, path: Path | None, options: Options) -> Reading:
         png = resvg.svg_to_bytes(ElementTree.tostring(root, "unicode"), dpi=96, skip_system_fonts=True)
     except (ElementTree.ParseError, ValueError, RecursionError) as error:
         raise FormatError(f"this SVG cannot be drawn: {error}") from None
-    reading = from_picture(image.decode(io.BytesIO(bytes(png))), options)
-    if undrawn := re.search(r"var\(--|non-scaling-stroke", text):
-        reading.source = replace(reading.source, hint=f"its {undrawn[0]!r} cannot be drawn, so export it as a PNG")
-    return reading
+    return from_picture(image.decode(io.BytesIO(bytes(png))), options)
 
 
 def _drop_references(root: ElementTree.Element) -> None:

@@ -186,7 +186,10 @@ def interpret(symbols: Symbols, options: Options) -> Reading:
     said += [f"{shown(items)} walked over"] * bool(items) + meaning.said
     said += [f"{shown(meaning.lone)} is the other end if one is given"] * bool(meaning.lone)
     lone = symbols.cells_of(meaning.lone)
-    reading.source = SourceInfo(", ".join(said), gaps=() if lone is None else (lone,), hint=hint)
+    is_plain = not odd_floor and (names <= BLOCKS | set("#1") or "|" in names)
+    is_sure = wall or invert or is_plain or meaning.is_outer_wall()
+    doubt = "" if is_sure else f"there is no path if {_as_walls(names)}, but that is a guess; say with wall (--wall)"
+    reading.source = SourceInfo(", ".join(said), gaps=() if lone is None else (lone,), hint=hint, doubt=doubt)
     return reading
 
 
