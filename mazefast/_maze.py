@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import weakref
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,7 @@ from ._queries.inflation import nearest_fitting
 from ._queries.lines import sight
 from ._queries.lines.any_angle import shortest_line
 from ._queries.lines.continuous import march
+from ._queries.listing import Listing
 from ._queries.many import check_batch, solve_on_executor, solve_on_threads
 from ._queries.path import quick_path, resolve_and_find_path
 from ._queries.rules.automaton import Automaton
@@ -282,6 +285,9 @@ class Maze(Drawable):
         extras += [(f"with {name}", getattr(grid_map.movement, name)) for name in REPORTED_OPTIONS]
         return f"<Maze {', '.join([dimensions(self.shape), *(words for words, value in extras if value)])}>"
 
+    def __str__(self) -> str:
+        return self._as_text() or repr(self)
+
     def solve(
         self,
         start: ArrayLike | None = None,
@@ -331,6 +337,39 @@ class Maze(Drawable):
             return solution_of(self, answer)
         view, answer = self._shared.read(resolve_and_find_path, start, goal, options)
         return solution_of(self._owner_of(view), answer)
+
+    def paths(
+        self, start: ArrayLike | None = None, goal: ArrayLike | None = None, *, order: str = DEFAULT_ORDER
+    ) -> Iterator[Solution]:
+        """List every path that repeats no cell, one at a time, as recursive backtracking would find them.
+
+        Parameters
+        ----------
+        start, goal
+            As in `mazefast.solve`. A path ends at the first goal that it meets.
+        order : str
+            The order in which to try N, E, S and W.
+
+        Returns
+        -------
+        iterator of Solution
+
+        Notes
+        -----
+        There may be far too many to list: an open square of 7 x 7 has 575,780,564. But the wait for the next one is
+        never longer than a search of the whole map. The maze may not be updated meanwhile.
+
+        Examples
+        --------
+        A rat looks for every way through, and tries down, left, right and up in turn.
+
+        >>> cage = Maze([[1, 0, 0], [1, 1, 0], [1, 1, 1]], wall=0)
+        >>> [path.directions("URDL") for path in cage.paths((0, 0), (2, 2), order="SWEN")]
+        ['DDRR', 'DRDR']
+        """
+        listing = self._shared.read(Listing, start, goal, order)
+        batches = iter(lambda: self._shared.read(listing.take), None)
+        return map(solution_of, repeat(self._owner_of(listing.view)), chain.from_iterable(batches))
 
     def best_paths(
         self, start: ArrayLike | None = None, goal: ArrayLike | None = None, *, rules: Automaton | None = None

@@ -2,9 +2,12 @@
 
 import math
 import numbers
+import re
 from typing import Any
 
 from .._errors import MazeError
+
+FULL_NAMES = {"breadthfirst": "bfs", "depthfirst": "dfs", "jumppoint": "jps", "bestfirst": "greedy"}
 
 
 def listed(names: Any) -> str:
@@ -22,8 +25,17 @@ def dimensions(shape: tuple[int, ...]) -> str:
 
 def check_choice(value: Any, name: str, choices: Any) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise MazeError(f"unknown {name} {value!r}; use {listed(choices)}")
+        unknown = f"{name} is {value!r}" if name == "unknown" else f"unknown {name} {value!r}"
+        raise MazeError(f"{unknown}; {_suggestion(value, choices)}use {listed(choices)}")
     return str(value)  # not a subclass, such as numpy's
+
+
+def _suggestion(value: Any, choices: Any) -> str:
+    from difflib import get_close_matches  # slow to import, and needed only here
+
+    word = re.sub("[^a-z]", "", str(value).lower().replace("*", "star")).removesuffix("search")
+    near = get_close_matches(FULL_NAMES.get(word, word), list(choices), 1, 0.7)
+    return f"it is called {near[0]!r} here; " if near else ""
 
 
 def check_number(value: Any, name: str, greatest: float = math.inf, least: float = 0) -> float:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn, get_args
 from .._backend import backend
 from .._check.search import DEFAULT_ORDER
 from .._errors import MazeError
-from .._generate.mazes import DIFFICULTIES, GENERATORS, SHAPES
+from .._generate.mazes import DIFFICULTIES, GENERATORS, SHAPES, Placing
 from .._grid.methods import METHODS
 from .._results.base import Kind
 from .._version import __version__
@@ -31,6 +31,12 @@ def _field(options: argparse.Namespace) -> int:
     from .field import field  # Only this command needs all of `geo`.
 
     return field(options)
+
+
+def _edit(options: argparse.Namespace) -> int:
+    from .edit import edit  # Only this command needs a server.
+
+    return edit(options)
 
 
 def _output_help(kind: Kind) -> str:
@@ -64,7 +70,7 @@ def parser() -> Parser:
     )
     add("--goal", type=numbers, action="append", metavar="R,C", help="goal cell, in the same form as --start")
     add("--world", action="store_true", help="read --start and --goal as X,Y in raster or ROS map coordinates")
-    add("--method", default="auto", choices=METHODS, metavar="M", help="search method: %(choices)s (default: auto)")
+    add("--method", default="auto", metavar="M", help=f"search method: {', '.join(METHODS)} (default: auto)")
     add("--compare", metavar="M,M", help="run several methods; a .html output shows them side by side")
     add(
         "--order",
@@ -124,6 +130,7 @@ def parser() -> Parser:
     add("--loops", type=float, default=0.0, metavar="P", help="fraction of dead ends to open, 0 to 1 (default: 0)")
     add("--mask", metavar="PICTURE", help="shape the maze like this picture's dark area (first seven methods only)")
     add("--openings", action="store_true", help="cut an entrance and an exit")
+    add("--ends", default="corners", choices=get_args(Placing), help="where the ends lie (default: corners)")
     add("--shape", default="square", choices=SHAPES, help="room shape (default: square)")
     add("--difficulty", choices=DIFFICULTIES, help="difficulty, relative to the maze's size")
     add("--count", type=int, metavar="N", help="make a .pdf book of N mazes, with the answers at the back")
@@ -141,6 +148,17 @@ def parser() -> Parser:
         help="maze file to load, or size of a new maze (default: 12x16)",
     )
     play.add_argument("-o", "--output", metavar="OUT.html", help="write the page to this file instead of opening it")
+
+    editor = command("edit", help="draw a maze or mend a reading in the browser, and watch it being solved")
+    editor.set_defaults(run=_edit)
+    editor.add_argument(
+        "maze",
+        nargs="?",
+        metavar="FILE | ROWSxCOLS",
+        help="file to open, or size of a new maze (default: an empty grid)",
+    )
+    editor.add_argument("--no-browser", action="store_true", help="only print the editor's address")
+    add_reading(editor)
 
     checker = command("check", help="check path lengths against a Moving AI scenario file")
     checker.set_defaults(run=check)

@@ -30,10 +30,10 @@ def generate(options: Namespace) -> int:
     if options.shape in ("hex", "round") and not options.output:
         raise MazeError(f"text would lose the shape {options.shape!r}, so give -o a picture or a .npz")
     check_output(options.output, "maze", style := options.style or _usual_style(options, suffix, is_book))
-    size, count = _size_of(options.size), 1 if options.count is None else check_count(options.count, "--count")
+    size, count = size_of(options.size), 1 if options.count is None else check_count(options.count, "--count")
     if count > MAX_PAGES:
         raise MazeError(f"--count is {count}; a book holds at most {MAX_PAGES:,} mazes")
-    settings = {name: getattr(options, name) for name in ("method", "loops", "openings", "shape", "difficulty")}
+    settings = {name: getattr(options, name) for name in ("method", "loops", "openings", "shape", "difficulty", "ends")}
     settings["mask"] = options.mask and read_mask(source_of(options.mask), size)
     mazes = []
     with progress_bar(count if count > 1 else 0, "maze") as bar:
@@ -58,7 +58,7 @@ def play(options: Namespace) -> int:
     if options.output and Path(options.output).suffix.lower() != ".html":
         raise MazeError(f"{options.output}: the game is a web page, so its name must end in .html")
     is_size = SIZE.fullmatch(options.maze) and not os.path.exists(options.maze)
-    maze = generate_maze(*_size_of(options.maze)) if is_size else load(source_of(options.maze))
+    maze = generate_maze(*size_of(options.maze)) if is_size else load(source_of(options.maze))
     target = Path(options.output or Path(tempfile.mkdtemp(prefix="mazefast-")) / "game.html")
     with replacing(target) as stream:
         scene = Scene.of(maze)
@@ -71,7 +71,7 @@ def play(options: Namespace) -> int:
     return 0
 
 
-def _size_of(size: str) -> tuple[int, int]:
+def size_of(size: str) -> tuple[int, int]:
     match = SIZE.fullmatch(size)
     if match is None:
         raise MazeError(f"{size!r} is not a size; give ROWSxCOLS, such as 10x30")

@@ -7,10 +7,10 @@ from typing import Any
 from .._check.options import COST_MODELS
 from .._errors import MazeError
 from .._grid.codes import Cell
+from .._grid.moves import CORNERS
 from .._maze import Maze
 from .._read.reading import Options
 
-CORNERS = {"none": False, "strict": True, "cut": "cut", "squeeze": "squeeze"}
 NUMBER = r" *[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})? *"
 
 

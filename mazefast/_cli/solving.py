@@ -10,10 +10,10 @@ import numpy as np
 
 from .._check.cells import as_array
 from .._check.search import DEFAULT_ORDER
-from .._check.values import check_number
+from .._check.values import check_choice, check_number
 from .._errors import Doubt, EndpointError, MazeError
 from .._grid.codes import Cell, PathAnswer
-from .._grid.methods import METHODS_WITH_ORDER
+from .._grid.methods import METHODS, METHODS_WITH_ORDER
 from .._internal import are_open, ask, costs_of, ends_of, grid_map_of, maze_on
 from .._maze import Maze
 from .._queries.ends import resolve_ends, sure_ends
@@ -32,6 +32,8 @@ from .terminal import check_output, fits, say, show, source_of
 def solve(options: Namespace) -> int:
     _check_flags(options)
     methods = [options.method] if options.compare is None else [each.strip() for each in options.compare.split(",")]
+    for method in methods:
+        check_choice(method, "method", METHODS)
     check_output(
         options.output, "polyline" if options.any_angle else "list" if options.compare else "solution", options.style
     )

@@ -13,11 +13,13 @@ from .generate import carve
 from .grid import Workspace
 from .lines import cost_along, mark_visible, pull_taut, sees, turning_points
 from .search import nearest_cells, search, search_many
+from .simple_paths import PathLister
 from .states import StateSearch
 
 __all__ = [
     "CornerGraph",
     "GridTemplate",
+    "PathLister",
     "Planner",
     "StateSearch",
     "Workspace",

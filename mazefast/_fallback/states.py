@@ -98,6 +98,7 @@ class StateSearch:
             queue += (new := [node for node in dict.fromkeys(tails[head]) if node not in numbers])
             numbers.update(zip(new, range(len(numbers), len(numbers) + len(new)), strict=True))
         cells[[cell for cell, _ in queue[1:]]] = True
+        self._numbered = queue[1:]
         try:
             order = list(TopologicalSorter({head: tails[head] for head in queue}).static_order())
         except CycleError as error:
@@ -105,3 +106,7 @@ class StateSearch:
         return np.array([(numbers[tail], numbers[head]) for head in order for tail in tails[head]], np.int32).reshape(
             -1, 2
         )
+
+    def numbered_nodes(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        nodes = [cell * len(self._following) + state for cell, state in self._numbered]
+        return np.arange(2, len(nodes) + 2), np.array(nodes, np.int64)

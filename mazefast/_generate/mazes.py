@@ -24,6 +24,7 @@ from .._queries.rooms import GENERATED_HEXAGONS
 from .._threads import check_workers, in_parts, raise_if_cancelled
 from .by_rows import binary_tree, sidewinder
 from .draws import Draws
+from .farthest import with_farthest_ends
 from .levels import caves, dungeon
 
 AnyShape = Literal["dfs", "prim", "kruskal", "wilson", "aldous-broder", "hunt-and-kill", "growing-tree"]
@@ -31,6 +32,7 @@ Level = Literal["caves", "dungeon"]
 Generator = Literal[AnyShape, "division", "eller", "binary-tree", "sidewinder", Level]
 Shape = Literal["square", "hex", "round"]
 Difficulty = Literal["easy", "medium", "hard"]
+Placing = Literal["corners", "farthest"]
 ANY_SHAPE, LEVELS, GENERATORS, DIFFICULTIES = map(get_args, (AnyShape, Level, Generator, Difficulty))
 BY_ROWS = {"binary-tree": binary_tree, "sidewinder": sidewinder}
 SHAPES: dict[str, dict[str, Any]] = {
@@ -54,6 +56,7 @@ def generate(
     openings: bool = False,
     shape: Shape = "square",
     difficulty: Difficulty | None = None,
+    ends: Placing = "corners",
 ) -> Maze:
     """Make a random maze.
 
@@ -88,12 +91,14 @@ def generate(
         with ``style="round"``. It looks best with about four times as many columns as rows.
     difficulty : {"easy", "medium", "hard"}, optional
         Make 15 mazes from the seed, and keep the one with the least, the middle or the greatest `Stats.difficulty`.
+    ends : {"corners", "farthest"}
+        The first and last rooms; or the two with the longest way between them, which takes no `openings`.
 
     Returns
     -------
     Maze
-        A grid of (2 rows + 1) x (2 cols + 1) cells, with its ends at its first and last rooms. A maze of hexagons has
-        one column more. A round one has one less, and its goal is in the innermost ring, across from the start.
+        A grid of (2 rows + 1) x (2 cols + 1) cells. A maze of hexagons has one column more. A round one has one
+        less, and its usual goal is in the innermost ring, across from the start.
 
     References
     ----------
@@ -136,9 +141,12 @@ def generate(
     rows, cols = size[1] // 2, size[2] // 2
     _check_shape(check_choice(shape, "shape", tuple(SHAPES)), (rows, cols), method, mask is not None, openings)
     rooms = None if mask is None else _checked_mask(mask, (rows, cols))
+    if check_choice(ends, "ends", get_args(Placing)) == "farthest" and openings:
+        raise MazeError("ends 'farthest' cannot honor openings, because those rooms may lie far from the edge")
 
     def candidate(seed: int) -> Maze:
-        return _maze(_walls((rows, cols), rooms, method, shape, seed, loops), shape, openings)
+        maze = _maze(_walls((rows, cols), rooms, method, shape, seed, loops), shape, openings)
+        return with_farthest_ends(maze, has_doors=method not in LEVELS) if ends == "farthest" else maze
 
     if difficulty is None:
         return candidate(seed)

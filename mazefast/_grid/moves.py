@@ -18,6 +18,7 @@ from .codes import Cell, Diagonal, Floats
 
 NOT_SQUARE, FOUR, STRICT, CUT, SQUEEZE = range(-1, 4)  # corner rules
 DIAGONAL_OF_RULE: tuple[Diagonal, ...] = (False, True, "cut", "squeeze")
+CORNERS = dict(zip(("none", "strict", "cut", "squeeze"), DIAGONAL_OF_RULE, strict=True))  # as the command names them
 MAX_STEPS = 60  # so that a mark fits seven bits
 LONGEST_REACH = 32  # the most cells that one step may cover along an axis
 

@@ -20,6 +20,7 @@ from .searches import (
 )
 from .tools import (
     CornerGraph,
+    PathLister,
     Planner,
     StateSearch,
     build_index,
@@ -41,6 +42,7 @@ from .tools import (
 __all__ = [
     "CornerGraph",
     "GridTemplate",
+    "PathLister",
     "Planner",
     "StateSearch",
     "Workspace",

@@ -266,6 +266,13 @@ class Planner:
     def places(self, cells: Flat) -> Cells:
         """Return the coordinates of flat cells, as `Layout.cells_at` does."""
 
+class PathLister:
+    """Lists the paths that repeat no cell, from each start to the first goal that they meet. Cells are flat."""
+
+    def __init__(self, grid_map: GridMap, starts: Flat, goals: Flat, order: bytes) -> None: ...
+    def take(self, enough: int) -> tuple[Flat, list[int], list[float]]:
+        """Return the cells of the next paths, until they are `enough`; where each path stops; and their costs."""
+
 class StateSearch:
     """One search over (cell, state). `slots` says which states' distances are kept; if `is_whole`, in 32 bits."""
 
@@ -283,3 +290,6 @@ class StateSearch:
         Call this instead of `path`. The graph leads from node 0 to node 1, as (tail, head) pairs in an order in which
         to count the paths. If there is a free cycle, the result is a flat cell on that cycle.
         """
+
+    def numbered_nodes(self) -> tuple[Flat, Flat]:
+        """After `best_edges`, with every state kept, return the nodes' numbers, and `cell * states + state` of each."""

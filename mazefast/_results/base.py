@@ -44,6 +44,9 @@ class Drawable:
         return None
 
     # The painters are looked up only now, so that importing mazefast loads no writer.
+    def _as_text(self) -> Any:
+        return resolve_name("mazefast._write.text:printed")(self)
+
     def _repr_png_(self) -> Any:
         return resolve_name("mazefast._write.notebook:png_of")(self)
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._grid.codes import ON_PATH, Bits, Mask
-from .._queries.rules.search import BestAnswer
+from .._queries.rules.search import BestAnswer, each_best_path
+from .._stored import State
 from .base import Result, as_numpy
+from .solution import Solution, solution_of
 
 
 class BestPaths(Result[BestAnswer]):
@@ -20,6 +23,11 @@ class BestPaths(Result[BestAnswer]):
     --------
     >>> Maze([[0] * 3] * 3).best_paths((0, 0), (2, 2))
     <BestPaths: 6 of cost 4, over 9 cells>
+
+    Iterating over it gives each of them as a `Solution`.
+
+    >>> sorted(path.directions() for path in Maze([[0] * 2] * 2).best_paths((0, 0), (1, 1)))
+    ['ES', 'SE']
     """
 
     __module__ = "mazefast"
@@ -48,6 +56,13 @@ class BestPaths(Result[BestAnswer]):
 
     def __bool__(self) -> bool:
         return self.found
+
+    def __iter__(self) -> Iterator[Solution]:
+        answers = self.maze._shared.read(lambda view: each_best_path(self._require_current(view), self._answer))
+        return (solution_of(self.maze, answer) for answer in answers)
+
+    def _fields(self) -> State:
+        return {name: value for name, value in super()._fields().items() if name != "rules"}
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return as_numpy(self.cells, dtype, copy)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -131,6 +132,9 @@ class Solution(Result[PathAnswer], Sequence[Cell]):
         outcome = "" if self.found else "no path; closest in "
         return f"<Solution: {outcome}{counted(self.steps, 'step')}, cost {self.cost:.10g}, by {self.method}>"
 
+    def __str__(self) -> str:
+        return f"{self._as_text()}\n{self!r}".lstrip("\n")
+
     def __setstate__(self, state: Any) -> None:
         if isinstance(state, tuple):  # version 2 kept the states or the order apart, as a slot of their own
             self._answer = self._answer._replace(**state[1]["_notes"])
@@ -163,6 +167,44 @@ class Solution(Result[PathAnswer], Sequence[Cell]):
             cell_states[tuple(self.trace.T[:-1])] = EXPLORED
         cell_states[tuple(self.path.T)] = ON_PATH
         return cell_states
+
+    def directions(self, letters: str = "NESW") -> str:
+        """Spell the path, with a letter for each step.
+
+        Parameters
+        ----------
+        letters : str
+            Those for up, right, down and left.
+
+        Returns
+        -------
+        str
+            It is empty if there are no steps.
+
+        Raises
+        ------
+        MazeError
+            If a step is of any other kind, such as a diagonal.
+
+        Examples
+        --------
+        >>> solution = solve([[0, 1], [0, 0]], (0, 0), (1, 1))
+        >>> solution.directions(), solution.directions("URDL")
+        ('SE', 'DR')
+        """
+        if not isinstance(letters, str) or len(letters) != 4:
+            raise MazeError(f"letters is {letters!r:.60}; give four, for up, right, down and left, such as 'URDL'")
+        maze = self.maze
+        if len(maze.shape) != 2 or isinstance(maze.moves, str):
+            raise MazeError("directions needs a flat map of squares; use np.diff(solution.path, axis=0)")
+        names = dict(zip(((-1, 0), (0, 1), (1, 0), (0, -1)), letters, strict=True))
+        for (down, across), letter in list(names.items()) if maze.wrap else ():
+            if np.broadcast_to(maze.wrap, 2)[abs(across)]:  # a step over the edge looks like a leap the other way
+                names.setdefault((down * (1 - maze.shape[0]), across * (1 - maze.shape[1])), letter)
+        for (row, col), (next_row, next_col) in pairwise(cells := self[:]):
+            if (next_row - row, next_col - col) not in names:
+                raise MazeError(f"the step from {(row, col)} to {(next_row, next_col)} is not up, right, down or left")
+        return "".join(names[there[0] - here[0], there[1] - here[1]] for here, there in pairwise(cells))
 
     def waypoints(self) -> Cells:
         """Reduce the path to its ends and the corners that a traveler in straight lines cannot skip.

@@ -3,12 +3,13 @@
 import html
 import io
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import MazeError
+from .._errors import FormatError, MazeError
 from .._grid.codes import ON_PATH
 from .._internal import costs_of, kind_of, walls_of
 from .._libraries import require
@@ -16,7 +17,7 @@ from .._maze import Maze
 from .._read.notes import COLORS
 from .._results.base import Drawable
 from .._results.solution import Solution
-from . import agents, heat, page
+from . import agents, heat, lines, page
 from .heat import AnyField
 from .palette import picture_of, usual_scale
 from .raster import draw_cells
@@ -43,6 +44,10 @@ def _is_plain(maze: Maze) -> bool:
 
 def _draw_scene(scene: Scene) -> Any:
     shape = scene.cell_states.shape
+    if scene.maze.wrap == (False, True) and max(shape) <= SIDE:
+        with suppress(FormatError):  # Any other map whose columns wrap is drawn flat.
+            lines.write_png(stream := io.BytesIO(), scene, None, "round")
+            return _shrunk(require("PIL.Image", "drawing a picture").open(stream))
     if max(shape) <= SIDE // 2 or len(shape) == 3 or not _is_plain(scene.maze):
         return _shrunk(draw_cells(scene, usual_scale(shape, SIDE)))
     picture = _shrunk(picture_of(_thinned(scene.cell_states), 1)).convert("RGB")
@@ -88,7 +93,7 @@ def html_of(solution: Drawable) -> str | None:
     try:
         scene = Scene.of(solution)
         scene.check_flat("a replay", hexagons=False)
-        page.write(stream, scene, "")
+        page.write_race(stream, [scene], None, "", starts_itself=True)
     except MazeError:  # the notebook shows the picture instead
         return None
     source = html.escape(stream.getvalue().decode())

@@ -12,12 +12,22 @@ from numpy.typing import NDArray
 
 from .._check.options import PLAIN
 from .._errors import MazeError
-from .._grid.codes import WALL
+from .._grid.codes import WALL, Mask
 from .._internal import ask, maze_on
 from .._map.build import map_from_arrays
-from .replay import FRONTIER_COLOR, check_size, events_of, frontier_of
+from .._maze import Maze
+from .._read.notes import COLORS
+from . import shaded
+from .replay import FRONTIER_COLOR, check_size, events_of, frontier_of, notes_of
 from .routes import common_ground
-from .scene import HEX_COLORS, Scene, hex_of
+from .scene import HEX_COLORS, Scene, corners_of, hex_of
+
+SCRIPTS = {
+    "game": ("board", "game"),
+    "agents": ("board", "player", "agents"),
+    "replay": ("board", "player", "run", "replay"),
+    "editor": ("board", "player", "run", "editor", "tools"),
+}
 
 
 def write(stream: IO[bytes], scene: Scene, title: str) -> None:
@@ -28,33 +38,48 @@ def write(stream: IO[bytes], scene: Scene, title: str) -> None:
         write_race(stream, [scene], None, title)
 
 
-def write_race(stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, title: str) -> None:
+def write_race(
+    stream: IO[bytes], scenes: list[Scene], titles: list[str] | None, title: str, starts_itself: bool = False
+) -> None:
     background = common_ground(scenes)
-    runs = [_replay(scene, titles[number] if titles else None) for number, scene in enumerate(scenes)]
-    write_page(stream, background, title, "replay", {"runs": runs})
+    runs = [run_of(scene, titles[number] if titles else None) for number, scene in enumerate(scenes)]
+    write_page(stream, background, title, "replay", {"runs": runs, "starts_itself": starts_itself})
 
 
 def write_page(stream: IO[bytes], scene: Scene, title: str, kind: str, data: dict[str, Any]) -> None:
     """Write the page from its templates. `kind` names its .html and .js files in web/."""
-    rows, cols = scene.cell_states.shape
-    data |= {
-        "rows": rows,
-        "cols": cols,
-        "walls": encoded(np.packbits(scene.cell_states == WALL, bitorder="little")),
-        "colors": (*HEX_COLORS, hex_of(FRONTIER_COLOR)),
-    }
+    rows, cols = scene.maze.shape
+    ground = ground_of(scene.maze, scene.cell_states == WALL, is_shaded=kind != "game")
+    data |= {"rows": rows, "cols": cols, "ground": ground, "colors": (*HEX_COLORS, hex_of(FRONTIER_COLOR))}
     page = Template(_asset("page.html")).substitute(
         title=html.escape(title),
-        style=_asset("page.css"),
+        style=_asset("page.css") + _asset("editor.css") * (kind == "editor"),
         body=Template(_asset(f"{kind}.html")).substitute(player=_asset("player.html").rstrip()),
         data=json.dumps(_ends(scene) | data).replace("<", "\\u003c"),
-        script="".join(_asset(f"{name}.js") for name in ("board", *["player"] * (kind != "game"), kind)),
+        script="".join(_asset(f"{name}.js") for name in SCRIPTS[kind]),
     )
     stream.write(page.encode(errors="replace"))
 
 
+def ground_of(maze: Maze, walls: Mask, is_shaded: bool = True) -> dict[str, Any]:
+    """Return what `setGround` takes: the walls, and the terrain in the shades that a picture has."""
+    ground: dict[str, Any] = {"walls": packed(walls)}
+    if is_shaded and (shades := shaded.terrain_of(maze, ~walls)) is not None:
+        ground |= {"shades": encoded(shades - len(COLORS)), "terrain": list(map(hex_of, shaded.PALETTE[len(COLORS) :]))}
+    return ground
+
+
+def route_in(scene: Scene) -> list[str]:
+    """Return the corners of each stretch of the route, as flat cells."""
+    return [encoded((corners_of(each) @ (scene.maze.shape[1], 1)).astype("<u4")) for each in scene.stretches()]
+
+
+def packed(mask: Mask) -> str:
+    return encoded(np.packbits(mask, bitorder="little"))
+
+
 def _ends(scene: Scene) -> dict[str, list[int]]:
-    strides = scene.cell_states.shape[1], 1
+    strides = scene.maze.shape[1], 1
     return {"starts": (scene.start @ strides).tolist(), "goals": (scene.goal @ strides).tolist()}
 
 
@@ -66,7 +91,7 @@ def encoded(array: NDArray[Any]) -> str:
     return base64.b64encode(array.tobytes()).decode()
 
 
-def _replay(scene: Scene, title: str | None) -> dict[str, Any]:
+def run_of(scene: Scene, title: str | None) -> dict[str, Any]:
     if scene.solution is None:
         raise MazeError("a .html replays searches from cell to cell, and a Polyline is none; save a .png or a .svg")
     (cells, kinds), (frontier, since) = events_of(scene), frontier_of(scene)
@@ -75,6 +100,8 @@ def _replay(scene: Scene, title: str | None) -> dict[str, Any]:
         "frontier": encoded(frontier.astype("<u4")),
         "since": encoded(since.astype("<u4")),
         "events": encoded((cells << 2 | kinds).astype("<u4")),
+        "route": route_in(scene),
+        "notes": notes_of(scene),
         "method": scene.solution.method,
         "traced": scene.solution.trace is not None,
         "steps": scene.solution.steps if scene.solution else None,

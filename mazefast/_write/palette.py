@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import FormatError
-from .._grid.codes import OPEN
+from .._grid.codes import EXPLORED, OPEN
 from .._libraries import require
 from .._read.notes import COLORS
 
 USUAL_SIDE = 800  # pixels
 LARGEST_CELL = 24
+RULED, RULE_COLOR = 12, (226, 228, 232)  # the least cell, in pixels, that has grid lines round it
 
 
 def usual_scale(shape: tuple[int, ...], side: int = USUAL_SIDE) -> int:
@@ -34,6 +35,12 @@ def picture_of(cells: NDArray[np.uint8], scale: int, colors: Any = COLORS) -> An
         picture = picture.resize((picture.width * scale, picture.height * scale), pillow.Resampling.NEAREST)
     picture.putpalette(np.ravel(colors).tolist())
     return picture
+
+
+def rule(pixels: NDArray[np.uint8], scale: int, color: int, first_floor: int = 255) -> None:
+    """Draw grid lines over the floor. Walls stay whole squares, so that the picture can be read back."""
+    for lines in (pixels[scale::scale], pixels[:, scale::scale]) if scale >= RULED else ():
+        lines[(lines == OPEN) | (lines == EXPLORED) | (lines >= first_floor)] = color
 
 
 def ramp(stops: Any, count: int) -> NDArray[np.uint8]:

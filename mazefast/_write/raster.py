@@ -12,9 +12,11 @@ from .._read.notes import COLORS
 from .._read.source import MAX_CELLS
 from . import hexagons, shaded, svg, volume
 from .notes import drawing_note, write_png, write_png_of
-from .palette import USUAL_SIDE, check_pixels, picture_of, usual_scale
+from .palette import RULE_COLOR, RULED, USUAL_SIDE, check_pixels, picture_of, rule, usual_scale
 from .route import on_picture
-from .scene import GOAL, Scene
+from .scene import GOAL, START, Scene
+
+LINED = 4  # the least cell, in pixels, through which a route is drawn as a line
 
 
 def draw_cells(scene: Scene, scale: int) -> Any:
@@ -34,20 +36,22 @@ def draw_cells(scene: Scene, scale: int) -> Any:
 
 
 def _draw_squares(scene: Scene, scale: int) -> Any:
-    if (costs := costs_of(scene.maze)) is not None or scene.maze.step_cost == "function" or scene.is_line:
-        return shaded.draw(scene, costs, scale)
+    if costs_of(scene.maze) is not None or scene.maze.step_cost == "function" or scene.is_line:
+        return shaded.draw(scene, scale)
     cells, colors = scene.painted(), list(COLORS)
     if (outside := scene.outside()) is not None:
         cells[outside] = notes.OUTSIDE
-        colors.append(COLORS[OPEN])
-    picture = picture_of(cells, scale, colors)
-    if scale > 3 and (np.abs(np.diff(scene.path, axis=0)).sum(axis=1) > 1).any():  # join squares that share no side
-        bare, pen = np.asarray(picture), require("PIL.ImageDraw", "drawing a picture").Draw(picture)
-        for stretch in scene.stretches():
-            pen.line(((stretch[:, ::-1] + 0.5) * scale - 0.5).ravel().tolist(), ON_PATH, scale // 2)
-        keep = np.isin(bare, (OPEN, EXPLORED))
-        picture = picture_of(np.where(keep, picture, bare), 1, colors)
-    return picture
+    if outside is not None or scale >= RULED:
+        colors += [COLORS[OPEN], RULE_COLOR][: 1 + (scale >= RULED)]
+    if scale < LINED:
+        return picture_of(cells, scale, colors)
+    if scene.solution is not None:  # A broken wall stays a square of the path's color.
+        cells[(cells == ON_PATH) & ~scene.walls()] = OPEN if scene.solution.trace is None else EXPLORED
+    bare = np.array(picture_of(cells, scale))
+    rule(bare, scale, len(colors) - 1)
+    picture = picture_of(bare.copy(), 1, colors)
+    shaded.draw_route(picture, scene, scale, max(round(0.4 * scale), 2))
+    return picture_of(np.where(np.isin(bare, (WALL, START, GOAL, notes.OUTSIDE)), bare, picture), 1, colors)
 
 
 def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
@@ -60,7 +64,8 @@ def write(stream: IO[bytes], scene: Scene, scale: int | None) -> None:
     level = 1 if scene.cell_states.size > USUAL_SIDE**2 else 6  # a large maze is like noise and compresses poorly
     if picture.mode == "P" and not scene.breaks_walls():  # each cell is one square of pixels
         count = len(picture.getpalette()) // 3
-        colors, outside = count if count > len(COLORS) else None, notes.OUTSIDE if count == notes.OUTSIDE + 1 else None
+        has_outside = notes.OUTSIDE < count <= notes.OUTSIDE + 2 and scene.outside() is not None
+        colors, outside = count if count > len(COLORS) else None, notes.OUTSIDE if has_outside else None
         note = drawing_note(scene, scale=scale, colors=colors, outside=outside)
         write_png(stream, picture, note, compress_level=level)
     else:

@@ -1,16 +1,18 @@
 """A search as a list of changes to cells, for the GIF and the page to play."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import FormatError
-from .._grid.codes import EXPLORED, ON_PATH, WALL
+from .._grid.codes import EXPLORED, ON_PATH, WALL, Cell
+from .._internal import grid_map_of
 from .._queries.rooms import neighbors_along
 from .scene import MAX_DRAWN_CELLS, Scene
 
 MAX_EVENTS = 5_000_000
+MOST_NOTED = 50  # cells a side, in a replay that shows distances and parents
 OPEN_CORNERS = {False: 3, True: 2, "cut": 1, "squeeze": 0}  # open corner cells that a diagonal step needs
 FRONTIER, FRONTIER_COLOR = 6, (255, 221, 87)  # the next index after those of COLORS
 
@@ -68,3 +70,45 @@ def frontier_of(scene: Scene) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
     cells = np.flatnonzero(is_open & (since < entered))
     cells = cells[since.flat[cells].argsort(kind="stable")]
     return cells, since.flat[cells]
+
+
+def notes_of(scene: Scene) -> dict[int, tuple[int, float]] | None:
+    """Return, for a small maze, each visited cell's parent and its distance from its end, by their flat indices.
+
+    A trace has no parents, but they follow from its order: the last neighbor entered for a depth-first search, the
+    one that gives the least distance where costs count, and else the first.
+    """
+    maze, solution = scene.maze, scene.solution
+    is_simple = not (maze.moves or maze.wrap or maze.links or maze.frame) and maze.step_cost == "entered"
+    if solution is None or solution.trace is None or solution.method == "jps" or max(maze.shape) > MOST_NOTED:
+        return None
+    if not is_simple:
+        return None
+    cost, is_open, method = maze.cost, np.pad(scene.cell_states != WALL, 1), solution.method
+    ends = set(map(tuple, np.vstack([scene.start, scene.goal] if method.startswith("bi") else [scene.start]).tolist()))
+    on_path = {} if method.startswith("bi") else {after: before for before, after in pairwise(solution)}
+    steps = grid_map_of(maze).moves.used
+    notes: dict[Cell, tuple[int, Cell, float]] = {}  # the time, the parent and the distance
+    way = set[Cell]()
+    for time, (row, col, state) in enumerate(solution.trace.tolist()):
+        if state == EXPLORED and method.endswith("dfs"):
+            way.discard((row, col))
+        if (cell := (row, col)) in notes:
+            continue
+        parents = [
+            (notes[near][0], near, notes[near][2] + step.length * (1 if cost is None else float(cost[cell])))
+            for step in steps
+            if (near := (row + step.deltas[0], col + step.deltas[1])) in way
+            and on_path.get(cell, near) == near
+            and int(is_open[near[0] + 1, col + 1]) + is_open[row + 1, near[1] + 1]
+            >= all(step.deltas) * OPEN_CORNERS[maze.diagonal]
+        ]
+        if cell in ends or not parents:
+            notes[cell] = time, cell, 0
+        elif method in ("astar", "dijkstra"):
+            notes[cell] = time, *min(parents, key=lambda each: (each[2], each[0]))[1:]
+        else:
+            notes[cell] = time, *(max if method.endswith("dfs") else min)(parents)[1:]
+        way.add(cell)
+    width = maze.shape[1]
+    return {row * width + col: (up[0] * width + up[1], far) for (row, col), (_, up, far) in notes.items()}

@@ -43,6 +43,10 @@ def cut_at_jumps(path: NDArray[Any], reach: int) -> list[NDArray[Any]]:
     return np.split(path, np.flatnonzero(np.abs(np.diff(path, axis=0)).max(axis=1, initial=0) > reach) + 1)
 
 
+def corners_of(path: Cells) -> Cells:
+    return path.compress(np.r_[True, np.diff(path, 2, axis=0).any(axis=1), True][: len(path)], axis=0)
+
+
 def with_plain_spaces(title: str) -> str:
     """Replace no-break and other special spaces, for a font that lacks them."""
     return re.sub(r"\s", " ", title)

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import FormatError
-from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Cells, Mask
+from .._grid.codes import EXPLORED, ON_PATH, OPEN, WALL, Mask
 from .._internal import hexagons_of
 from .._read.notes import SVG_TAGS, checksum
 from . import hexagons
 from .notes import drawing_note
-from .palette import usual_scale
-from .scene import GOAL, HEX_COLORS, MAX_DRAWN_CELLS, START, Scene
+from .palette import RULE_COLOR, RULED, usual_scale
+from .scene import GOAL, HEX_COLORS, MAX_DRAWN_CELLS, START, Scene, corners_of, hex_of
 
 LINK_RADIUS = 0.4  # of the ring on each end of a link
 
@@ -40,10 +40,15 @@ def shapes_of(scene: Scene, scale: int) -> tuple[list[str], tuple[float, float]]
         (width, height), links = (round(side, 3) for side in comb.size), comb.centers(scene.link_ends())
         shapes = [*hexagons.svg_parts(comb), *(line(comb.centers(each), 0.25) for each in scene.stretches())]
     else:
-        width, height, thickness = cols, rows, max(0.25, 3 / scale) if scene.is_line else 0.6
-        lines = (line(_corners(each)[:, ::-1] + 0.5, thickness) for each in scene.stretches())
+        width, height, thickness = (
+            cols,
+            rows,
+            max(0.25, 3 / scale) if scene.is_line else 0.35 if scale >= RULED else 0.6,
+        )
+        lines = (line(corners_of(each)[:, ::-1] + 0.5, thickness) for each in scene.stretches())
         shapes = [
             filled(EXPLORED),
+            *[_grid_lines(rows, cols, scale)] * (scale >= RULED and scene.outside() is None),
             *(lines if len(scene.path) else [filled(ON_PATH)] * (ON_PATH in cells)),
             filled(WALL),
             filled(START),
@@ -70,6 +75,11 @@ def write_shapes(
     stream.write("\n".join(parts).encode())
 
 
+def _grid_lines(rows: int, cols: int, scale: int) -> str:
+    lines = [f"M0 {row}H{cols}" for row in range(1, rows)] + [f"M{col} 0V{rows}" for col in range(1, cols)]
+    return f'<path stroke="{hex_of(RULE_COLOR)}" stroke-width="{1 / scale:.3g}" d="{"".join(lines)}"/>'
+
+
 def listed(points: NDArray[Any]) -> str:
     return " ".join(f"{x:.10g},{y:.10g}" for x, y in points.round(3).tolist())
 
@@ -79,10 +89,6 @@ def line(points: NDArray[Any], width: float, color: str = HEX_COLORS[ON_PATH]) -
         f'<polyline fill="none" stroke="{color}" stroke-width="{width:g}" stroke-linejoin="round"'
         f' stroke-linecap="round" points="{listed(points)}"/>'
     )
-
-
-def _corners(path: Cells) -> Cells:
-    return path.compress(np.r_[True, np.diff(path, 2, axis=0).any(axis=1), True][: len(path)], axis=0)
 
 
 def runs_in(mask: Mask) -> list[tuple[int, int, int]]:

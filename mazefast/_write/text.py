@@ -5,7 +5,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from .._errors import MazeError
 from .._grid.codes import WALL
+from .._internal import hexagons_of, maze_of
 from .._maze import Maze
 from .._read.notes import TEXT_FOOTER
 from .._results.base import Result
@@ -13,6 +15,7 @@ from .notes import lacking, refuse_loss
 from .scene import Scene
 
 ANSI_COLORS = (231, 234, 35, 217, 75, 124)  # the nearest of xterm's 256 to each of COLORS
+MOST_PRINTED = 80  # cells a side
 RESET = "\x1b[0m"
 LABELS = ("  ", "  ", "  ", "  ", "S ", "E ")
 
@@ -41,6 +44,15 @@ def to_text(maze_or_solution: Maze | Result[Any], *, color: bool = False) -> str
     scene = Scene.of(maze_or_solution)
     scene.check_flat("text")
     return (colored if color else plain)(scene.with_line_on_cells())
+
+
+def printed(subject: Maze | Result[Any]) -> str:
+    """Return what `print` draws of a maze or a solution; or "" if it is too large, stale, or no map of squares."""
+    maze = maze_of(subject)
+    try:
+        return "" if max(maze.shape) > MOST_PRINTED or hexagons_of(maze) else to_text(subject)
+    except MazeError:
+        return ""
 
 
 def plain(scene: Scene) -> str:

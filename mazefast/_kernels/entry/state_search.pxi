@@ -124,3 +124,8 @@ cdef class StateSearch:
         if edges.shape[0]:
             memcpy(&edges[0, 0], self.back.edges.data, self.back.edges.size)
         return cycle or edges.base
+
+    def numbered_nodes(self):
+        numbers = np.asarray(<int32_t[:self.product.grid.size * self.product.slot_count]>self.back.numbers)
+        nodes = np.flatnonzero(numbers)
+        return numbers[nodes].astype(np.int64), nodes

@@ -1,5 +1,8 @@
 """The cheapest path under rules, and all the cheapest paths."""
 
+import math
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +32,7 @@ class BestAnswer(NamedTuple):
     cells: Mask
     version: int
     ends: tuple[Ends, Ends]
+    rules: Automaton | None = None  # which a pickle leaves out, since they may hold a user's functions
 
 
 def path_under_rules(view: MapView, ends: tuple[Ends, Ends], rules: Automaton) -> PathAnswer:
@@ -51,10 +55,44 @@ def best_paths(view: MapView, start: Any, goal: Any, rules: Automaton | None) ->
             f"a cycle through {cell} costs nothing, so there is no end to the cheapest paths; give it a cost"
         )
     on_paths = grid_map.layout.unpadded(cells).copy()
-    return view, BestAnswer(search.cost, _count(edges), on_paths, grid_map.version, ends)
+    return view, BestAnswer(search.cost, _count(edges), on_paths, grid_map.version, ends, rules)
 
 
-def _searched(grid_map: GridMap, ends: tuple[Ends, Ends], rules: Any, caller: str) -> tuple[Any, list[Any]]:
+def each_best_path(view: MapView, best: BestAnswer) -> Iterator[PathAnswer]:
+    """Search again with every state kept, so that each edge of the graph of cheapest paths is one step."""
+    search, states = _searched(view.grid_map, best.ends, best.rules, "best_paths", keeps_all=True)
+    edges = search.best_edges(TIE, np.zeros(view.grid_map.layout.size, np.uint8))
+    if isinstance(edges, int) or _count(edges) != best.paths or not math.isclose(search.cost, best.cost):
+        raise MazeError("these paths were found under rules, which a pickle does not keep; call best_paths again")
+    numbers, nodes = search.numbered_nodes()
+    nodes = np.r_[0, 0, nodes[numbers.argsort()]]
+    cells, held = view.grid_map.layout.cells_at(nodes // len(states)), nodes % len(states)
+    return (
+        PathAnswer(True, cells[way], best.cost, "dijkstra", None, best.version, best.ends, passed)
+        for way in _ways(edges)
+        for passed in [None if best.rules is None else [states[each] for each in held[way].tolist()]]
+    )
+
+
+def _ways(edges: Cells) -> Iterator[list[int]]:
+    """Yield the nodes on each way from node 0 to node 1, without those two."""
+    heads = defaultdict(list)
+    for tail, head in edges.tolist():
+        heads[tail].append(head)
+    way, choices = list[int](), [iter(heads[0])]
+    while choices:
+        if (node := next(choices[-1], None)) is None:
+            del choices[-1], way[-1:]
+        elif node == 1:
+            yield way
+        else:
+            way.append(node)
+            choices.append(iter(heads[node]))
+
+
+def _searched(
+    grid_map: GridMap, ends: tuple[Ends, Ends], rules: Any, caller: str, keeps_all: bool = False
+) -> tuple[Any, list[Any]]:
     """Run a search over cells and states. Return it, and the states as a user sees them."""
     if not isinstance(rules, Automaton | None):
         raise MazeError(f"rules is {rules!r:.60}; it must come from mazefast.rules, and several are joined with &")
@@ -65,7 +103,7 @@ def _searched(grid_map: GridMap, ends: tuple[Ends, Ends], rules: Any, caller: st
     starts, goals = (grid_map.layout.flat(as_array(each)) for each in ends)
     if any(part.breaks_walls for part in parts):
         grid_map = map_from_arrays(np.zeros(grid_map.layout.shape, bool), cost_source_of(grid_map), grid_map.movement)
-    slots = _slots(table)
+    slots = np.arange(len(table.following), dtype=np.int32) if keeps_all else _slots(table)
     for node_bytes in (4, 8) if _is_whole(grid_map, table) else (8,):  # whole numbers may not fit four bytes
         check_states(int(slots.max()) + 1, grid_map, "these rules keep", node_bytes)
         search = kernels.StateSearch(grid_map, table, slots, node_bytes == 4)

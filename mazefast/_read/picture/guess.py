@@ -174,7 +174,8 @@ class Guess:
 
     def _goes_nowhere(self) -> bool:
         is_marked = len(self.ink.markers) == 2 and min(len(marker.cells) for marker in self.ink.markers) >= SPECK
-        is_marked, side = is_marked and len(self.path) > 1, max(self.ink.walls.shape)
+        is_inside = self.layout.outside is None or all(not self.is_far(marker) for marker in self.ink.markers)
+        is_marked, side = is_marked and is_inside and len(self.path) > 1, max(self.ink.walls.shape)
         is_short = np.ptp(self.path, axis=0).max() < SHORTEST_SPAN * side or len(self.path) < SHORTEST_ROUTE * side
         return bool(is_short and self.width > CELL_WIDTH and not is_marked)
 

@@ -11,11 +11,13 @@ const visited = new Set();
 function draw() {
   clearCells();
   for (const cell of visited) setCell(cell, EXPLORED);
-  for (let cell = player; showing && !goals.has(cell); ) {
+  const way = [player];
+  for (let cell = player; showing && !goals.has(cell); way.push(cell)) {
     cell += (Math.floor(toward[cell] / 3) - 1) * cols + (toward[cell] % 3) - 1;
     setCell(cell, ON_PATH);
   }
-  const { paint } = drawBoard(player, LEAST_CELL);
+  const { paint, line } = drawBoard(player, LEAST_CELL);
+  line(way);
   for (const cell of goals) paint(cell, GOAL);
   paint(player, START, true);
   byId("steps").textContent = steps;

@@ -1,6 +1,5 @@
 // The buttons, the scrubber and the clock of a replay. `show` is given a time from 0 to `length`, which may not be whole.
-const number = (value) => value.toLocaleString("en");
-
+// Returns a function that stops it.
 function startPlayer(length, perSecond, show) {
   let time = 0, playing = false, lastFrame = 0, frameAsked = false;
   const rate = () => Math.round(10 ** byId("speed").valueAsNumber);
@@ -38,5 +37,10 @@ function startPlayer(length, perSecond, show) {
   byId("speed").value = Math.log10(perSecond);
   showRate();
   seek(0);
-  new ResizeObserver(() => show(time)).observe(byId("stage"));
+  const observer = new ResizeObserver(byId("notes").onchange = () => show(time));
+  observer.observe(byId("stage"));
+  return () => {
+    playing = false;
+    observer.disconnect();
+  };
 }
