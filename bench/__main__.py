@@ -6,7 +6,7 @@ import importlib
 from .measure import describe_machine
 
 USUAL = ("solve", "terrain", "repeat", "files", "adapters")
-SUITES = (*USUAL, "agents", "lines", "rules", "shapes", "geo", "cliffs", "variety", "scale")
+SUITES = (*USUAL, "agents", "lines", "rules", "shapes", "geo", "classroom", "cliffs", "variety", "scale")
 
 parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}; by default the first five")

@@ -368,7 +368,7 @@ class Maze(Drawable):
         ['DDRR', 'DRDR']
         """
         listing = self._shared.read(Listing, start, goal, order)
-        batches = iter(lambda: self._shared.read(listing.take), None)
+        batches = iter(lambda: self._shared.read(listing.take), [])
         return map(solution_of, repeat(self._owner_of(listing.view)), chain.from_iterable(batches))
 
     def best_paths(

@@ -12,7 +12,7 @@ import numpy as np
 from .._check.cells import as_array
 from .._check.search import SearchOptions
 from .._check.values import check_choice
-from .._errors import Doubt, MazeError
+from .._errors import Doubt, EndpointError, MazeError
 from .._grid.codes import WALL, Cell
 from .._grid.methods import METHODS
 from .._internal import ask, ends_of, maze_on, source_info_of
@@ -56,14 +56,18 @@ def photo_of(document: Document) -> bytes:
 
 def solved(document: Document, state: State, known_ground: Any) -> dict[str, Any]:
     maze, key = document.maze_in(state), str(hash(state._replace(start=None, goal=None, method="", corners=None)))
-    state, source, width = _on_the_floor(maze, state), source_info_of(maze), document.shape[1]
+    state, source, width = _with_ends(document, maze, state), source_info_of(maze), document.shape[1]
     reply: dict[str, Any] = {"key": key, "route": [], "light": state.invert or source.summary.startswith("light")}
     if known_ground != key:
         reply["ground"] = page.ground_of(maze, maze.walls)
         reply["ground"]["outside"] = None if source.outside is None else page.packed(source.outside)
-    ends = [_middle(own) if given is None else given for given, own in zip(state[5:7], ends_of(maze), strict=True)]
+    own = list(map(_middle, ends_of(maze)))
+    own = own if all(own) or document.photo is None else [None, None]  # One guessed end alone is seldom right.
+    ends = [state.start or own[0], state.goal or own[1]]
     doubt, refusal = None, document.refusal * (state == document.first)
     try:
+        if None in ends:
+            raise EndpointError(f"Click the {('start', 'goal')[ends.index(None)]}.")
         solution, doubt = _outcome(maze, state, trace=math.prod(maze.shape) <= MOST_TRACED)
         ends = [solution[0], solution[-1]] if solution else list(map(_middle, ends_of(solution)))
         reply |= _route_and_counts(solution)
@@ -73,8 +77,7 @@ def solved(document: Document, state: State, known_ground: Any) -> dict[str, Any
                 "doubt": doubt.where and doubt.where[0] * width + doubt.where[1],
             }
     except MazeError as error:
-        missing = "start" if ends[0] is None else "goal" if ends[1] is None else None
-        reply |= {"counts": f"Click the {missing}." if missing else "", "message": "" if missing else str(error)}
+        reply |= {"counts": str(error)} if None in ends else {"counts": "", "message": str(error)}
     reply["message"] = reply.get("message") or (
         refusal and f"It is shown as it is, with no guesses, because: {refusal}"
     )
@@ -85,7 +88,7 @@ def solved(document: Document, state: State, known_ground: Any) -> dict[str, Any
 def replayed(document: Document, state: State) -> dict[str, Any]:
     check_size(document.shape)
     maze = document.maze_in(state)
-    return page.run_of(Scene.of(_outcome(maze, _on_the_floor(maze, state), trace=True).solution), None)
+    return page.run_of(Scene.of(_outcome(maze, _with_ends(document, maze, state), trace=True).solution), None)
 
 
 def downloaded(document: Document, state: State, format: Any) -> bytes:
@@ -93,7 +96,7 @@ def downloaded(document: Document, state: State, format: Any) -> bytes:
     subject: Maze | Solution = maze
     try:
         solution = _outcome(
-            maze, _on_the_floor(maze, state)._replace(method=state.method if format == "png" else "auto")
+            maze, _with_ends(document, maze, state)._replace(method=state.method if format == "png" else "auto")
         ).solution
         subject = solution if format == "png" else solution.maze
     except MazeError:  # A maze that has no ends yet is still worth keeping.
@@ -102,8 +105,14 @@ def downloaded(document: Document, state: State, format: Any) -> bytes:
     return stream.getvalue()
 
 
-def _on_the_floor(maze: Maze, state: State) -> State:
-    """Move each end that is on a wall to the nearest open cell. The outside of a picture's maze is no wall to them."""
+def _with_ends(document: Document, maze: Maze, state: State) -> State:
+    """Keep the first reading's ends if this one has none, and move an end that is on a wall to the nearest open cell.
+
+    The outside of a picture's maze is no wall to them.
+    """
+    if not all(map(len, ends_of(maze))) and all(map(len, document.first_ends)):
+        start, goal = map(_middle, document.first_ends)
+        state = state._replace(start=state.start or start, goal=state.goal or goal)
     outside = source_info_of(maze).outside
 
     def moved(cell: Cell | None) -> Any:

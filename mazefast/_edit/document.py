@@ -11,7 +11,7 @@ import numpy as np
 from .._check.values import dimensions
 from .._errors import FormatError, MazeError
 from .._grid.moves import CORNERS
-from .._internal import ask, maze_on, source_info_of
+from .._internal import ask, ends_of, maze_on, source_info_of
 from .._map.build import cell_costs, cost_source_of, map_from_arrays
 from .._map.view import MapView
 from .._maze import Maze
@@ -43,6 +43,7 @@ class Document:
             with suppress(FormatError):  # A misread photo may have been taken for a grid of cells.
                 self.photo = source_info_of(read(replace(self.options, literal=True))).picture
         corners = None if maze.moves else next(name for name, rule in CORNERS.items() if rule == maze.diagonal)
+        self.first_ends = ends_of(maze)
         self.first = State(options.threshold, options.invert, self.options.literal, corners)
 
     def options_in(self, state: State) -> Options:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
+from .._grid.codes import Ends, PathAnswer
 from .._grid.grid_map import GridMap
 from .grid import Grid
 
@@ -49,10 +48,10 @@ class PathLister:
             blocked -= before
             freed += before
 
-    def take(self, enough: int) -> tuple[Any, list[int], list[float]]:
-        cells, stops, costs = list[int](), [], []
-        while len(cells) < enough and (found := next(self._paths, None)):
-            cells += found[0]
-            stops.append(len(cells))
-            costs.append(found[1])
-        return np.array(cells, np.int64), stops, costs
+    def take(self, enough: int, version: int, start: Ends, goal: Ends) -> list[PathAnswer]:
+        answers = []
+        while enough > 0 and (found := next(self._paths, None)):
+            path = self._grid.layout.cells_at(found[0])
+            answers.append(PathAnswer(True, path, found[1], "dfs", None, version, (start, goal)))
+            enough -= len(path)
+        return answers

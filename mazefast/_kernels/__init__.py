@@ -2,6 +2,7 @@
 
 from .searches import (
     GridTemplate,
+    PathLister,
     Workspace,
     descend,
     find_parents,
@@ -20,7 +21,6 @@ from .searches import (
 )
 from .tools import (
     CornerGraph,
-    PathLister,
     Planner,
     StateSearch,
     build_index,

@@ -267,11 +267,11 @@ class Planner:
         """Return the coordinates of flat cells, as `Layout.cells_at` does."""
 
 class PathLister:
-    """Lists the paths that repeat no cell, from each start to the first goal that they meet. Cells are flat."""
+    """Lists the paths that repeat no cell, from each start to the first goal that they meet. The ends are flat."""
 
     def __init__(self, grid_map: GridMap, starts: Flat, goals: Flat, order: bytes) -> None: ...
-    def take(self, enough: int) -> tuple[Flat, list[int], list[float]]:
-        """Return the cells of the next paths, until they are `enough`; where each path stops; and their costs."""
+    def take(self, enough: int, version: int, start: Ends, goal: Ends) -> list[PathAnswer]:
+        """Return the next paths, until they have `enough` cells. The other arguments go into each answer."""
 
 class StateSearch:
     """One search over (cell, state). `slots` says which states' distances are kept; if `is_whole`, in 32 bits."""

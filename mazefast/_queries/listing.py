@@ -1,7 +1,5 @@
 """Every path between two ends."""
 
-from collections.abc import Iterator
-from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -14,7 +12,7 @@ from .._grid.codes import PathAnswer
 from .._map.view import MapView
 from .ends import sure_ends
 
-MOST_CELLS = 1 << 14  # that are listed ahead; batches begin with one path, so that the first comes at once
+MOST_CELLS = 1 << 13  # that are listed ahead; batches begin with one path, so that the first comes at once
 
 
 class Listing:
@@ -23,18 +21,16 @@ class Listing:
             raise MazeError("paths cannot honor order='goal'; use the letters N, E, S and W once each")
         codes = check_search(SearchOptions("dfs", order), view.grid_map.movement, len(view.shape), has_costs=False)
         self.view, self.ends = sure_ends(view, start, goal)
-        self.grid_map, self.version, self.enough = self.view.grid_map, self.view.grid_map.version, 1
-        starts, goals = (self.grid_map.layout.flat(as_array(each)).tolist() for each in self.ends)
+        grid_map, self.version, self.enough = self.view.grid_map, view.grid_map.version, 1
+        starts, goals = (grid_map.layout.flat(as_array(each)).tolist() for each in self.ends)
         self.lister = kernels.PathLister(
-            self.grid_map, np.array([*dict.fromkeys(starts)], np.int64), np.array(goals, np.int64), codes.order
+            grid_map, np.array([*dict.fromkeys(starts)], np.int64), np.array(goals, np.int64), codes.order
         )
 
-    def take(self, view: MapView) -> Iterator[PathAnswer] | None:
-        """Return some more paths, or None if all have been listed. The map must hold still meanwhile."""
+    def take(self, view: MapView) -> list[PathAnswer]:
+        """Return some more paths, or none if all have been listed. The map must hold still meanwhile."""
         if view.grid_map.version != self.version:
             raise MazeError("the maze was updated while its paths were being listed; call paths() again")
-        flat, stops, costs = self.lister.take(self.enough)
-        cells, self.enough = self.grid_map.layout.cells_at(flat), min(4 * self.enough, MOST_CELLS)
-        paths = [cells[first:stop] for first, stop in pairwise([0, *stops])]
-        alike = map(repeat, ("dfs", None, self.version, self.ends, None, None))
-        return map(tuple.__new__, repeat(PathAnswer), zip(repeat(True), paths, costs, *alike)) if stops else None
+        answers = self.lister.take(self.enough, self.view.grid_map.version, *self.ends)
+        self.enough = min(4 * self.enough, MOST_CELLS)
+        return answers

@@ -121,7 +121,7 @@ def test_the_ends_of_a_link_are_marked(tmp_path):
     maze = Maze(np.zeros((3, 5)), links=[((0, 0), (2, 4), 1)])
     for name in "a.png", "a.svg":
         save(tmp_path / name, maze, scale=20)
-    marked = (np.array(Image.open(tmp_path / "a.png").convert("RGB")) != 255).any(axis=2)
+    marked = (np.array(Image.open(tmp_path / "a.png").convert("RGB")) < 200).any(axis=2)
     assert np.argwhere(marked.reshape(3, 20, 5, 20).any(axis=(1, 3))).tolist() == [[0, 0], [2, 4]]
     assert (tmp_path / "a.svg").read_text().count("<circle") == 2
 

@@ -1,7 +1,6 @@
 """The replay and the game, in a real headless Chromium."""
 
 import itertools
-import shutil
 
 import numpy as np
 import pytest
@@ -10,21 +9,13 @@ from scipy.ndimage import binary_dilation
 from mazefast import Maze, MazeError, generate, save
 from mazefast._cli import main
 
+from support import oracle
+
 pytestmark = pytest.mark.once
 
 KEYS = {(-1, 0): ("ArrowUp", "w"), (1, 0): ("ArrowDown", "S"), (0, -1): ("ArrowLeft", "a"), (0, 1): ("ArrowRight", "d")}
 FRONTIER, POSITION = 6, "byId('scrubber').valueAsNumber"
 MAZE = generate(6, 8, seed=4, loops=0.2)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("no Chromium was found")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
@@ -199,3 +190,53 @@ def test_titles_stay_text(visit, tmp_path):
     title = "</script><img src=x onerror=alert(1)>"
     save(tmp_path / "page.html", [MAZE.solve(trace=True)], titles=title)
     assert visit(None).inner_text(".counts").startswith(title)
+
+
+def pixel_at(page, cell):
+    """The color at the middle of a cell, and off its middle."""
+    return page.evaluate(
+        """(cell) => {
+          const canvas = document.querySelector("canvas"), { width, height } = canvas, pen = canvas.getContext("2d");
+          const size = Math.floor(Math.min(width / cols, height / rows, 64));
+          const x = (width - cols * size) / 2 + cell[1] * size, y = (height - rows * size) / 2 + cell[0] * size;
+          return [0.5, 0.15].map((at) => [...pen.getImageData(x + at * size, y + at * size, 1, 1).data.slice(0, 3)]);
+        }""",
+        cell,
+    )
+
+
+def test_costs_are_shaded_and_the_route_is_a_line(visit):
+    page = visit(Maze(None, cost=[[1, 9, 1], [1, 1, 1]]).solve((0, 0), (0, 2)))
+    assert sum(pixel_at(page, (0, 1))[0]) < sum(pixel_at(page, (1, 1))[0]) - 200
+    page.click("#end")
+    middle, beside = pixel_at(page, (1, 1))
+    assert middle == [0, 158, 115] != beside
+
+
+@pytest.mark.parametrize("method", ["bfs", "dijkstra", "astar", "dfs"])
+def test_a_small_replay_shows_distances_parents_and_its_frontier(visit, method):
+    cost = 1 + np.indices(MAZE.shape).prod(axis=0) % 4 if method in ("dijkstra", "astar") else None
+    solution = Maze(MAZE, cost=cost).solve(method=method, trace=True)
+    page, width = visit(solution), MAZE.shape[1]
+    notes = {
+        divmod(int(cell), width): (divmod(up, width), far)
+        for cell, (up, far) in page.evaluate("data.runs[0].notes").items()
+    }
+    assert [notes[cell][0] for cell in solution[1:]] == solution[:-1]
+    assert notes[solution[-1]][1] == solution.cost
+    if method != "dfs":
+        expected = oracle.distances(MAZE.walls, solution[0], cost=cost)
+        assert all(far == expected[cell] for cell, (_, far) in notes.items())
+    page.fill("#scrubber", "4")
+    first = solution.trace[3 if method == "dfs" else 4]
+    assert f"first: ({first[0]},\xa0{first[1]})" in page.inner_text(".frontier")
+    pictures = set()
+    for choice in "", "distance", "parent":
+        page.select_option("#notes", choice)
+        pictures.add(page.locator("canvas").screenshot())
+    assert len(pictures) == 3
+
+
+def test_in_a_notebook_a_replay_starts_by_itself(visit, tmp_path):
+    (tmp_path / "page.html").write_text(MAZE.solve(trace=True)._repr_html_(), "utf-8")
+    visit(None).frame_locator("iframe").locator("#play:has-text('Pause')").wait_for()

@@ -1,5 +1,6 @@
 """Pages to print, which must be solved again from how they look; and drawings that tell the truth."""
 
+import io
 import itertools
 
 import numpy as np
@@ -101,3 +102,17 @@ def test_a_route_never_covers_a_wall(tmp_path):
     drawn = np.asarray(Image.open(tmp_path / "route.png"))
     assert not drawn[pixels == 0].any()
     assert (drawn == COLORS[2]).all(axis=2).sum() > 700
+
+
+def test_a_notebook_shows_a_round_maze_round():
+    picture = Image.open(io.BytesIO(generate(4, 16, shape="round", seed=1)._repr_png_()))
+    assert picture.width == picture.height
+
+
+def test_a_route_in_a_picture_is_a_line_on_a_ruled_grid_and_loads_back(tmp_path):
+    maze = Maze(np.eye(4, k=2), start=(0, 0), goal=(3, 0))
+    save(tmp_path / "a.png", maze.solve(), scale=20)
+    pixels = np.array(Image.open(tmp_path / "a.png").convert("RGB"))
+    assert [pixels[30, col].tolist() for col in (10, 2, 20)] == [[0, 158, 115], [255, 255, 255], [226, 228, 232]]
+    again = load(tmp_path / "a.png")
+    assert (again.walls.tolist(), again.start, again.goal) == (maze.walls.tolist(), (0, 0), (3, 0))

@@ -1,9 +1,9 @@
-# Every path, some at a time. Cells are flat indices here.
+# Every path, some at a time. The ends are flat indices.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport free
 
-from mazefast._kernels.base cimport append, zeroed
+from mazefast._kernels.base cimport Buffer, append, zeroed
 from mazefast._kernels.general cimport simple_paths
 
 import numpy as np
@@ -13,6 +13,7 @@ cdef class PathLister:
     cdef Workspace space
     cdef simple_paths.Walk walk
     cdef bytes order
+    cdef Buffer cells, lasts
 
     def __cinit__(self, grid_map, const int64_t[::1] starts, const int64_t[::1] goals, bytes order):
         cdef simple_paths.Choice choice
@@ -27,28 +28,31 @@ cdef class PathLister:
             append(&self.walk.choices, &choice, sizeof(choice))
 
     def __dealloc__(self):
+        free(self.cells.data)
+        free(self.lasts.data)
         free(self.walk.marks)
+        free(self.walk.places.data)
         free(self.walk.choices.data)
         free(self.walk.trail.data)
         free(self.walk.freed.data)
 
-    def take(self, int64_t enough):
+    def take(self, int64_t enough, version, start, goal):
         cdef simple_paths.Choice last
-        cdef const simple_paths.Level* trail
-        cdef int64_t i, length, used = 0
-        cdef int64_t[::1] cells = np.empty(2 * enough, np.int64)
-        stops, costs = [], []
-        while used < enough:
-            with nogil:
-                if not simple_paths.next_path(&self.walk, &last):
-                    break
-            trail, length = <simple_paths.Level*>self.walk.trail.data, self.walk.trail.size // sizeof(trail[0])
-            if used + length >= cells.shape[0]:
-                cells = np.resize(cells, used + length + 1)
-            for i in range(length):
-                cells[used + i] = trail[i].cell
-            cells[used + length] = last.cell
-            used += length + 1
-            stops.append(used)
-            costs.append(last.cost)
-        return np.asarray(cells)[:used], stops, costs
+        cdef int64_t i, first = 0, ndim = self.walk.grid.ndim
+        cdef Answer each
+        self.cells.size = self.lasts.size = 0
+        with nogil:
+            while self.cells.size < 4 * ndim * enough and simple_paths.next_path(&self.walk, &last):
+                simple_paths.write_path(&self.walk, last.cell, &self.cells)
+                last.cell = self.cells.size // (4 * ndim)  # It now says where the path stops.
+                append(&self.lasts, &last, sizeof(last))
+        answers = []
+        if self.cells.size:
+            cells = np.array(<int32_t[:self.cells.size // 4]><int32_t*>self.cells.data).reshape(-1, ndim)
+            for i in range(self.lasts.size // <int64_t>sizeof(last)):
+                last = (<simple_paths.Choice*>self.lasts.data)[i]
+                each = Answer.__new__(Answer)
+                each.found, each.path, each.cost, each.method = True, cells[first:last.cell], last.cost, "dfs"
+                each.version, each.start, each.goal, first = version, start, goal, last.cell
+                answers.append(each)
+        return answers

@@ -3,10 +3,11 @@
 # A cell from which no goal was found stays blocked until a cell that it leads to is free again. So the time from one
 # path to the next is linear in the map, where plain backtracking may take for ever in a pocket that it has shut.
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from mazefast._kernels.base cimport Buffer, Interrupts, Stack, append, bit, poll_interrupt, pop, push, take_lowest
-from mazefast._kernels.model cimport Grid, edge_cost, follow, is_irregular, legal_steps
+from mazefast._kernels.base cimport (Buffer, Interrupts, Stack, append, bit, extend, poll_interrupt, pop, push,
+                                     take_lowest)
+from mazefast._kernels.model cimport Grid, Place, edge_cost, follow, is_irregular, legal_steps, place_of
 
 
 cdef enum:
@@ -26,8 +27,10 @@ cdef struct Walk:
     const uint8_t* order
     uint8_t* marks
     Buffer choices, trail
+    Buffer places  # the coordinates of the first cells of the trail, which the last path shared with it
     Stack freed
     int64_t found, blocked
+    int64_t shared  # the bytes of the trail that those stand for
     Interrupts* interrupts
 
 
@@ -38,6 +41,7 @@ cdef inline int next_path(Walk* walk, Choice* last) except -1 nogil:
         top = <Level*>(walk.trail.data + walk.trail.size) - 1 if walk.trail.size else NULL
         if top != NULL and walk.choices.size == top.first_choice:
             walk.trail.size -= sizeof(Level)
+            walk.shared = min(walk.shared, walk.trail.size)
             leave(walk, top.cell, walk.found > top.found)
             continue
         walk.choices.size -= sizeof(Choice)
@@ -48,6 +52,21 @@ cdef inline int next_path(Walk* walk, Choice* last) except -1 nogil:
         if walk.marks[last.cell] == FREE:
             enter(walk, last[0])
     return False
+
+
+cdef inline int write_path(Walk* walk, int64_t goal, Buffer* cells) except -1 nogil:
+    cdef int64_t level, count = walk.trail.size // sizeof(Level)
+    cdef int32_t* coordinates
+    cdef int axis, ndim = walk.grid.ndim
+    cdef Place place
+    walk.places.size = 4 * ndim * (walk.shared // sizeof(Level))
+    for level in range(walk.shared // <int64_t>sizeof(Level), count + 1):
+        place = place_of(walk.grid, (<Level*>walk.trail.data)[level].cell if level < count else goal)
+        coordinates = <int32_t*>extend(&walk.places, 4 * ndim)
+        for axis in range(ndim):
+            coordinates[axis] = <int32_t>place.at[3 - ndim + axis]
+    walk.shared = walk.trail.size
+    return append(cells, walk.places.data, walk.places.size)
 
 
 cdef inline int enter(Walk* walk, Choice here) except -1 nogil:
