@@ -70,7 +70,7 @@ class BuildKernels(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         if self.compiler.compiler_type == "msvc":
-            ext.extra_compile_args = ["/O2"]
+            ext.extra_compile_args = ["/O2", "/fp:precise"]  # base/portable.h turns off fused multiply-add
         elif CHECKED:
             ext.extra_compile_args = ["-O1", "-g1", "-fno-wrapv", *SANITIZERS]
             ext.extra_link_args = SANITIZERS

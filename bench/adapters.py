@@ -102,7 +102,17 @@ def _jobs(weights: np.ndarray, start: Cell, goal: Cell) -> Iterator[Job]:
         )
 
 
+def _callbacks() -> None:
+    heading("tcod's EdgeCostCallback, with ends 10 steps apart (ms)", "grid", "the adapter", "tcod", "ratio")
+    for side in (30, 300):
+        finders = [each.AStar(each.EdgeCostCallback(lambda *_: 1, (side, side))) for each in (our_tcod.path, tcod.path)]
+        ours, theirs = (Entry("", partial(finder.get_path, 5, 5, 5, 15), len) for finder in finders)
+        seconds, times = race(ours, [theirs])
+        row(f"{side} x {side}", 1000 * seconds, 1000 * times[""], times_as_fast(times[""], seconds))
+
+
 def run() -> None:
+    _callbacks()
     heading(
         "Adapters: times as fast as the original (and the adapter's ms)",
         "call",

@@ -91,6 +91,16 @@ def _peers() -> None:
         row(name, count, 1000 * ours, *cells)
 
 
+def _few_agents() -> None:
+    heading("Against the cheapest plan, by w9-pathfinding's CBS", "map", "agents", "our cost", "refined", "the least")
+    for count in (5, 10, 15):
+        maze, starts, goals = _problem(name := "random-32-32-20", count)
+        grid = envs.Grid(np.where(maze.walls, -1, 1).tolist(), edge_collision=True)
+        ends: list[Any] = [list(map(tuple, cells[:, ::-1].tolist())) for cells in (starts, goals)]
+        least = sum(len(path) - 1 for path in mapf.CBS(grid).mapf(*ends, max_time=30))
+        row(name, count, *(maze.solve_agents(starts, goals, improve=rounds).cost for rounds in (0, 1000)), least)
+
+
 def _refinement() -> None:
     heading("Cost over the lower bound", "map", "agents", "first plan", f"after {SECONDS} s", "rounds a second")
     for name, count in (
@@ -132,6 +142,7 @@ def run() -> None:
     if grids.data_files("agents/*.map"):
         _first_plans()
         _peers()
+        _few_agents()
         _refinement()
         _ticks()
         crowds.edits()

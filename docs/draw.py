@@ -12,7 +12,7 @@ DOCS = Path(__file__).resolve().parent
 
 def draw(page: Path) -> None:
     text = page.read_text("utf-8")
-    if names := re.findall(r"\]\(pictures/(.+?)\)", text):
+    if ">>>" in text and (names := re.findall(r"\]\(pictures/(.+?)\)", text)):
         examples = "".join(re.findall(r"```python\n(>>>.*?)```", text, re.DOTALL))
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             doctest.DebugRunner().run(doctest.DocTestParser().get_doctest(examples, {}, page.name, None, 0))

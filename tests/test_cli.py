@@ -61,7 +61,7 @@ def test_a_wide_maze_gets_only_the_summary(run, monkeypatch):
         ("solve small.txt --start -1,0", "negative"),
         ("solve small.txt --start 1.5,1", "whole numbers"),
         ("solve small.txt --goal 9,9", "outside"),
-        ("solve small.txt --method fast", "invalid choice: 'fast'"),
+        ("solve small.txt --method fast", "unknown method 'fast'"),
         ("solve small.txt --method dfs --order NNNN", "unknown order"),
         ("solve small.txt --threshold 9", "does not apply"),
         ("solve small.txt --radius -1", "--radius is -1"),

@@ -38,6 +38,8 @@ def run_commands(page):
     mazefast.save("arena.map", mazefast.Maze(np.zeros((4, 4))))
     Path("arena.scen").write_text("version 1\n" + "".join(f"0 arena.map 4 4 0 {y} 3 {y} 3\n" for y in (0, 3)))
     for line in re.findall(r"^(?:mazefast|printf) .*", blocks.replace("\\\n", ""), re.MULTILINE):
+        if line.startswith("mazefast edit"):
+            continue  # It runs until Ctrl-C, and has tests of its own.
         if ".pdf" not in line or importlib.util.find_spec("reportlab"):
             script = f'mazefast() {{ "{sys.executable}" -m mazefast "$@"; }}; {line}'
             subprocess.run(script, shell=True, check=True, env=os.environ | {"BROWSER": "true"})

@@ -292,3 +292,23 @@ def test_version_3_uneven_cells(kept):
     for maze in kept["3 uneven"], mazefast.load(STORED / "3-uneven.npz"):
         meters = [maze.solve((row, 0), (row, 1)).cost / 2 for row in range(3)]
         assert meters == pytest.approx([55800, 96486, 111319], abs=2)  # a degree east at 60, 30 and 0 degrees north
+
+
+def test_version_3_doubts_real_walls_and_diagonals(kept):
+    check_maze(mazefast.load(STORED / "3-ruled.png"), MAZE.walls, ends=ENDS)
+    for opened in lambda name: kept[f"3 {name}"], lambda name: mazefast.load(STORED / f"3-{name}.npz"):
+        with pytest.raises(MazeError, match="faint stroke"):
+            opened("doubtful").solve((30, 30), (30, 170))
+        with pytest.raises(MazeError, match="overlap"):
+            opened("inflated").crowd([(0, 0)], [(1, 1)])
+        assert opened("inflated").nearest_open((2, 4)) == (2, 3)
+        assert opened("diagonals").solve((0, 0), (3, 3)).cost == 4.5
+
+
+def test_version_3_a_limit_and_a_held_agent(kept):
+    field, crowd = kept["3 limited"], kept["3 held"]
+    field.maze.update((0, 8), wall=True)
+    field.refresh()
+    assert field.distance[0, 2:5].tolist() == [2, 3, math.inf]
+    held = crowd.positions[1].tolist()
+    assert [crowd.step() for _ in range(20)][-1].tolist() == [[0, 7], held]

@@ -96,7 +96,7 @@ def test_sight_has_the_same_geometry_and_is_symmetric(seed, backend):
     ("options", "message"),
     [
         ({"wrap": True}, "with wrap"),
-        ({"moves": "hex-odd-r"}, "with hexagons"),
+        ({"moves": "hex-odd-r"}, "with (moves|hexagons)"),
         ({"links": [((0, 0), (1, 1), 1)]}, "with links"),
         ({"step_cost": lambda here, there, length: length}, "step_cost function"),
     ],

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _MSC_VER /* No fused multiply-add, so that sums of costs round alike on every processor. */
+#  pragma fp_contract(off)
+#endif
+
 #ifndef MAZEFAST_PORTABLE
 #  if defined(__GNUC__)
 #    define MF_GNU
