@@ -36,7 +36,7 @@ def photo() -> str:
     """Make a photo of a maze in which the pen ran dry on one wall."""
     walls = mazefast.generate(7, 9, seed=3, openings=True).walls
     ink = np.where(walls, 1.0, 0)
-    ink[7, 8] *= 0.28
+    ink[4, 13] *= 0.28
     ink = ink.repeat(np.resize([5, 50], len(ink)), 0).repeat(np.resize([5, 50], ink.shape[1]), 1)
     gray = Image.fromarray(np.uint8(235 - 200 * np.pad(ink, 40))).rotate(1.5, Image.Resampling.BICUBIC, fillcolor=235)
     gray.filter(ImageFilter.GaussianBlur(1)).save("photo.jpg", quality=90)

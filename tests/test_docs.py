@@ -59,7 +59,7 @@ def test_examples(page, tmp_path, monkeypatch):
             missing += [block for block in blocks if re.search(OPTIONAL[module], block)]
     text = "".join(block for block in blocks if block not in missing)
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0))
-    assert result.attempted
+    assert result.attempted or set(missing) == set(blocks)
     assert not result.failed
     shown = re.findall(r"\]\(pictures/(.+?)\)", page.read_text("utf-8"))
     assert missing or [name for name in shown if not Path(name).exists()] == []

@@ -73,5 +73,7 @@ FORMATS = {
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize(("wall", "named"), [(0, [0]), ([0, 7], [0, 7]), ("0,7", [0, 7])])
 def test_it_is_the_same_word_in_every_format(name, wall, named):
+    if name == "asc":
+        pytest.importorskip("rasterio")
     FORMATS[name](stream := io.BytesIO())
     assert np.array_equal(load(io.BytesIO(stream.getvalue()), wall=wall).walls, np.isin(VALUES, named))
