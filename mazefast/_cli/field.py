@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import os
+import re
 import tempfile
 import time
 from argparse import ArgumentTypeError, Namespace
@@ -123,6 +124,10 @@ def _read_classes(file: str) -> Classes | None:
                 raise FormatError(f"line {number} must begin with a class and its cost, as in 41,0.012 or 11,inf")
             if delimiter == "," and len(row) > 2 and row[2].strip().isdigit():
                 raise FormatError(f"line {number} has a third number; write decimals with a point, as in 41,0.012")
+            if re.fullmatch(r"[1-9][0-9]{0,2}" + ("," if delimiter == "," else "[,.]") + "[0-9]{3}", row[1].strip()):
+                raise FormatError(
+                    f"line {number}: {row[1]!r} may have thousands or decimals; write as in 1500 or 1.5000"
+                )
             if table.setdefault(values[0], values[1]) != values[1]:
                 raise FormatError(f"line {number} gives the class {row[0].strip()} a second cost")
     return check_classes(table)

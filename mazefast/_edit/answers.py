@@ -21,6 +21,7 @@ from .._map.view import MapView
 from .._maze import Maze
 from .._queries.doubt import check_answer
 from .._queries.ends import resolve_ends
+from .._queries.outside import reaching
 from .._queries.path import find_path
 from .._read.picture.colors import gray_of, otsu, some_rows
 from .._read.reading import Options
@@ -92,16 +93,17 @@ def replayed(document: Document, state: State) -> dict[str, Any]:
 
 
 def downloaded(document: Document, state: State, format: Any) -> bytes:
-    maze, stream = document.maze_in(state), io.BytesIO()
-    subject: Maze | Solution = maze
+    format, maze = check_choice(format, "format", ("npz", "txt", "png")), document.maze_in(state)
+    state, stream = _with_ends(document, maze, state), io.BytesIO()
+    subject: Maze | Solution
     try:
-        solution = _outcome(
-            maze, _with_ends(document, maze, state)._replace(method=state.method if format == "png" else "auto")
-        ).solution
+        solution = _outcome(maze, state if format == "png" else state._replace(method="auto")).solution
         subject = solution if format == "png" else solution.maze
-    except MazeError:  # A maze that has no ends yet is still worth keeping.
-        subject = maze
-    save(stream, subject, format=check_choice(format, "format", ("npz", "txt", "png")))
+    except EndpointError:  # A maze that lacks an end is still worth keeping, with the other one.
+        searched = maze_on(ask(maze, reaching, state.start, state.goal))
+        start, goal = (None if end is None or searched.walls[end] else end for end in (state.start, state.goal))
+        subject = Maze(searched, start=start, goal=goal)
+    save(stream, subject, format=format)
     return stream.getvalue()
 
 
@@ -113,7 +115,8 @@ def _with_ends(document: Document, maze: Maze, state: State) -> State:
     if not all(map(len, ends_of(maze))) and all(map(len, document.first_ends)):
         start, goal = map(_middle, document.first_ends)
         state = state._replace(start=state.start or start, goal=state.goal or goal)
-    outside = source_info_of(maze).outside
+    start, goal = (_middle(own) if maze.walls[tuple(own.T)].all() else None for own in ends_of(maze))
+    state, outside = state._replace(start=state.start or start, goal=state.goal or goal), source_info_of(maze).outside
 
     def moved(cell: Cell | None) -> Any:
         if cell is None or not maze.walls[cell] or (outside is not None and outside[cell]) or maze.walls.all():
@@ -160,12 +163,9 @@ def _route_and_counts(solution: Solution) -> dict[str, Any]:
 
 def _in_the_editors_words(doubt: Doubt) -> str:
     why, _, advice = str(doubt).partition("; ")
-    remedy = (
-        "Paint wall or floor there, or move the threshold."
-        if "threshold" in advice
-        else "Paint over it, or leave the outside open."
-    )
-    return f"{why[0].upper()}{why[1:]}. {remedy if doubt.where else 'Paint what is wrong.'}"
+    if doubt.where:
+        advice = f"paint over it, or {'move the threshold' if 'threshold' in advice else 'leave the outside open'}"
+    return f"{why[0].upper()}{why[1:]}; {advice}."
 
 
 def _recipe(document: Document, state: State, is_repeatable: bool) -> dict[str, str]:

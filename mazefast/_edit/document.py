@@ -15,7 +15,7 @@ from .._internal import ask, ends_of, maze_on, source_info_of
 from .._map.build import cell_costs, cost_source_of, map_from_arrays
 from .._map.view import MapView
 from .._maze import Maze
-from .._queries.ends import own_ends
+from .._queries.ends import own_ends, surviving
 from .._read.reading import Options
 from .state import State, Stroke
 
@@ -79,5 +79,6 @@ def _with_strokes(view: MapView, strokes: tuple[Stroke, ...]) -> MapView:
         kept = np.packbits(is_bare, axis=1, bitorder="little")
         unsure = unsure._replace(faint=unsure.faint & kept, weak=unsure.weak & kept)
     outside = None if source.outside is None else source.outside & is_bare
-    source = replace(source, unsure=unsure, outside=outside, doubt="")
-    return MapView(map_from_arrays(walls, cost, grid_map.movement), source, own_ends(view))
+    painted = map_from_arrays(walls, cost, grid_map.movement)
+    start, goal = (surviving(ends, painted) for ends in own_ends(view))
+    return MapView(painted, replace(source, unsure=unsure, outside=outside), (start, goal))

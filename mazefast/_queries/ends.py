@@ -67,11 +67,11 @@ def _given_end(view: MapView, value: Any, name: str, on_walls: bool) -> Ends:
 def inflated(view: MapView, radius: float | None, size: int | None) -> MapView:
     """Return the map for a disc or a square, with those of its own ends that stay open."""
     roomy = inflated_map(view.grid_map, radius, size)
-    start, goal = (_surviving(ends, roomy) for ends in own_ends(view))
+    start, goal = (surviving(ends, roomy) for ends in own_ends(view))
     return MapView(roomy, replace(view.source, openings=None, gaps=(), outside=None, doubt=""), (start, goal))
 
 
-def _surviving(ends: Ends | None, grid_map: GridMap) -> Ends | None:
+def surviving(ends: Ends | None, grid_map: GridMap) -> Ends | None:
     """Return the ends that are still open. If none is open, return them all, so that `solve` reports the wall."""
     if ends is None:
         return None

@@ -103,6 +103,8 @@ def test_tables_as_people_save_them(table, land):
         (("time.tif", "nowhere/time.tif"), "cannot be written"),
         ("11,inf\n41,0,5", "line 2 has a third number"),
         ("11,inf\n41,slow", "line 2 must begin"),
+        ("11;inf\n41;1.500", "may have thousands or decimals"),
+        ('11,inf\n41,"1,500"', "may have thousands or decimals"),
         ("41,1\n41,2", "a second cost"),
     ],
 )

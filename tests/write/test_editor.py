@@ -143,6 +143,24 @@ def test_painting_dragging_undoing_and_downloading(visit, capsys):
     assert not load(editor.download("npz")).walls.any()
 
 
+def test_a_refused_stroke_is_taken_back(visit):
+    editor = visit()
+    editor.page.fill("#cost", "-1")
+    editor.drag("cost", (3, 3))
+    assert "cost is -1" in editor.page.inner_text("#message")
+    assert editor.drag("wall", (9, 10), (11, 10)).startswith("25 steps")
+
+
+def test_an_end_steps_aside_for_a_wall_and_a_lone_end_is_downloaded(visit):
+    editor = visit()
+    assert editor.drag("wall", (5, 4), (15, 4)).split()[1] == "steps"
+    assert np.abs(np.subtract(load(editor.download("npz")).start, START)).sum() == 1
+    save("bare.npy", np.zeros((5, 5)))
+    editor = visit("bare.npy")
+    editor.drag("start", (1, 2))
+    assert load(editor.download("npz")).start == (1, 2)
+
+
 def test_a_slanting_wall_does_not_leak(visit):
     editor = visit()
     editor.page.select_option("#corners", "squeeze")

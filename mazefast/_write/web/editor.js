@@ -1,7 +1,7 @@
 // The editor's state and its panel. Each change sends the whole state to Python, which answers with what to draw.
 const board = newBoard(byId("board")), photo = data.photo ? new Image() : null;
 const past = [], future = [];
-let state = data.state, answer = { route: [], ends: [null, null] }, view = null;
+let state = data.state, accepted = state, answer = { route: [], ends: [null, null] }, view = null;
 let isAsking = false, isBehind = false, stopPlayer = null, groundKey = null;
 
 function tell(message) {
@@ -21,11 +21,20 @@ async function ask() {
   isBehind = isAsking;
   if (isAsking) return;
   byId("editor").ariaBusy = isAsking = true;
-  const reply = await post("solve", { ground: groundKey });
+  const asked = state, reply = await post("solve", { ground: groundKey });
   if (reply) receive(await reply.json());
+  if (reply) accepted = asked;
+  else takeBack();
   isAsking = false;
   if (isBehind) ask();
   else byId("editor").ariaBusy = false;
+}
+
+// A change that is refused is undone, so that it cannot spoil those after it.
+function takeBack() {
+  if (past.includes(accepted)) past.length = past.indexOf(accepted);
+  [state, held, isBehind] = [accepted, null, false];
+  showState();
 }
 
 function receive(fresh) {
@@ -60,6 +69,11 @@ function draw() {
 function become(next) {
   stopPlaying();
   state = next;
+  showState();
+  ask();
+}
+
+function showState() {
   byId("threshold").value = state.threshold ?? data.level;
   byId("level").textContent = state.threshold ?? "auto";
   byId("literal").checked = state.literal;
@@ -67,7 +81,6 @@ function become(next) {
   byId("corners").value = state.corners;
   byId("undo").disabled = !past.length;
   byId("redo").disabled = !future.length;
-  ask();
 }
 
 // A drag is one step for Undo: only its first change is new.
