@@ -28,7 +28,8 @@ def require(module: str, purpose: str) -> Any:
         top = module.partition(".")[0]
         package = PACKAGE_NAMES.get(top, top)
         extra = EXTRAS.get(top, "all")
-        raise MazeError(f"{purpose} needs {package}: install mazefast with its extra, mazefast[{extra}]") from None
+        advice = f'install the extra mazefast[{extra}], from a clone with pip install -e ".[{extra}]"'
+        raise MazeError(f"{purpose} needs {package}: {advice}") from None
 
 
 class _MatchesWhileQuiet(type):

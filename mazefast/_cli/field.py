@@ -78,7 +78,8 @@ def field(options: Namespace) -> int:
     origin = "the raster of labels" if question.sources.zones else counted(question.sources.count, "source")
     say(
         f"{reached:,} of {math.prod(shape):,} cells {'are reached from' if options.outward else 'reach'} {origin}, the "
-        f"farthest at {farthest:.6g}, in {time.perf_counter() - began:.2f} s; {dimensions(shape)} grid, {summary}"
+        f"farthest at a cost of {farthest:.6g}, in {time.perf_counter() - began:.2f} s; "
+        f"{dimensions(shape)} grid, {summary}"
     )
     return 0
 

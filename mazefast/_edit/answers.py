@@ -135,7 +135,7 @@ def _outcome(maze: Maze, state: State, trace: bool = False) -> Outcome:
             check_answer(view, searched, ends, are_given, answer if state.method == "auto" else None)
         except Doubt as error:
             doubt = error
-        seen = replace(searched.source, unsure=None, doubt="", has_guesses=False)
+        seen = replace(searched.source, unsure=None, doubt="", has_guesses=False, ends_from="the editor")
         return Outcome(solution_of(maze_on(MapView(searched.grid_map, seen, ends)), answer), doubt)
 
     return ask(maze, query)

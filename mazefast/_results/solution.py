@@ -194,6 +194,9 @@ class Solution(Result[PathAnswer], Sequence[Cell]):
         """
         if not isinstance(letters, str) or len(letters) != 4:
             raise MazeError(f"letters is {letters!r:.60}; give four, for up, right, down and left, such as 'URDL'")
+        for usual in "URDL", "NESW":
+            if sorted(letters.upper()) == sorted(usual) and letters.upper() != usual:
+                raise MazeError(f"letters stand for up, right, down and left, so give {usual!r}, not {letters!r}")
         maze = self.maze
         if len(maze.shape) != 2 or isinstance(maze.moves, str):
             raise MazeError("directions needs a flat map of squares; use np.diff(solution.path, axis=0)")

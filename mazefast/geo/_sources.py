@@ -126,7 +126,10 @@ def _complaint(off_map: list[int], on_walls: list[int], snap: float, frame: Fram
 
     faults = [f"{named(on_walls)} on no data or a wall"] if on_walls else []
     if off_map:
-        faults.append(f"{named(off_map)} off the map" + (f", which spans {extent_of(frame)}" if frame else ""))
+        faults.append(
+            f"{named(off_map)} off the map"
+            + (f", which spans {extent_of(frame)}; a point is x and then y, so longitude comes first" if frame else "")
+        )
     remedy = f"no open cell is within snap (--snap), {snap:g}" if snap else "snap (--snap) moves each to an open cell"
     return "; ".join([*faults, remedy + " within so many meters" * (not snap)])
 

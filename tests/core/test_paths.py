@@ -124,8 +124,9 @@ def test_directions():
     for options, message in ({"diagonal": True}, r"\(0, 0\) to \(1, 1\)"), ({"moves": "hex-odd-r"}, "squares"):
         with pytest.raises(MazeError, match=message):
             solve(ring, (0, 0), (1, 1), **options).directions()
-    with pytest.raises(MazeError, match="give four"):
-        solve(ring, (0, 0), (1, 1)).directions("UD")
+    for letters, message in ("UD", "give four"), ("UDLR", "give 'URDL'"), ("nsew", "give 'NESW'"):
+        with pytest.raises(MazeError, match=message):
+            solve(ring, (0, 0), (1, 1)).directions(letters)
 
 
 def test_print_draws_what_is_small():
