@@ -284,6 +284,9 @@ def test_pillows_own_limit_stops_only_the_formats_that_apply_it_themselves(kind,
     drawing = Drawing()
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
     drawing.check("PNG")
+    if Image.__version__.startswith("10."):  # It does not apply the limit to them either.
+        drawing.check(kind)
+        return
     with pytest.raises(FormatError, match="save it as a PNG"):
         drawing.check(kind)
 
