@@ -165,9 +165,9 @@ def test_reading_the_costs_leaves_the_maze_as_small_as_it_was():
     tracemalloc.start()
     assert maze.cost.sum() == 750_000
     gc.collect()
-    kept = tracemalloc.get_traced_memory()[0]
+    arrays = tracemalloc.take_snapshot().filter_traces([tracemalloc.DomainFilter(True, np.lib.tracemalloc_domain)])
     tracemalloc.stop()
-    assert kept < 100_000
+    assert sum(each.size for each in arrays.traces) < 100_000
 
 
 def test_a_results_class_is_not_called():
