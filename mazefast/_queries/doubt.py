@@ -4,11 +4,12 @@ import numpy as np
 
 from .._check.cells import as_array, open_among
 from .._errors import Doubt
-from .._grid.codes import Bits, Cells, Ends, Mask, PathAnswer
+from .._grid.codes import Bits, Cells, Ends, PathAnswer
 from .._map.build import cost_source_of, map_from_bitmap
 from .._map.prepare import regions_of
 from .._map.source import Unsure
 from .._map.view import MapView
+from .field import flood
 from .outside import approach, ink_of, is_clear_between, island_at
 from .search import search
 
@@ -47,8 +48,7 @@ def _check_tones(view: MapView, unsure: Unsure, starts: Cells, goals: Cells, ans
         other = view.on(map_from_bitmap(layout, bits, cost_source_of(grid_map), grid_map.movement))
         found = search(other, open_among(starts, other.grid_map), open_among(goals, other.grid_map))
         if found.found != answer.found or abs(found.cost - answer.cost) > CHANGE * answer.cost:
-            path, among = (found.path, grid_map) if found.cost < answer.cost else (route, other.grid_map)
-            where = _longest_run(path, ~layout.at(among.passable_bits, path))
+            where = _crossing(found.path, view) if found.cost < answer.cost else _crossing(route, other)
             raise Doubt(f"{why} near {where}, which changes the answer; {THRESHOLD}", where)
 
     if grid_map.inflation is None:
@@ -70,11 +70,17 @@ def _check_tones(view: MapView, unsure: Unsure, starts: Cells, goals: Cells, ans
             raise Doubt(f"the end at {where} is shut in a pocket, which may be misread; {THRESHOLD}", where)
 
 
-def _longest_run(path: Cells, is_on_wall: Mask) -> tuple[int, ...]:
-    """Return the middle of the longest stretch of a path that is on a wall."""
-    on_wall = np.flatnonzero(is_on_wall)
-    longest = max(np.split(on_wall, np.flatnonzero(np.diff(on_wall) > 1) + 1), key=len)
-    return tuple(path[longest[len(longest) // 2] if len(longest) else 0].tolist())
+def _crossing(path: Cells, among: MapView) -> tuple[int, ...]:
+    """Return where a path gains most by crossing a wall of another reading. Elsewhere it may only graze one."""
+    first = as_array(open_among(path, among.grid_map))[:1]
+    field = among.grid_map.layout.unpadded(flood(among, first, outward=True).dense.distances)
+    beside = np.clip(path[:, None] + np.argwhere(np.ones((3, 3))) - 1, 0, np.subtract(among.shape, 1))
+    distances = field[tuple(beside.T)].min(axis=0)
+    reached = np.flatnonzero(np.isfinite(distances))
+    if len(reached) < 2 or reached[-1] < len(path) - 1:
+        return tuple(path[min(reached.max(initial=-1) + 1, len(path) - 1)].tolist())
+    leap = (np.diff(distances[reached]) - np.diff(reached)).argmax()
+    return tuple(path[reached[leap : leap + 2].sum() // 2].tolist())
 
 
 def _check_cleaning(read: MapView, starts: Cells, goals: Cells, route: Cells) -> None:
@@ -92,5 +98,6 @@ def _check_cleaning(read: MapView, starts: Cells, goals: Cells, route: Cells) ->
     are_at_gaps = len(route) and ours.sum() <= APPROACH * theirs.sum()
     if are_at_gaps and not (ours[[0, -1]].all() and is_clear_between(ink, route[0], route[-1])):
         return
-    where = _longest_run(around, theirs)
+    way = around[theirs] if theirs.any() else around
+    where = tuple(way[len(way) // 2].tolist())
     raise Doubt(f"there is a way by {where}, which was taken to be outside the maze; {LITERAL}", where)

@@ -44,6 +44,15 @@ def test_a_gray_stroke_that_decides_the_answer_is_pointed_at(stroke, why, tmp_pa
     assert maze.solve((180, 30), (180, 170)).steps == 140
 
 
+def test_the_place_to_look_at_is_not_where_the_route_only_grazes_a_blurred_wall():
+    picture = hall(185)
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle([0, 31, 80, 34], 0)
+    pen.line([4, 30, 80, 30], 185)
+    with pytest.raises(FormatError, match=r"near \(\d+, (9[89]|10[01])\)"):
+        loaded(picture).solve((10, 10), (60, 170))
+
+
 def test_the_users_word_ends_the_doubt():
     assert loaded(hall(185), threshold=200).solve(*ENDS).steps == 140 + 2 * 131
     assert loaded(hall(185), threshold=100).solve(*ENDS).steps == 140

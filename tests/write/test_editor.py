@@ -222,7 +222,7 @@ def test_a_doubtful_picture_is_settled_by_the_slider_or_by_the_brush(visit, caps
     assert editor.counts() == "Click the start."
     assert editor.drag("start", ends[0]) == "Click the goal."
     assert editor.drag("goal", ends[1]).startswith("140 steps")
-    assert "faint stroke may be a wall near (30, 100)" in editor.page.inner_text("#message")
+    assert "faint stroke may be a wall near (30, 99)" in editor.page.inner_text("#message")
     editor.page.fill("#threshold", "200")
     right = load(name, threshold=200).solve(*ends).steps
     assert editor.repeated(capsys) == (right, right)
